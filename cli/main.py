@@ -1,0 +1,67 @@
+"""The `neurodraw` command: picks a subcommand and turns errors into exit codes."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from neurodraw.core.messages import InputError
+from neurodraw.core.network.check import NotComputableError
+
+# Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> exit code`. Only
+# the one that is asked for gets imported, which keeps `check` quick.
+COMMANDS = {
+    "check": ("check", "say whether a network is computable"),
+    "train": ("train", "train a network on a formula or a table"),
+    "predict": ("predict", "apply a trained network to the rows of a table"),
+    "search": ("search", "rank every architecture that fits a rule"),
+    "export": ("export", "write a network as ONNX, code, a formula or a picture"),
+    "import": ("import_onnx", "turn an ONNX model into a network"),
+    "compress": ("compress", "compress images with Boltzmann machines"),
+}
+INTERRUPTED = 130
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except InputError as error:
+        print(f"neurodraw: {error}", file=sys.stderr)
+        return 1 if isinstance(error, NotComputableError) else 2
+    except KeyboardInterrupt:
+        print("neurodraw: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python's own flush at exit must not fail too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _dispatch(words: list[str]) -> int:
+    if words and words[0] in COMMANDS:
+        module, summary = COMMANDS[words[0]]
+        command = importlib.import_module(f"neurodraw.cli.{module}")
+        parser = Parser(prog=f"neurodraw {words[0]}", description=summary)
+        command.add_arguments(parser)
+        return int(command.run(parser.parse_args(words[1:])))
+
+    parser = Parser(
+        prog="neurodraw",
+        description="Open the editor, or run one of the commands below.",
+        epilog="commands:\n" + "\n".join(f"  {name:10}{text}" for name, (_, text) in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", help="a network to open in the editor")
+    parser.add_argument("--version", action="version", version=version("neurodraw"))
+    file = parser.parse_args(words).file
+    from neurodraw.gui.launch import launch
+
+    return launch(file)

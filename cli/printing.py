@@ -1,0 +1,29 @@
+"""What every command prints the same way: JSON on standard output, progress on standard error."""
+
+import argparse
+import sys
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+
+def add_json_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+def print_json(result: Any) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.encode(result) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def progress_bar(total: float | None, unit: str, description: str | None = None) -> "tqdm[Any]":
+    """A bar that shows up once the wait is long enough to notice, and seldom redraws in a log file."""
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0
+    interval = 0.1 if sys.stderr.isatty() else 2.0
+    return tqdm(total=total, unit=unit, desc=description, delay=0.3, mininterval=interval, leave=False)

@@ -1,0 +1,1 @@
+"""Neurodraw without a window: the public Python API."""

@@ -1,0 +1,1 @@
+"""A network flattened to arrays, and its value, gradient and Jacobian on each back end."""

@@ -1,0 +1,24 @@
+"""What we say to users: the one error type for bad input, and the hook that translates text."""
+
+from collections.abc import Callable
+
+_translate: Callable[[str], str] = str
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used. The message names the cause in their terms."""
+
+
+def tr(text: str) -> str:
+    """A literal in the user's language. Fill it in afterwards: `tr("{n} rows").format(n=n)`."""
+    return _translate(text)
+
+
+def tr_later(text: str) -> str:
+    """Mark a literal in a table for translation; whoever shows it passes it through `tr`."""
+    return text
+
+
+def use_translator(translate: Callable[[str], str]) -> None:
+    global _translate
+    _translate = translate

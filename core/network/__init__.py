@@ -1,0 +1,1 @@
+"""Neurons, synapses, and what follows from their graph alone."""

@@ -1,0 +1,93 @@
+"""A drawn network. It is immutable: an edit makes a new one, so any copy is safe on another thread."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+Kind = Literal["input", "hidden", "output"]
+
+
+class Neuron(Struct, frozen=True, omit_defaults=True):
+    id: str
+    kind: Kind
+    activation: str | None = None
+    """A key of ACTIVATIONS, for hidden neurons only."""
+    bias: float | None = None
+    frozen: bool = False
+    """Training leaves the bias alone."""
+    label: str | None = None
+    position: tuple[float, float] | None = None
+    formula: str | None = None
+    """For an input: a formula of the task's features, such as x*y, in place of the next column."""
+
+    @property
+    def name(self) -> str:
+        return self.label or self.id
+
+
+class Synapse(Struct, frozen=True, omit_defaults=True):
+    source: str = field(name="from")
+    target: str = field(name="to")
+    weight: float | None = None
+    frozen: bool = False
+    """Training leaves the weight alone."""
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        return self.source, self.target
+
+
+class Network(Struct, frozen=True, dict=True):
+    """Any graph of neurons, computable or not. Ids are unique and every synapse joins two of them."""
+
+    neurons: tuple[Neuron, ...] = ()
+    synapses: tuple[Synapse, ...] = ()
+
+    @cached_property
+    def by_id(self) -> dict[str, Neuron]:
+        return {neuron.id: neuron for neuron in self.neurons}
+
+    @property
+    def inputs(self) -> list[Neuron]:
+        return [neuron for neuron in self.neurons if neuron.kind == "input"]
+
+    @property
+    def hidden(self) -> list[Neuron]:
+        return [neuron for neuron in self.neurons if neuron.kind == "hidden"]
+
+    @property
+    def outputs(self) -> list[Neuron]:
+        return [neuron for neuron in self.neurons if neuron.kind == "output"]
+
+    @property
+    def biased(self) -> list[Neuron]:
+        return [neuron for neuron in self.neurons if neuron.kind != "input"]
+
+    @property
+    def parameters(self) -> list[float | None]:
+        """Each synapse's weight, then each bias, in the file's order. Every parameter vector has this order."""
+        return [synapse.weight for synapse in self.synapses] + [neuron.bias for neuron in self.biased]
+
+    @property
+    def parameter_count(self) -> int:
+        return len(self.synapses) + len(self.biased)
+
+    @property
+    def has_weights(self) -> bool:
+        return None not in self.parameters
+
+    def with_parameters(self, parameters: Iterable[float | None]) -> "Network":
+        values = (None if value is None else float(value) for value in parameters)
+        synapses = tuple(replace(synapse, weight=next(values)) for synapse in self.synapses)
+        neurons = tuple(n if n.kind == "input" else replace(n, bias=next(values)) for n in self.neurons)
+        return Network(neurons, synapses)
+
+    def without_weights(self) -> "Network":
+        """Forget all that training has set; frozen parameters stay."""
+        return Network(
+            tuple(neuron if neuron.frozen else replace(neuron, bias=None) for neuron in self.neurons),
+            tuple(synapse if synapse.frozen else replace(synapse, weight=None) for synapse in self.synapses),
+        )

@@ -1,0 +1,1 @@
+"""The optimisers, and the one loop that drives them."""
