@@ -1,0 +1,1 @@
+"""The drawing surface: geometry, painting and gestures."""
