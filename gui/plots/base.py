@@ -1,0 +1,148 @@
+"""A calm pyqtgraph plot that follows the theme, and shows users' text as text."""
+
+import html
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPen
+from PySide6.QtWidgets import QFrame, QWidget
+
+from neurodraw.gui.theme import theme
+
+pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+MAX_LABEL_LENGTH = 40
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
+def pen(colour: str | QColor, width: float = 2.0, dashed: bool = False) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return pg.mkPen(colour, width=width * theme.scale, style=style)
+
+
+def series_colour(index: int) -> str:
+    return theme.colours.series[index % len(theme.colours.series)]
+
+
+def small_font() -> QFont:
+    font = theme.font()
+    font.setPixelSize(round(11 * theme.scale))
+    return font
+
+
+def shortened(text: str, length: int = MAX_LABEL_LENGTH) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def as_text(text: str) -> str:
+    """pyqtgraph reads titles, labels and legends as HTML."""
+    return html.escape(shortened(text))
+
+
+def _tick_text(value: float) -> str:
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if max(size, 1e4) <= abs(value) < 1e12:
+            return f"{value / size:.6g}{suffix}".replace("-", "−")
+    return f"{value + 0.0:.6g}".replace("-", "−")
+
+
+class _Axis(pg.AxisItem):
+    """One level of round ticks, as many as fit with room to spare."""
+
+    def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
+        low, high = sorted((minVal, maxVal))
+        room = (34 if self.orientation == "left" else 56) * theme.scale
+        least = (high - low) / max(2.0, size / room)
+        if not 0 < least < math.inf:
+            return []
+        if self.logMode and high - low >= 2:
+            spacing = float(math.ceil(least))
+        elif self.logMode and high - low >= 0.7:
+            ticks = [e + math.log10(m) for e in range(math.floor(low), math.ceil(high)) for m in (1, 2, 5)]
+            return [(1.0, [tick for tick in ticks if low <= tick <= high])]
+        else:
+            unit = 10.0 ** math.floor(math.log10(least))
+            spacing = next(unit * m for m in (1, 2, 5, 10) if unit * m >= least)
+        steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
+        return [(spacing, [step * spacing for step in steps])]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if not self.logMode:
+            return [_tick_text(value) for value in values]
+        return [
+            "10" + str(round(value)).translate(_RAISED)
+            if value == round(value) and abs(value) > 2
+            else f"{10.0 ** min(value, 300):.3g}"
+            for value in values
+        ]
+
+
+class Plot(pg.PlotWidget):
+    """A fixed view: no pan, zoom or menu. Override `restyle` to give your items the theme's colours; it is
+    called when the theme changes, and you call it once your items exist."""
+
+    def __init__(self, parent: QWidget | None = None, log_x: bool = False, log_y: bool = False) -> None:
+        axes = {side: _Axis(side, maxTickLength=0) for side in ("left", "bottom")}
+        super().__init__(parent, axisItems=axes, enableMenu=False)
+        self._axes = axes
+        self._labels = {"bottom": "", "left": ""}
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.plotItem.setMouseEnabled(False, False)
+        self.plotItem.hideButtons()
+        self.plotItem.setLogMode(log_x, log_y)
+        self.plotItem.layout.setContentsMargins(0, 6, 10, 0)
+        for axis in axes.values():
+            axis.enableAutoSIPrefix(False)
+            axis.setGrid(255)
+            axis.setZValue(-1000)
+        self._style_frame()
+        theme.changed.connect(self._follow_theme)
+
+    def set_labels(self, x: str = "", y: str = "") -> None:
+        """Plain text."""
+        if (x, y) != (self._labels["bottom"], self._labels["left"]):
+            self._labels = {"bottom": x, "left": y}
+            self._style_frame()
+
+    def add_legend(self, **placement: Any) -> pg.LegendItem:
+        """Items that are added with a `name` appear in it. Pass users' names through `as_text`."""
+        legend = self.plotItem.addLegend(verSpacing=-4, **({"offset": (-4, 4)} | placement))
+        self._style_frame()
+        return legend
+
+    def restyle(self) -> None:
+        pass
+
+    def _follow_theme(self) -> None:
+        self._style_frame()
+        self.restyle()
+
+    def _style_frame(self) -> None:
+        colours, font = theme.colours, small_font()
+        self.setBackground(colours.background)
+        for side, axis in self._axes.items():
+            axis.setPen(pg.mkPen(None))
+            axis.setTickPen(pg.mkPen(faded(colours.grid, 0.55)))
+            axis.setTextPen(colours.muted)
+            axis.setStyle(tickFont=font, tickAlpha=0.55, hideOverlappingLabels=False)
+            axis.label.setFont(font)
+            axis.setLabel(as_text(self._labels[side]) or None, color=colours.muted)
+        self._axes["left"].setWidth(round((40 + 14 * bool(self._labels["left"])) * theme.scale))
+        self._axes["bottom"].setHeight(round((20 + 14 * bool(self._labels["bottom"])) * theme.scale))
+        if legend := self.plotItem.legend:
+            legend.setBrush(faded(colours.background, 0.8))
+            legend.setLabelTextColor(colours.muted)
+            legend.setLabelTextSize(f"{font.pixelSize()}px")
+            for _, label in legend.items:
+                label.setText(label.text)

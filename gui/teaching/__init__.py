@@ -1,0 +1,1 @@
+"""What explains a network: responses, formulas, the step-through and lessons."""

@@ -1,0 +1,1 @@
+"""Training from the window: the session, its controls and its read-outs."""
