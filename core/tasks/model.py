@@ -1,35 +1,95 @@
-"""Tasks as a file describes them. Light to import: nothing here loads data."""
+"""Tasks and encodings as a file describes them. Light to import: nothing here loads data."""
 
-from msgspec import Struct
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+MAX_SAMPLES = 10_000_000
+MAX_PAINTED_CLASSES = 10
 
 
-class _Task(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
+class _Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
     pass
 
 
 class FormulaTask(_Task, tag="formula"):
+    """A typed function on a domain."""
+
     target: str
     """One formula for each output, with semicolons between them."""
     domain: tuple[tuple[float, float], ...] = ((0.0, 1.0),)
     """One range for all variables, or one for each."""
-    samples: int | None = None
+    samples: Annotated[int, Meta(ge=2, le=MAX_SAMPLES)] | None = None
 
 
 class TableTask(_Task, tag="table"):
-    path: str
+    """Columns of a table, which lies in a file or is held here as text."""
+
+    path: str = ""
     inputs: tuple[str, ...] | None = None
     outputs: tuple[str, ...] | None = None
     """Columns by name or by number from 1. By default the last ones are the outputs."""
+    sheet: str | None = None
+    header: bool | None = None
+    """Whether the first row names the columns. None works it out."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark. None works it out."""
+    classify: bool = False
+    """Take a target's numbers as the names of classes. A text target always gives classes."""
+    text: str | None = None
+    """The table itself, as pasted, in place of a path."""
 
 
 class PointsTask(_Task, tag="points"):
+    """A ready-made set of points in the plane."""
+
     name: str
-    count: int = 400
-    noise: float = 0.0
+    count: Annotated[int, Meta(ge=2, le=MAX_SAMPLES)] = 400
+    noise: Annotated[float, Meta(ge=0, le=1)] = 0.0
 
 
-Task = FormulaTask | TableTask | PointsTask
+class PaintedTask(_Task, tag="painted"):
+    """Points painted by hand: x, y and the number of the class, from 0."""
+
+    points: tuple[tuple[float, float, Annotated[int, Meta(ge=0, lt=MAX_PAINTED_CLASSES)]], ...] = ()
 
 
-class Encoding(Struct, frozen=True, omit_defaults=True):
+Task = FormulaTask | TableTask | PointsTask | PaintedTask
+
+
+class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A feature or a target, as the user knows it."""
+
+    name: str
+    categories: Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
+    """The values of a text column. It takes one neuron for each."""
+    number: Annotated[int, Meta(ge=1)] | None = None
+    """Its place in the table that was trained on, from 1."""
+
+
+class Scaling(Struct, frozen=True, forbid_unknown_fields=True):
+    """The user's value is offset + scale × the neuron's value."""
+
+    offset: float = 0.0
+    scale: float = 1.0
+
+
+class Encoding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """How the user's columns become the inputs' values, and the outputs' values become answers."""
+
+    features: tuple[Column, ...]
+    targets: tuple[Column, ...]
+    """Numbers, or a single column whose categories are the classes."""
+    inputs: tuple[Scaling, ...] = ()
+    outputs: tuple[Scaling, ...] = ()
+    """One for each input or output neuron in the file's order, or none at all."""
+    table_width: int | None = None
+    """How many columns the table that was trained on had."""
+    named: bool = False
+    """The names come from a header, so a table with other names is the wrong table."""
+    final: Literal["softmax", "log_softmax"] | None = None
+    """Applied across numeric outputs, as in the model that this one was imported from."""
+
+    @property
+    def classes(self) -> tuple[str, ...] | None:
+        return self.targets[0].categories if self.targets else None

@@ -1,0 +1,96 @@
+"""The options that name a task, and those that say how to read a table."""
+
+import argparse
+import re
+from pathlib import Path
+
+from neurodraw.cli.printing import progress_bar
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.tasks.expression import parse
+from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask, Task
+from neurodraw.core.tasks.points import POINT_SETS
+
+# Each of these means something only beside one of the options after it.
+_NEEDS = {
+    "domain": ("target",),
+    "samples": ("target", "points"),
+    "noise": ("points",),
+    **dict.fromkeys(("inputs", "outputs", "classify", "sheet", "header", "decimal"), ("data",)),
+}
+
+
+def add_task_options(parser: argparse.ArgumentParser) -> None:
+    # To argparse, "-x^2" and "-pi" would be unknown options, and not values.
+    parser._negative_number_matcher = re.compile(r"-[^-]")
+    group = parser.add_argument_group("task")
+    kind = group.add_mutually_exclusive_group()
+    kind.add_argument("--target", metavar="FORMULA", help='a function to fit, such as "x^3 - x"')
+    kind.add_argument("--data", metavar="FILE", help="a table: CSV, TSV, spaced text, xlsx, xls or ods")
+    kind.add_argument("--points", type=str.lower, metavar="SET", help=f"one of {', '.join(POINT_SETS)}")
+    group.add_argument(
+        "--domain",
+        nargs="+",
+        action="extend",
+        metavar="END",
+        help="LOW HIGH, once or for each variable (0 1)",
+    )
+    group.add_argument("--samples", type=int, metavar="N", help="how many points of a formula or a set")
+    group.add_argument("--noise", type=float, help="the scatter of a point set, from 0 to 1")
+    group.add_argument("--inputs", metavar="A,B", help="columns by name or number; 2-5 is a range")
+    group.add_argument("--outputs", metavar="C", help="the target columns (the last ones)")
+    group.add_argument(
+        "--classify", action="store_true", default=None, help="take the target's numbers as classes"
+    )
+    add_table_options(group)
+
+
+def add_table_options(group: "argparse._ActionsContainer") -> None:
+    group.add_argument("--sheet", help="a workbook's sheet, by name or number (the first with data)")
+    group.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns (worked out)"
+    )
+    group.add_argument(
+        "--decimal", choices=".,", metavar="MARK", help="the decimal mark, . or , (worked out)"
+    )
+
+
+def task_from(arguments: argparse.Namespace) -> Task | None:
+    for option, owners in _NEEDS.items():
+        if getattr(arguments, option) is not None and all(getattr(arguments, o) is None for o in owners):
+            message = tr("--{option} goes with --{owner}, which is missing.")
+            raise InputError(message.format(option=option, owner=owners[0]))
+    if arguments.target is not None:
+        return FormulaTask(arguments.target, _domain(arguments.domain or ["0", "1"]), arguments.samples)
+    if arguments.points is not None:
+        size = {} if arguments.samples is None else {"count": arguments.samples}
+        return PointsTask(arguments.points, noise=arguments.noise or 0.0, **size)
+    if arguments.data is None:
+        return None
+    # A list stays in one piece until the header is known, since a name may hold a comma.
+    inputs, outputs = (None if text is None else (text,) for text in (arguments.inputs, arguments.outputs))
+    return table_task_from(arguments, inputs=inputs, outputs=outputs, classify=bool(arguments.classify))
+
+
+def table_task_from(
+    arguments: argparse.Namespace,
+    inputs: tuple[str, ...] | None = None,
+    outputs: tuple[str, ...] | None = None,
+    classify: bool = False,
+) -> TableTask:
+    """Also reads the table, under a progress bar, so that the next to ask finds it ready."""
+    from neurodraw.core.tasks.tables.reading import load_steps
+
+    path = str(Path(arguments.data).absolute())
+    task = TableTask(path, inputs, outputs, arguments.sheet, arguments.header, arguments.decimal, classify)
+    with progress_bar(100, "%", "reading") as bar:
+        for done in load_steps(task):
+            bar.update(round(100 * done) - bar.n)
+    return task
+
+
+def _domain(words: list[str]) -> tuple[tuple[float, float], ...]:
+    ends = [parse(word) for word in words]
+    if len(ends) % 2 or any(end.variables for end in ends):
+        raise InputError(tr("--domain takes numbers in pairs, such as --domain -1 1 or --domain 0 2pi."))
+    values = [float(end.evaluate({})) for end in ends]
+    return tuple(zip(values[::2], values[1::2], strict=True))

@@ -1,0 +1,182 @@
+"""An encoding bound to a network: raw features to the inputs' values, and the outputs' values to answers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.model import Network, Neuron
+from neurodraw.core.tasks.expression import Expression, parse
+from neurodraw.core.tasks.model import Column, Encoding, Scaling
+from neurodraw.core.tasks.tokens import plain_name
+
+NAMES_IN_A_MESSAGE = 12
+
+
+@dataclass(frozen=True)
+class Copied:
+    """An input that holds a feature."""
+
+    feature: int
+
+
+@dataclass(frozen=True)
+class OneHot:
+    """An input that is 1 where a feature has this category, and 0 elsewhere."""
+
+    feature: int
+    category: int
+
+
+@dataclass(frozen=True)
+class Computed:
+    """An input that is a formula of the features."""
+
+    expression: Expression
+    features: dict[str, int]
+    """The feature that each variable stands for."""
+
+
+Source = Copied | OneHot | Computed
+
+
+def listed(names: Sequence[str]) -> str:
+    shown = [name if len(name) <= 40 else name[:39] + "…" for name in names[:NAMES_IN_A_MESSAGE]]
+    return ", ".join(shown + ["…"] * (len(names) > NAMES_IN_A_MESSAGE))
+
+
+def input_names(encoding: Encoding) -> list[str]:
+    """One for each input neuron that these features need."""
+    names = []
+    for column in encoding.features:
+        names += [f"{column.name}={value}" for value in column.categories or ()] or [column.name]
+    return names
+
+
+def output_names(encoding: Encoding, outputs: int | None = None) -> list[str]:
+    """One for each output neuron. Two classes take one, unless `outputs` says two."""
+    if encoding.classes is None or (len(encoding.classes) == 2 and outputs != 2):
+        return [column.name for column in encoding.targets]
+    return list(encoding.classes)
+
+
+class Coder:
+    """Raises InputError if the network's inputs and outputs do not fit the encoding."""
+
+    def __init__(self, network: Network, encoding: Encoding) -> None:
+        self.encoding = encoding
+        self.sources = _sources(network, encoding)
+        """What each input neuron holds before scaling."""
+        outputs = len(network.outputs)
+        needed = output_names(encoding, outputs)
+        if len(needed) != outputs:
+            message = tr("The task needs this many outputs: {needed} ({names}). The network has {found}.")
+            raise InputError(message.format(needed=len(needed), names=listed(needed), found=outputs))
+        self.input_offsets, self.input_scales = _as_arrays(encoding.inputs, len(self.sources))
+        self.output_offsets, self.output_scales = _as_arrays(encoding.outputs, outputs)
+
+    @property
+    def copies(self) -> bool:
+        """Whether the inputs are just the features, in order."""
+        return self.sources == [Copied(index) for index in range(len(self.encoding.features))]
+
+    def unscaled_inputs(self, features: np.ndarray) -> np.ndarray:
+        features = np.asarray(features, np.float64)
+        if self.copies:
+            return features
+        inputs = np.empty((len(features), len(self.sources)))
+        for index, source in enumerate(self.sources):
+            if isinstance(source, Computed):
+                values = {name: features[:, feature] for name, feature in source.features.items()}
+                inputs[:, index] = source.expression.evaluate(values)
+            elif isinstance(source, OneHot):
+                inputs[:, index] = features[:, source.feature] == source.category
+            else:
+                inputs[:, index] = features[:, source.feature]
+        return inputs
+
+    def encode(self, features: np.ndarray) -> np.ndarray:
+        """[row, feature], with a category as its index, to [row, input neuron]."""
+        inputs = np.subtract(self.unscaled_inputs(features), self.input_offsets, order="C")
+        inputs /= self.input_scales
+        return inputs
+
+    def encode_targets(self, targets: np.ndarray) -> np.ndarray:
+        outputs = len(self.output_scales)
+        if self.encoding.classes is not None and outputs > 1:
+            return (targets == np.arange(outputs)).astype(np.float64)
+        return np.ascontiguousarray((targets - self.output_offsets) / self.output_scales)
+
+    def decode(self, outputs: np.ndarray) -> np.ndarray:
+        """[row, output neuron] to the user's units, or to [row, class] probabilities."""
+        with np.errstate(all="ignore"):
+            return self.finish(outputs * self.output_scales + self.output_offsets)
+
+    def finish(self, sums: np.ndarray) -> np.ndarray:
+        """What is left of decoding once the scaling is undone."""
+        if self.encoding.classes is None and self.encoding.final is None:
+            return sums
+        if self.encoding.classes is not None and sums.shape[1] == 1:
+            sums = np.hstack([np.zeros_like(sums), sums])
+        # With classes along the first axis, each step runs over long rows.
+        logits = np.array(sums.T, order="C")
+        logits -= logits.max(axis=0)
+        if self.encoding.final == "log_softmax":
+            return (logits - np.log(np.exp(logits).sum(axis=0))).T
+        weights = np.exp(logits, out=logits)
+        weights /= weights.sum(axis=0)
+        return weights.T
+
+
+def _as_arrays(scalings: tuple[Scaling, ...], count: int) -> tuple[np.ndarray, np.ndarray]:
+    if scalings and len(scalings) != count:
+        raise InputError(
+            tr("The inputs or outputs have changed since the network was trained. Train it again.")
+        )
+    scalings = scalings or (Scaling(),) * count
+    return np.array([s.offset for s in scalings], float), np.array([s.scale for s in scalings], float)
+
+
+def _sources(network: Network, encoding: Encoding) -> list[Source]:
+    slots: list[Source] = []
+    for index, column in enumerate(encoding.features):
+        if column.categories is None:
+            slots.append(Copied(index))
+        else:
+            slots += [OneHot(index, category) for category in range(len(column.categories))]
+    inputs = network.inputs
+    plain = sum(not neuron.formula for neuron in inputs)
+    # Beside formulas, a feature need not have an input of its own.
+    if plain > len(slots) or plain == len(inputs) < len(slots):
+        message = tr("The task needs this many inputs: {needed} ({names}). The network has {found}.")
+        raise InputError(message.format(needed=len(slots), names=listed(input_names(encoding)), found=plain))
+    remaining = iter(slots)
+    known = _variables(encoding.features) if plain < len(inputs) else {}
+    return [_computed(neuron, known, encoding) if neuron.formula else next(remaining) for neuron in inputs]
+
+
+def _variables(features: tuple[Column, ...]) -> dict[str, int]:
+    """A feature goes by its name, and by its place: x1, x2, … or x, y, z."""
+    known = {f"x{index + 1}": index for index in range(len(features))}
+    known |= dict(zip("xyz", range(len(features)), strict=False))
+    names = [plain_name(column.name) for column in features]
+    known |= {re.sub(r"\W+", "_", name).strip("_"): index for index, name in enumerate(names)}
+    known |= {name: index for index, name in enumerate(names)}
+    return {name: index for name, index in known.items() if features[index].categories is None}
+
+
+def _computed(neuron: Neuron, known: dict[str, int], encoding: Encoding) -> Computed:
+    try:
+        expression = parse(neuron.formula or "", known)
+    except InputError as error:
+        raise InputError(tr("Input {name}: {reason}").format(name=neuron.name, reason=error)) from error
+    for variable in expression.variables:
+        if variable not in known:
+            message = tr(
+                "The formula of input {name} uses “{variable}”, but the numeric features are {known}."
+            )
+            names = listed([column.name for column in encoding.features if column.categories is None])
+            raise InputError(message.format(name=neuron.name, variable=variable, known=names))
+    return Computed(expression, {variable: known[variable] for variable in expression.variables})

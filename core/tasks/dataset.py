@@ -1,0 +1,33 @@
+"""Rows to learn from, in the user's units, whichever kind of task they came from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from neurodraw.core.tasks.model import Column, Encoding
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    features: tuple[Column, ...]
+    targets: tuple[Column, ...]
+    feature_values: np.ndarray
+    target_values: np.ndarray
+    """float64 [row, column], all finite. A category is its index."""
+    noisy: bool = False
+    scaled: bool = False
+    """The neurons see standardised values."""
+    ranges: tuple[tuple[float, float], ...] | None = None
+    """Each feature's extent, where it is more than what the rows happen to cover."""
+    always_train: int = 0
+    """So many of the first rows are never held out."""
+    table_width: int | None = None
+    named: bool = False
+
+    def __len__(self) -> int:
+        return len(self.feature_values)
+
+    @property
+    def encoding(self) -> Encoding:
+        """Without scaling, which depends on the split."""
+        return Encoding(self.features, self.targets, table_width=self.table_width, named=self.named)
