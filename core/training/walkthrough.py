@@ -1,0 +1,102 @@
+"""One step of backpropagation on one sample, with every number kept for a class to look at."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from neurodraw.core.engine.reference import forward
+from neurodraw.core.network.check import require_computable
+from neurodraw.core.network.model import Network
+
+
+@dataclass(frozen=True)
+class Walkthrough:
+    """Neurons go by id; parameters are in the order of Network.parameters. E is the sample's error."""
+
+    network: Network
+    layers: tuple[tuple[str, ...], ...]
+    rate: float
+    classifies: bool
+    sums: dict[str, float]
+    """z_v, the weighted sum with its bias."""
+    values: dict[str, float]
+    """N_v."""
+    slopes: dict[str, float]
+    """f′(z_v)."""
+    targets: dict[str, float]
+    answers: dict[str, float]
+    """What is held against each target: the output's value, or its probability."""
+    error: float
+    deltas: dict[str, float]
+    """δ_v = ∂E/∂z_v, for hidden and output neurons."""
+    parameters: np.ndarray
+    frozen: list[bool]
+    gradient: np.ndarray
+    updated: np.ndarray
+    """c − rate·∂E/∂c; frozen parameters stay."""
+    error_after: float
+
+
+@np.errstate(all="ignore")
+def walk(
+    network: Network, inputs: np.ndarray, targets: np.ndarray, rate: float, classifies: bool = False
+) -> Walkthrough:
+    """Follow the sample (inputs[I], targets[O]) through a network that has all its weights."""
+    layers = require_computable(network).layers
+    ids = [neuron.id for neuron in network.neurons]
+    outputs = [neuron.id for neuron in network.outputs]
+
+    def forward_pass(parameters: np.ndarray) -> list[dict[str, float]]:
+        return [
+            dict(zip(ids, row[0].tolist(), strict=True)) for row in forward(network, parameters, inputs[None])
+        ]
+
+    def judge(values: dict[str, float]) -> tuple[float, np.ndarray, np.ndarray]:
+        return _loss(np.array([values[o] for o in outputs]), targets, classifies)
+
+    parameters = np.array(network.parameters, dtype=float)
+    sums, values, slopes = forward_pass(parameters)
+    error, answers, output_deltas = judge(values)
+
+    outgoing: dict[str, list[tuple[float, str]]] = {neuron_id: [] for neuron_id in ids}
+    for synapse, weight in zip(network.synapses, parameters.tolist(), strict=False):
+        outgoing[synapse.source].append((weight, synapse.target))
+    deltas = dict(zip(outputs, output_deltas.tolist(), strict=True))
+    for layer in reversed(layers[1:-1]):
+        for v in layer:
+            deltas[v] = slopes[v] * sum(weight * deltas[target] for weight, target in outgoing[v])
+
+    gradient = np.array(
+        [deltas[synapse.target] * values[synapse.source] for synapse in network.synapses]
+        + [deltas[neuron.id] for neuron in network.biased]
+    )
+    frozen = [synapse.frozen for synapse in network.synapses] + [neuron.frozen for neuron in network.biased]
+    updated = np.where(frozen, parameters, parameters - rate * gradient)
+    return Walkthrough(
+        network,
+        layers,
+        rate,
+        classifies,
+        sums,
+        values,
+        slopes,
+        targets=dict(zip(outputs, targets.tolist(), strict=True)),
+        answers=dict(zip(outputs, answers.tolist(), strict=True)),
+        error=error,
+        deltas=deltas,
+        parameters=parameters,
+        frozen=frozen,
+        gradient=gradient,
+        updated=updated,
+        error_after=judge(forward_pass(updated)[1])[0],
+    )
+
+
+def _loss(outputs: np.ndarray, targets: np.ndarray, classifies: bool) -> tuple[float, np.ndarray, np.ndarray]:
+    """The error, the answers, and the error's slope along each output."""
+    if not classifies:
+        return float(np.mean((outputs - targets) ** 2)), outputs, 2 * (outputs - targets) / len(outputs)
+    # A single output is one class's score against another's fixed zero.
+    log_total = np.logaddexp.reduce(outputs if len(outputs) > 1 else [outputs[0], 0.0])
+    probabilities = np.exp(outputs - log_total)
+    return float(log_total - targets @ outputs), probabilities, probabilities - targets
