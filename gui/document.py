@@ -11,6 +11,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from neurodraw.core.messages import tr
 from neurodraw.core.network.check import Report, check
+from neurodraw.core.network.layout import placed
 from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project, save
 from neurodraw.core.tasks.model import Encoding
@@ -61,8 +62,8 @@ class Document(QObject):
 
     def __init__(self, project: Project | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.committed = project or Project()
-        """The project without live weights: cheap to read at every frame."""
+        self.committed = _placed(project or Project())
+        """The project without live weights: cheap to read at every frame. Every neuron has a position."""
         self.report: Report = check(self.committed.network)
         self.path: Path | None = None
         self.selection = Selection()
@@ -99,7 +100,7 @@ class Document(QObject):
         """One undo step. Edits in a row with the same `merge` key become one step."""
         if project != self.project:
             self.commit_parameters()
-            self.undo_stack.push(_Edit(text, self.undo_stack, self.committed, project, merge))
+            self.undo_stack.push(_Edit(text, self.undo_stack, self.committed, _placed(project), merge))
 
     def edit_network(self, text: str, network: Network, merge: str | None = None) -> None:
         self.edit(text, replace(self.project, network=network), merge)
@@ -132,7 +133,7 @@ class Document(QObject):
 
     def open_project(self, project: Project, path: Path | None = None) -> None:
         self._live = None
-        self.committed, self.path, self._vector = project, path, None
+        self.committed, self.path, self._vector = _placed(project), path, None
         self.report = check(project.network)
         self.selection = Selection()
         self.undo_stack.clear()
@@ -162,6 +163,10 @@ class Document(QObject):
             self.parameters_changed.emit()
         if selection:
             self.selection_changed.emit()
+
+
+def _placed(project: Project) -> Project:
+    return replace(project, network=placed(project.network))
 
 
 def _essence(project: Project) -> tuple[object, ...]:

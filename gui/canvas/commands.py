@@ -1,0 +1,197 @@
+"""What can be done to the drawing, from menus, keys, gestures and the inspector: one call, one undo step."""
+
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network import editing, layout
+from neurodraw.core.network.activations import DEFAULT_ACTIVATION
+from neurodraw.core.network.check import subnetwork
+from neurodraw.core.network.editing import Ends
+from neurodraw.core.network.layout import Point
+from neurodraw.core.network.model import Kind, Network
+from neurodraw.core.project import Project, from_object, to_object
+from neurodraw.gui.document import Document, Selection
+
+
+class Commands(QObject):
+    refused = Signal(str)
+    marked = Signal()
+    """`sources` changed."""
+    added = Signal(object)
+    """The ids of neurons that were put where the user may not be looking."""
+    rearranged = Signal()
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.sources: frozenset[str] = frozenset()
+        """The first of two selections to connect."""
+        document.replaced.connect(self.unmark)
+
+    @property
+    def network(self) -> Network:
+        return self.document.network
+
+    @property
+    def selection(self) -> Selection:
+        return self.document.selection
+
+    @property
+    def activation(self) -> str:
+        """A new hidden neuron is like the last one."""
+        hidden = self.document.committed.network.hidden
+        return (hidden[-1].activation if hidden else None) or DEFAULT_ACTIVATION
+
+    def place(self, kind: Kind, point: Point, on: Ends | None = None, fed_by: Collection[str] = ()) -> None:
+        with self._refusals():
+            network, added = editing.add_neurons(self.network, kind, [point], self.activation)
+            if on:
+                network = editing.split(network, on, added[0])
+            if fed_by:
+                network = editing.connect(network, fed_by, added)
+            self._edit(tr("Split synapse") if on else tr("Add neuron"), network, added)
+
+    def place_next(self, kind: Kind, fallback: Point) -> None:
+        """For the keyboard: on the selected synapse, after the selected neurons, or else at `fallback`."""
+        network, selection = self.network, self.selection
+        on = next(iter(selection.synapses)) if kind == "hidden" and len(selection.synapses) == 1 else None
+        points = [layout.position(network.by_id[i]) for i in on or selection.neurons] or [fallback]
+        x, y = (round(sum(axis) / len(points), -1) for axis in zip(*points, strict=True))
+        fed_by = [i for i in selection.neurons if kind != "input" and network.by_id[i].kind != "output"]
+        if fed_by and not on:
+            x = max(x for x, _ in points) + layout.COLUMN_GAP
+        self.place(kind, layout.free_spot(network, (x, y)), on, () if on else fed_by)
+        self.added.emit(self.selection.neurons)
+
+    def join(self, sources: Collection[str], targets: Collection[str]) -> None:
+        with self._refusals():
+            self._edit(tr("Connect"), editing.connect(self.network, sources, targets))
+
+    def connect_selections(self) -> None:
+        """The first call marks the sources; the second joins them to what is selected then."""
+        sources = self.sources.intersection(self.network.by_id)
+        if not self.selection.neurons:
+            self.refused.emit(tr("Select some neurons first."))
+        elif sources:
+            self.unmark()
+            self.join(sources, self.selection.neurons)
+        else:
+            self.sources = self.selection.neurons
+            self.marked.emit()
+
+    def unmark(self) -> None:
+        self.sources = frozenset()
+        self.marked.emit()
+
+    def connect_columns(self) -> None:
+        with self._refusals():
+            chosen = self.selection.neurons or self.network.by_id.keys()
+            self._edit(tr("Connect"), editing.connect_columns(self.network, chosen))
+
+    def add_layer(self, size: int, activation: str) -> None:
+        with self._refusals():
+            self._edit(
+                tr("Add layer"), *editing.add_layer(self.network, size, activation, self.selection.neurons)
+            )
+            self.rearranged.emit()
+
+    def use_template(self, network: Network) -> None:
+        self._edit(tr("Template"), network, ())
+        self.rearranged.emit()
+
+    def delete(self) -> None:
+        self._edit(
+            tr("Delete"), editing.delete(self.network, self.selection.neurons, self.selection.synapses)
+        )
+
+    def move(self, neuron_ids: Collection[str], offset: Point, on: Ends | None = None) -> None:
+        network = editing.move(self.network, neuron_ids, offset)
+        if on:
+            network = editing.split(network, on, *neuron_ids)
+        self._edit(tr("Split synapse") if on else tr("Move"), network)
+
+    def nudge(self, offset: Point) -> None:
+        network = editing.move(self.network, self.selection.neurons, offset)
+        self.document.edit_network(tr("Move"), network, merge=f"nudge {hash(self.selection)}")
+
+    def line_up(self, vertical: bool) -> None:
+        if self.selection.neurons:
+            self._edit(tr("Align"), editing.line_up(self.network, self.selection.neurons, vertical))
+
+    def tidy(self) -> None:
+        self._edit(tr("Tidy"), layout.tidy(self.network))
+        self.rearranged.emit()
+
+    def rename(self, name: str) -> None:
+        self._edit(tr("Rename"), editing.rename(self.network, self.selection.neurons, name))
+
+    def change_neurons(self, text: str, **fields: Any) -> None:
+        self._edit(text, editing.change_neurons(self.network, self.selection.neurons, **fields))
+
+    def change_synapses(self, text: str, **fields: Any) -> None:
+        self._edit(text, editing.change_synapses(self.network, self.selection.synapses, **fields))
+
+    def toggle_frozen(self) -> None:
+        network, selection = self.network, self.selection
+        states = [s.frozen for s in network.synapses if s.ends in selection.synapses]
+        frozen = not all(states + [n.frozen for n in network.biased if n.id in selection.neurons])
+        network = editing.change_neurons(network, selection.neurons, frozen=frozen)
+        network = editing.change_synapses(network, selection.synapses, frozen=frozen)
+        self._edit(tr("Freeze") if frozen else tr("Unfreeze"), network)
+
+    def prune(self) -> None:
+        self._edit(tr("Prune"), editing.prune(self.network, self.selection.synapses))
+
+    def copy(self) -> None:
+        """The clipboard gets a network file's text, so it pastes into any window, or into a text editor."""
+        if self.selection.neurons:
+            piece = Project(editing.extract(self.network, self.selection.neurons))
+            QGuiApplication.clipboard().setText(json.dumps(to_object(piece)))
+
+    def cut(self) -> None:
+        self.copy()
+        self.delete()
+
+    def paste(self, at: Point | None = None) -> None:
+        try:
+            piece = from_object(json.loads(QGuiApplication.clipboard().text())).network
+        except (ValueError, RecursionError):
+            self.refused.emit(tr("The clipboard holds no neurons."))
+        else:
+            self._insert(tr("Paste"), layout.placed(piece), at)
+
+    def duplicate(self) -> None:
+        self._insert(tr("Duplicate"), editing.extract(self.network, self.selection.neurons), None)
+
+    def select_all(self) -> None:
+        network = self.document.committed.network
+        self.document.select(Selection(frozenset(network.by_id), frozenset(s.ends for s in network.synapses)))
+
+    def select_subnetwork(self) -> None:
+        self.document.select(Selection(frozenset(subnetwork(self.network, self.selection.neurons))))
+
+    def _insert(self, text: str, piece: Network, at: Point | None) -> None:
+        if piece.neurons:
+            with self._refusals():
+                self._edit(
+                    text, *editing.paste(self.network, piece, layout.offset_for(self.network, piece, at))
+                )
+                self.added.emit(self.selection.neurons)
+
+    def _edit(self, text: str, network: Network, select: Collection[str] | None = None) -> None:
+        self.document.edit_network(text, network)
+        if select is not None:
+            self.document.select(Selection(frozenset(select)))
+
+    @contextmanager
+    def _refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.refused.emit(str(error))

@@ -1,0 +1,195 @@
+"""What a press, drag and release can mean. Each gesture ends in at most one undo step."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from neurodraw.core.network import editing
+from neurodraw.gui.canvas import shapes
+from neurodraw.gui.canvas.paint_neurons import round_pen
+from neurodraw.gui.canvas.paint_synapses import curve_path, paint_arrow
+from neurodraw.gui.canvas.picture import Picture, faded
+from neurodraw.gui.document import Selection
+
+if TYPE_CHECKING:
+    from neurodraw.gui.canvas.canvas import Canvas
+
+MOST_LIVE_SYNAPSES = 1000
+MOST_LIVE_NEURONS = 60
+"""A drag of more than these is shown through the backdrop."""
+MOST_PREVIEW_WIRES = 40
+LEAST_NEW_WIRE = 50.0
+
+
+class Gesture:
+    """Points are in the drawing's coordinates."""
+
+    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
+        self.canvas, self.start, self.point = canvas, start, start
+        self.geometry = canvas.scene.geometry
+        self.dragging = False
+        """The pointer has gone further than a click's tremble."""
+
+    def drag(self) -> None: ...
+
+    def drop(self) -> None: ...
+
+    def click(self) -> None: ...
+
+    def tidy_up(self) -> None:
+        """Comes before `drop` and `click`, and alone when the gesture is called off."""
+
+    def paint(self, painter: QPainter, picture: Picture) -> None: ...
+
+
+class Pan(Gesture):
+    def drag(self) -> None:
+        camera = self.canvas.camera
+        self.canvas.look(camera.panned((self.point - self.start) * camera.scale))
+
+
+class PanOrMenu(Pan):
+    def click(self) -> None:
+        self.canvas.open_menu(self.start)
+
+
+class BoxSelect(Gesture):
+    def __init__(self, canvas: "Canvas", start: QPointF, extend: bool) -> None:
+        super().__init__(canvas, start)
+        self.kept = canvas.document.selection if extend else Selection()
+
+    @property
+    def box(self) -> QRectF:
+        return QRectF(self.start, self.point).normalized()
+
+    def drop(self) -> None:
+        """A box takes the neurons that it touches; if it touches none, the synapses that cross it."""
+        neurons = self.geometry.ids(self.geometry.neurons_in(self.box))
+        crossing = () if neurons else np.flatnonzero(self.geometry.synapses_in(self.box)).tolist()
+        synapses = {self.geometry.network.synapses[i].ends for i in crossing}
+        self.canvas.document.select(Selection(self.kept.neurons | neurons, self.kept.synapses | synapses))
+
+    def click(self) -> None:
+        kept, ends = self.kept, self.canvas.synapse_at(self.start)
+        self.canvas.document.select(Selection(kept.neurons, kept.synapses ^ {ends}) if ends else kept)
+
+    def paint(self, painter: QPainter, picture: Picture) -> None:
+        painter.setPen(QPen(QColor(picture.colours.accent), 0))
+        painter.setBrush(faded(picture.colours.accent, 0.1))
+        painter.drawRect(self.box)
+
+
+class OnNeuron(Gesture):
+    def __init__(self, canvas: "Canvas", start: QPointF, neuron_id: str, extend: bool) -> None:
+        super().__init__(canvas, start)
+        self.neuron_id, self.extend = neuron_id, extend
+        self.selection = canvas.document.selection
+        self.group = self.selection.neurons if neuron_id in self.selection.neurons else frozenset({neuron_id})
+
+    def click(self) -> None:
+        kept = self.selection if self.extend else Selection()
+        self.canvas.document.select(Selection(kept.neurons ^ {self.neuron_id}, kept.synapses))
+
+
+class Move(OnNeuron):
+    def __init__(self, canvas: "Canvas", start: QPointF, neuron_id: str, extend: bool) -> None:
+        super().__init__(canvas, start, neuron_id, extend)
+        self.mask = self.geometry.neuron_mask(self.group)
+        self.synapse_count = int(self.geometry.touching(self.mask).sum())
+        self.offset = QPointF()
+        self.onto: editing.Ends | None = None
+        self.guides: list[QLineF] = []
+        if neuron_id not in self.selection.neurons and not extend:
+            canvas.document.select(Selection(self.group))
+
+    def drag(self) -> None:
+        canvas, origin = self.canvas, self.geometry.centre(self.neuron_id)
+        centre, self.guides = canvas.snapped(origin + self.point - self.start, self.mask)
+        self.offset = centre - origin
+        loose = len(self.group) == 1 and not self.synapse_count
+        if loose and self.geometry.network.by_id[self.neuron_id].kind == "hidden":
+            self.onto = canvas.synapse_at(centre, wide=True)
+        canvas.scene.preview(self.geometry.moved(self.mask, np.array([self.offset.x(), self.offset.y()])))
+        if not canvas.dragged:
+            if self.synapse_count <= MOST_LIVE_SYNAPSES and len(self.group) <= MOST_LIVE_NEURONS:
+                canvas.dragged = self.group
+            canvas.refresh()
+
+    def tidy_up(self) -> None:
+        if self.dragging:
+            self.canvas.scene.preview(None)
+            self.canvas.dragged = frozenset()
+            self.canvas.refresh()
+
+    def drop(self) -> None:
+        self.canvas.commands.move(self.group, (self.offset.x(), self.offset.y()), self.onto)
+
+    def paint(self, painter: QPainter, picture: Picture) -> None:
+        painter.setPen(QPen(faded(picture.colours.accent, 0.6), 0, Qt.PenStyle.DashLine))
+        painter.drawLines(self.guides)
+        if self.onto:
+            self.canvas.paint_glow(painter, self.onto)
+
+
+class Wire(OnNeuron):
+    """From a neuron, or from the whole selection if the neuron is in it. Empty space gets a new neuron."""
+
+    target: str | None = None
+
+    def drag(self) -> None:
+        self.target = self.canvas.neuron_at(self.point)
+
+    @property
+    def far_enough(self) -> bool:
+        return QLineF(self.point, self.geometry.port(self.neuron_id)).length() > LEAST_NEW_WIRE
+
+    def drop(self) -> None:
+        commands, selected = self.canvas.commands, self.selection.neurons
+        if self.target is None and self.far_enough:
+            centre, _ = self.canvas.snapped(self.point)
+            kind = "output" if self.canvas.tool == "output" else "hidden"
+            commands.place(kind, (centre.x(), centre.y()), fed_by=self.group)
+        elif self.target not in (None, self.neuron_id):
+            assert self.target is not None
+            to_selection = self.target in selected and self.neuron_id not in selected
+            commands.join(self.group - {self.target}, selected if to_selection else [self.target])
+
+    def paint(self, painter: QPainter, picture: Picture) -> None:
+        network, ink, tip = self.geometry.network, picture.colours.accent, self.point
+        if self.target is not None and self.target != self.neuron_id:
+            ink = picture.colours.error if editing.refusal(network, self.neuron_id, self.target) else ink
+            centre = self.geometry.centre(self.target)
+            tip = 2 * centre - self.geometry.port(self.target)
+            outline = shapes.outline(network.by_id[self.target].kind).translated(centre)
+            painter.strokePath(outline, round_pen(faded(ink, 0.4), 7))
+        elif self.target is None and self.far_enough:
+            kind = "output" if self.canvas.tool == "output" else "hidden"
+            centre, _ = self.canvas.snapped(self.point)
+            self.canvas.paint_ghost(painter, kind, centre)
+            tip = centre + QPointF(shapes.box(kind).left(), 0)
+        for source in sorted(self.group)[:MOST_PREVIEW_WIRES]:
+            port = self.geometry.port(source)
+            handle = max(0.42 * abs(tip.x() - port.x()), 20)
+            points = [
+                port.x(),
+                port.y(),
+                port.x() + handle,
+                port.y(),
+                tip.x() - handle,
+                tip.y(),
+                tip.x(),
+                tip.y(),
+            ]
+            painter.strokePath(
+                curve_path(points), round_pen(QColor(ink), max(2, 1 / self.canvas.camera.scale))
+            )
+        paint_arrow(painter, tip - QPointF(1, 0), tip, QColor(ink))
+
+
+class Place(BoxSelect):
+    """A click places a neuron; a drag still selects."""
+
+    def click(self) -> None:
+        self.canvas.place(self.start)

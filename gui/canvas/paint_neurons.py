@@ -1,0 +1,135 @@
+"""Neurons with their responses and names, and the numbers that are written beside things."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
+
+from neurodraw.gui.canvas import routing, shapes
+from neurodraw.gui.canvas.picture import DIMMED, Picture, faded
+
+DOTS_BELOW = 0.16
+NAMES_ABOVE = 0.38
+"""Scales at which detail is dropped."""
+NAME_WIDTH = 120
+DOTS_AT_ONCE = 300
+
+
+def paint_neurons(painter: QPainter, picture: Picture, which: np.ndarray, scale: float) -> Iterator[None]:
+    """Paints as it is iterated, a little at a time."""
+    if scale < DOTS_BELOW:
+        yield from _dots(painter, picture, which, scale)
+        return
+    set_font(painter, 12, scale)
+    view = painter.transform()
+    for i in which.tolist():
+        painter.translate(*picture.geometry.centres[i])
+        _neuron(painter, picture, i, scale)
+        painter.setOpacity(1)
+        painter.setTransform(view)
+        yield
+
+
+def set_font(painter: QPainter, pixels: int, scale: float, bold: bool = False) -> None:
+    """Text shrinks more slowly than the drawing, to stay legible."""
+    font = painter.font()
+    font.setPixelSize(round(pixels * min(max(1.0, 0.85 / scale), 1.5)))
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    painter.setFont(font)
+
+
+def _neuron(painter: QPainter, picture: Picture, i: int, scale: float) -> None:
+    colours, neuron = picture.colours, picture.geometry.network.neurons[i]
+    outline, box = shapes.outline(neuron.kind), shapes.box(neuron.kind)
+    spoiled, selected = picture.spoiled.neurons[i], picture.selected.neurons[i]
+    if selected:
+        painter.strokePath(outline, round_pen(faded(colours.accent, 0.28), 11))
+    painter.fillPath(outline, QColor(colours.error_soft if spoiled else colours.background))
+    painter.setOpacity(1 if picture.lit.neurons[i] else DIMMED + 0.1)
+    response = picture.responses.get(neuron.id)
+    if response is not None and not spoiled:
+        brush = QBrush(response)
+        stretch = box.width() / response.width(), box.height() / response.height()
+        brush.setTransform(QTransform(stretch[0], 0, 0, stretch[1], box.left(), box.top()))
+        painter.fillPath(outline, brush)
+    elif scale > 0.25:
+        ink = QColor(colours.error if spoiled else colours.muted)
+        painter.strokePath(shapes.glyph(neuron.kind, neuron.activation), round_pen(ink, 1.8))
+    ink = QColor(colours.error if spoiled else colours.accent if selected else colours.text)
+    pen = round_pen(ink, max(2 if selected or spoiled else 1.4, 1 / scale))
+    if spoiled:
+        pen.setDashPattern([2.5, 2.5])
+    painter.strokePath(outline, pen)
+    if picture.labels and scale > NAMES_ABOVE:
+        metrics = QFontMetricsF(painter.font())
+        name = metrics.elidedText(
+            " ".join(neuron.name[:200].split()), Qt.TextElideMode.ElideRight, NAME_WIDTH
+        )
+        painter.setPen(QColor(colours.error if spoiled else colours.text))
+        painter.drawText(
+            QPointF(-metrics.horizontalAdvance(name) / 2, box.bottom() + 3 + metrics.ascent()), name
+        )
+
+
+def _dots(painter: QPainter, picture: Picture, which: np.ndarray, scale: float) -> Iterator[None]:
+    colours = picture.colours
+    inks = (colours.accent, colours.error, colours.muted, colours.border)
+    marks = picture.selected, picture.spoiled, picture.lit
+    kinds = np.select([mark.neurons[which] for mark in marks], [0, 1, 2], 3)
+    for kind in (3, 2, 1, 0):
+        # Many neurons may fall on one pixel.
+        pixels = np.round(picture.geometry.centres[which[kinds == kind]] * scale) @ np.array([1, 1j])
+        points = np.unique(pixels) / scale
+        painter.setPen(round_pen(QColor(inks[kind]), max(50, (7 if kind == 0 else 4) / scale)))
+        for start in range(0, len(points), DOTS_AT_ONCE):
+            painter.drawPoints(
+                [QPointF(z.real, z.imag) for z in points[start : start + DOTS_AT_ONCE].tolist()]
+            )
+            yield
+
+
+def paint_notes(painter: QPainter, picture: Picture, area: QRectF, scale: float) -> Iterator[None]:
+    if scale <= NAMES_ABOVE:
+        return
+    geometry, colours = picture.geometry, picture.colours
+    set_font(painter, 11, scale)
+    taken: list[QRectF] = []
+    for neuron_id, text in picture.neuron_notes.items():
+        if neuron_id in geometry.index and area.contains(centre := geometry.centre(neuron_id)):
+            i = geometry.index[neuron_id]
+            pill = _pill(painter, text)
+            taken.append(pill.translated(centre - QPointF(0, geometry.halves[i, 1] + pill.height() / 2 - 3)))
+            lit = picture.lit.neurons[i]
+            inks = (colours.accent, "white") if lit else (colours.hover, colours.muted)
+            _paint_pill(painter, taken[-1], text, *inks, edge=inks[0])
+            yield
+    # A synapse's number slides along it to a free place, and is left out where there is none.
+    shares = np.array([0.5, 0.35, 0.65, 0.25, 0.75, 0.17, 0.83])
+    for i, text in picture.synapse_notes.items():
+        pill = _pill(painter, text)
+        for x, y in routing.points_at(geometry.curves[i], shares).tolist():
+            place = pill.translated(x, y)
+            if area.intersects(place) and not any(map(place.intersects, taken)):
+                taken.append(place)
+                _paint_pill(painter, place, text, colours.background, colours.text, colours.border)
+                break
+        yield
+
+
+def _pill(painter: QPainter, text: str) -> QRectF:
+    size = QFontMetricsF(painter.font()).size(0, text)
+    return QRectF(-size.width() / 2 - 5, -size.height() / 2 - 1, size.width() + 10, size.height() + 2)
+
+
+def _paint_pill(painter: QPainter, place: QRectF, text: str, fill: str, ink: str, edge: str) -> None:
+    painter.setPen(QPen(QColor(edge), 1))
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(place, 5, 5)
+    painter.setPen(QColor(ink))
+    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def round_pen(colour: QColor, width: float) -> QPen:
+    return QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)

@@ -1,0 +1,54 @@
+"""All that one frame shows of a network."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtGui import QColor, QImage
+
+from neurodraw.core.network.check import Report
+from neurodraw.gui.canvas.geometry import Geometry
+from neurodraw.gui.theme import Colours
+
+DIMMED = 0.28
+"""The opacity of what is not lit."""
+
+
+@dataclass(frozen=True)
+class Marks:
+    """A set of neurons and synapses, as masks."""
+
+    neurons: np.ndarray
+    synapses: np.ndarray
+
+    @staticmethod
+    def uniform(geometry: Geometry, value: bool) -> "Marks":
+        return Marks(np.full(len(geometry.centres), value), np.full(len(geometry.curves), value))
+
+
+@dataclass(frozen=True)
+class Picture:
+    geometry: Geometry
+    weights: np.ndarray
+    """Of the synapses; NaN where there is none yet."""
+    colours: Colours
+    spoiled: Marks
+    selected: Marks
+    lit: Marks
+    labels: bool = True
+    responses: Mapping[str, QImage] = field(default_factory=dict)
+    neuron_notes: Mapping[str, str] = field(default_factory=dict)
+    synapse_notes: Mapping[int, str] = field(default_factory=dict)
+
+
+def spoiled_marks(geometry: Geometry, report: Report) -> Marks:
+    """The neurons that are not computable, the synapses that pass that on, and those that cannot be."""
+    neurons = geometry.neuron_mask(report.spoiled)
+    faulty = geometry.synapse_mask([ends for problem in report.problems for ends in problem.synapses])
+    return Marks(neurons, neurons[geometry.sources] | faulty)
+
+
+def faded(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result

@@ -1,0 +1,97 @@
+"""Follows the document and keeps the picture that the canvas should show."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from neurodraw.core.network.check import subnetwork
+from neurodraw.gui.canvas.geometry import Geometry
+from neurodraw.gui.canvas.picture import Marks, Picture, spoiled_marks
+from neurodraw.gui.document import Document
+from neurodraw.gui.theme import theme
+
+if TYPE_CHECKING:
+    from neurodraw.gui.teaching.annotations import Annotations
+
+MOST_SYNAPSE_NOTES = 200
+
+
+class Scene(QObject):
+    changed = Signal()
+    trained = Signal()
+    """Only weights or responses changed. A run does that all the time, so it is less urgent."""
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.geometry = Geometry(document.committed.network)
+        self.shows_weights = False
+        self._preview: Geometry | None = None
+        self._responses: Mapping[str, QImage] = {}
+        self._annotations: Annotations | None = None
+        self._marked: Picture | None = None
+        document.changed.connect(self.follow_document)
+        document.selection_changed.connect(self._remark)
+        document.parameters_changed.connect(self.trained)
+        theme.changed.connect(self._remark)
+
+    @property
+    def picture(self) -> Picture:
+        self._marked = self._marked or self._mark()
+        weights = self.document.parameters[: len(self.geometry.curves)]
+        notes = self._marked.synapse_notes
+        if self._annotations is None:
+            shown = np.isfinite(weights) & (self._marked.selected.synapses | self.shows_weights)
+            if shown.sum() <= MOST_SYNAPSE_NOTES:
+                notes = {i: f"{weights[i]:.3g}".replace("-", "−") for i in np.flatnonzero(shown).tolist()}
+        geometry = self._preview or self.geometry
+        return replace(
+            self._marked, geometry=geometry, weights=weights, responses=self._responses, synapse_notes=notes
+        )
+
+    def preview(self, geometry: Geometry | None) -> None:
+        """Show neurons where a drag has taken them; the document changes when it ends."""
+        self._preview = geometry
+
+    def show_responses(self, responses: Mapping[str, QImage]) -> None:
+        self._responses = responses
+        self.trained.emit()
+
+    def show_annotations(self, annotations: "Annotations | None") -> None:
+        self._annotations = annotations
+        self._remark()
+
+    def show_weights(self, shown: bool) -> None:
+        self.shows_weights = shown
+        self.changed.emit()
+
+    def follow_document(self) -> None:
+        if self.document.committed.network is not self.geometry.network:
+            self.geometry, self._preview = Geometry(self.document.committed.network, self.geometry), None
+            self._remark()
+
+    def _remark(self) -> None:
+        self._marked = None
+        self.changed.emit()
+
+    def _mark(self) -> Picture:
+        geometry, selection, notes = self.geometry, self.document.selection, self._annotations
+        selected = Marks(geometry.neuron_mask(selection.neurons), geometry.synapse_mask(selection.synapses))
+        spoiled = spoiled_marks(geometry, self.document.report)
+        picture = Picture(
+            geometry, np.empty(0), theme.colours, spoiled, selected, Marks.uniform(geometry, True)
+        )
+        if notes is not None:
+            lit = Marks(geometry.neuron_mask(notes.active), geometry.synapse_mask(notes.synapses))
+            annotated = np.flatnonzero(lit.synapses)[:MOST_SYNAPSE_NOTES].tolist()
+            texts = {i: notes.synapses[geometry.network.synapses[i].ends] for i in annotated}
+            return replace(picture, lit=lit, neuron_notes=notes.neurons, synapse_notes=texts)
+        # N_v is lit in a computable network only: while one is being drawn, all of it should be in view.
+        if len(selection.neurons) == 1 and not selection.synapses and self.document.report.computable:
+            neurons = geometry.neuron_mask(subnetwork(geometry.network, selection.neurons))
+            return replace(picture, lit=Marks(neurons, neurons[geometry.targets]))
+        return picture

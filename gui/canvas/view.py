@@ -1,0 +1,153 @@
+"""The canvas as a viewer: it paints the scene through a camera."""
+
+from collections.abc import Collection
+
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from neurodraw.gui.canvas.backdrop import Backdrop, Shot
+from neurodraw.gui.canvas.camera import Camera
+from neurodraw.gui.canvas.painting import paint_steps
+from neurodraw.gui.canvas.picture import Marks, Picture
+from neurodraw.gui.canvas.scene import Scene
+from neurodraw.gui.document import Document
+from neurodraw.gui.theme import theme
+
+FIT_MARGINS = QMarginsF(36, 52, 36, 24)
+LARGEST_FIT = 1.2
+REST_PER_WORK = 9
+"""While weights change, painting rests this many times as long as it works, and training gets the rest."""
+MOST_CAPTIONS = 200
+
+
+class View(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.scene = Scene(document, self)
+        self.camera = Camera()
+        self.dragged: frozenset[str] = frozenset()
+        """Neurons that are painted afresh at every frame, over a backdrop without them."""
+        self._backdrop = Backdrop()
+        self._stale = True
+        self._fitted = True
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self.refresh)
+        self._next_slice = QTimer(self, singleShot=True)
+        self._next_slice.timeout.connect(self._paint_ahead)
+        self.scene.changed.connect(self._restart)
+        self.scene.trained.connect(self._refresh_soon)
+        document.replaced.connect(self._show_new_file)
+        self.destroyed.connect(self._backdrop.abandon)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(240, 140)
+
+    @property
+    def settled(self) -> bool:
+        """What is on screen is up to date."""
+        return not (self._stale or self._backdrop.busy or self._rest.isActive())
+
+    def refresh(self) -> None:
+        self._stale = True
+        self.update()
+
+    def look(self, camera: Camera) -> None:
+        self.camera, self._fitted = camera, False
+        self.refresh()
+
+    def hold_still(self) -> None:
+        """Until the next `fit`, a change of the canvas's size leaves the drawing where it is."""
+        self._fitted = False
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        self.look(self.camera.zoomed(factor, QRectF(self.rect()).center() if about is None else about))
+
+    def fit(self) -> None:
+        """Show everything, and go on doing so as the canvas changes size."""
+        frame = QRectF(self.rect()) - FIT_MARGINS
+        self.camera = Camera.fitting(self.scene.geometry.bounds, frame, LARGEST_FIT * theme.scale**2)
+        self._fitted = True
+        self._restart()
+
+    def reveal(self, neuron_ids: Collection[str]) -> None:
+        """Move the camera only if one of these is out of sight."""
+        geometry, wanted = self.scene.geometry, self.scene.geometry.neuron_mask(neuron_ids)
+        inner = QRectF(self.rect()) - QMarginsF(1, 1, 1, 1) * min(64 * self.camera.scale, 64)
+        if not (wanted & ~geometry.neurons_in(self.camera.area(inner))).any():
+            return
+        frame = QRectF(self.rect()) - FIT_MARGINS
+        if Camera.fitting(geometry.bounds, frame, 1).scale > 0.6 * self.camera.scale:
+            self.fit()
+        else:
+            centres = geometry.centres[wanted]
+            area = QRectF(QPointF(*centres.min(axis=0) - 40), QPointF(*centres.max(axis=0) + 40))
+            self.look(Camera.fitting(area, frame, self.camera.scale))
+
+    def paint_overlay(self, painter: QPainter, picture: Picture) -> None:
+        """For a subclass: what lies over the network, in the drawing's coordinates."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._fitted:
+            self.fit()
+        self.refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        picture, backdrop = self.scene.picture, self._backdrop
+        if self._stale and not backdrop.busy:
+            self._stale = False
+            backdrop.begin(
+                Shot(picture, self.camera, self.size(), self.devicePixelRatio(), self.font(), self.dragged)
+            )
+        backdrop.advance()
+        if backdrop.busy or self._stale:
+            self._next_slice.start()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(picture.colours.canvas))
+            backdrop.show(painter, self.camera)
+            self._paint_layer_captions(painter, picture)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(self.camera.transform)
+            if missing := self.dragged | (backdrop.shot.left_out if backdrop.shot else frozenset()):
+                neurons = picture.geometry.neuron_mask(missing)
+                only = Marks(neurons, picture.geometry.touching(neurons))
+                for _ in paint_steps(
+                    painter, picture, self.camera.area(QRectF(self.rect())), self.camera.scale, only
+                ):
+                    pass
+            self.paint_overlay(painter, picture)
+
+    def _paint_ahead(self) -> None:
+        self._backdrop.advance()
+        if self._backdrop.busy:
+            self._next_slice.start()
+        else:
+            self.update()
+
+    def _paint_layer_captions(self, painter: QPainter, picture: Picture) -> None:
+        """L0, L1… over the layers that stand in columns."""
+        geometry, layers = picture.geometry, self.document.report.layers
+        if not self.document.report.computable or len(layers) > MOST_CAPTIONS:
+            return
+        top = self.camera.to_canvas(self.scene.geometry.bounds.topLeft()).y() - 22 * theme.scale
+        painter.setPen(QColor(picture.colours.muted))
+        metrics, taken = QFontMetricsF(painter.font()), -np.inf
+        for number, layer in enumerate(layers):
+            xs = geometry.centres[[geometry.index[i] for i in layer[:50]], 0]
+            x, text = float(xs.mean()) * self.camera.scale + self.camera.x, f"L{number}"
+            if np.ptp(xs) < 60 and x > taken:
+                painter.drawText(QPointF(x - metrics.horizontalAdvance(text) / 2, top), text)
+                taken = x + 1.5 * metrics.horizontalAdvance(text)
+
+    def _restart(self) -> None:
+        self._backdrop.abandon()
+        self.refresh()
+
+    def _refresh_soon(self) -> None:
+        if not self._rest.isActive():
+            self._rest.start(min(round(1000 * REST_PER_WORK * self._backdrop.cost), 3000))
+
+    def _show_new_file(self) -> None:
+        self.scene.follow_document()
+        self.fit()
