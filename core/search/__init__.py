@@ -1,0 +1,1 @@
+"""Trying every architecture that fits a rule, and ranking them."""
