@@ -14,7 +14,7 @@ from neurodraw.core.tasks.points import POINT_SETS
 _NEEDS = {
     "domain": ("target",),
     "samples": ("target", "points"),
-    "noise": ("points",),
+    "noise": ("points", "target"),
     **dict.fromkeys(("inputs", "outputs", "classify", "sheet", "header", "decimal"), ("data",)),
 }
 
@@ -35,7 +35,7 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
         help="LOW HIGH, once or for each variable (0 1)",
     )
     group.add_argument("--samples", type=int, metavar="N", help="how many points of a formula or a set")
-    group.add_argument("--noise", type=float, help="the scatter of a point set, from 0 to 1")
+    group.add_argument("--noise", type=float, help="the scatter of a point set (0 to 1) or of a formula")
     group.add_argument("--inputs", metavar="A,B", help="columns by name or number; 2-5 is a range")
     group.add_argument("--outputs", metavar="C", help="the target columns (the last ones)")
     group.add_argument(
@@ -60,7 +60,8 @@ def task_from(arguments: argparse.Namespace) -> Task | None:
             message = tr("--{option} goes with --{owner}, which is missing.")
             raise InputError(message.format(option=option, owner=owners[0]))
     if arguments.target is not None:
-        return FormulaTask(arguments.target, _domain(arguments.domain or ["0", "1"]), arguments.samples)
+        domain = _domain(arguments.domain or ["0", "1"])
+        return FormulaTask(arguments.target, domain, arguments.samples, arguments.noise or 0.0)
     if arguments.points is not None:
         size = {} if arguments.samples is None else {"count": arguments.samples}
         return PointsTask(arguments.points, noise=arguments.noise or 0.0, **size)

@@ -1,14 +1,21 @@
-"""Everything that one file holds, and its JSON form."""
+"""Everything that one file holds, and loading and saving it."""
 
-import json
-from typing import Any, Literal
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from neurodraw.core.fileformat.keys import File, read_keys
+from neurodraw.core.fileformat.text import format_json, parse_json
+from neurodraw.core.fileformat.validation import validated_network
 from neurodraw.core.files import StrPath, read_bytes, write_bytes
-from neurodraw.core.network.model import Network, Neuron, Synapse
-from neurodraw.core.tasks.model import Encoding, Task
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.model import Network
+from neurodraw.core.tasks.model import Encoding, TableTask, Task
 from neurodraw.core.training.settings import Settings
 
 MAX_FILE_BYTES = 256 << 20
@@ -25,32 +32,66 @@ class Project(Struct, frozen=True):
     """A lesson's text in Markdown, by language code."""
 
 
-class File(Struct, omit_defaults=True):
-    format: Literal["neurodraw"]
-    version: Literal[1]
-    neurons: tuple[Neuron, ...]
-    synapses: tuple[Synapse, ...]
-    task: Task | None = None
-    settings: Settings | None = None
-    encoding: Encoding | None = None
-    title: str | None = None
-    notes: dict[str, str] | None = None
-
-
 def to_object(project: Project) -> dict[str, Any]:
-    network, *rest = msgspec.structs.astuple(project)
-    return dict(msgspec.to_builtins(File("neurodraw", 1, network.neurons, network.synapses, *rest)))
+    """What the file holds, as dictionaries and sequences."""
+    file = File(
+        format="neurodraw",
+        version=1,
+        title=project.title,
+        neurons=project.network.neurons,
+        synapses=project.network.synapses,
+        task=project.task,
+        settings=None if project.settings == Settings() else project.settings,
+        encoding=project.encoding,
+        notes=project.notes,
+    )
+    return dict(msgspec.to_builtins(file, enc_hook=_plain_value))
+
+
+def _plain_value(value: Any) -> Any:
+    """From Python, paths and NumPy's numbers find their way in."""
+    return os.fspath(value) if isinstance(value, os.PathLike) else value.tolist()
 
 
 def from_object(content: Any) -> Project:
-    file = msgspec.convert(content, File)
-    network = Network(file.neurons, file.synapses)
+    file = read_keys(content)
+    network = validated_network(file)
     return Project(network, file.task, file.settings or Settings(), file.encoding, file.title, file.notes)
 
 
 def load(path: StrPath) -> Project:
-    return from_object(json.loads(read_bytes(path, MAX_FILE_BYTES)))
+    """In memory a table's path is absolute, so the project can be saved anywhere."""
+    content = read_bytes(path, MAX_FILE_BYTES)
+    try:
+        project = from_object(parse_json(content))
+    except InputError as error:
+        raise InputError(tr("{path}: {reason}").format(path=path, reason=error)) from error
+    if isinstance(task := project.task, TableTask) and task.path:
+        table = os.path.normpath(Path(path).resolve().parent / task.path)
+        return replace(project, task=replace(task, path=table))
+    return project
 
 
 def save(project: Project, path: StrPath) -> None:
-    write_bytes(path, msgspec.json.format(msgspec.json.encode(to_object(project))))
+    if isinstance(task := project.task, TableTask) and task.path:
+        project = replace(
+            project, task=replace(task, path=_path_from(Path(path).resolve().parent, task.path))
+        )
+    content = to_object(project)
+    from_object(content)  # A file that would not open again must not replace one that does.
+    text = (format_json(content) + "\n").encode()
+    if len(text) > MAX_FILE_BYTES:
+        message = tr("{path} is larger than the limit of {size} MB.")
+        raise InputError(message.format(path=path, size=MAX_FILE_BYTES >> 20))
+    write_bytes(path, text)
+
+
+def _path_from(folder: Path, table: str) -> str:
+    """Relative where the two are near enough to be moved together."""
+    whole = Path(table).absolute()
+    with suppress(ValueError):  # On another drive.
+        relative = Path(os.path.relpath(whole.parent.resolve() / whole.name, folder))
+        if relative.parts.count("..") <= max(0, min(2, len(folder.parts) - 3)):
+            whole = relative
+    # A name that is not Unicode cannot stand in the file. The network is saved all the same.
+    return whole.as_posix().encode(errors="replace").decode()

@@ -40,7 +40,7 @@ def formula_columns(task: FormulaTask, network: Network | None) -> Encoding:
     return Encoding(tuple(map(Column, variables or ["x"])), tuple(map(Column, names)))
 
 
-def formula_dataset(task: FormulaTask, network: Network | None) -> Dataset:
+def formula_dataset(task: FormulaTask, network: Network | None, seed: int) -> Dataset:
     columns = formula_columns(task, network)
     names = [column.name for column in columns.features]
     ranges = _ranges(task, names)
@@ -53,14 +53,13 @@ def formula_dataset(task: FormulaTask, network: Network | None) -> Dataset:
     unit, corners = _unit_samples(count, len(names))
     low, high = np.array(ranges).T
     points = low * (1 - unit) + high * unit  # Exact at both ends.
-    values = [_defined_values(target, names, points, low, high) for target in targets_of(task)]
+    values = np.column_stack([_defined_values(each, names, points, low, high) for each in targets_of(task)])
+    if not 0 <= task.noise <= MAX_MAGNITUDE:
+        raise InputError(tr("Noise must be a finite number, 0 or more."))
+    if task.noise:
+        values += np.random.default_rng([seed, 1]).normal(0, task.noise, values.shape)
     return Dataset(
-        columns.features,
-        columns.targets,
-        points,
-        np.column_stack(values),
-        ranges=ranges,
-        always_train=corners,
+        columns.features, columns.targets, points, values, task.noise > 0, ranges=ranges, always_train=corners
     )
 
 

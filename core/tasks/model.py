@@ -20,6 +20,8 @@ class FormulaTask(_Task, tag="formula"):
     domain: tuple[tuple[float, float], ...] = ((0.0, 1.0),)
     """One range for all variables, or one for each."""
     samples: Annotated[int, Meta(ge=2, le=MAX_SAMPLES)] | None = None
+    noise: Annotated[float, Meta(ge=0, le=1e30)] = 0.0
+    """The standard deviation of Gaussian noise on the targets."""
 
 
 class TableTask(_Task, tag="table"):

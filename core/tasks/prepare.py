@@ -87,7 +87,7 @@ def ports(task: Task | Dataset) -> tuple[list[str], list[str]]:
 def dataset_of(task: Task | Dataset, network: Network | None, seed: int) -> Dataset:
     match task:
         case FormulaTask():
-            return formula_dataset(task, network)
+            return formula_dataset(task, network, seed)
         case PointsTask():
             return points_dataset(task, seed)
         case PaintedTask():

@@ -14,8 +14,9 @@ _SIGNS = str.maketrans(
         **dict.fromkeys("·×⋅∙∗", "*"),
         **dict.fromkeys("[{", "("),
         **dict.fromkeys("]}", ")"),
-        **{"÷": "/", "⁄": "/", "√": " sqrt ", "∛": " cbrt ", "π": " pi ", "≤": "<=", "≥": ">="},
+        **dict.fromkeys("÷⁄", "/"),
     }
+    | {"√": " sqrt ", "∛": " cbrt ", "π": " pi ", "≤": "<=", "≥": ">="}
 )
 # Letters that look the same on a Russian keyboard.
 _LOOKALIKES = str.maketrans("хуе", "xye")

@@ -1,0 +1,139 @@
+"""Cells of text to typed columns: numbers however they are spelt, gaps, and categories."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from neurodraw.core.tasks.tables.table import TableColumn
+
+MISSING = ["", "na", "n/a", "nan", "?", "null", "#n/a", "<na>", "н/д", "#н/д"]
+# Among words these may be categories, but among numbers they are gaps.
+MISSING_NUMBER = [
+    *MISSING,
+    *("-", "--", "–", "—", ".", "..", "...", "…", "none", "nil", "missing", "unknown", "n.a.", "\\n"),
+    *("#div/0!", "#value!", "#num!", "#ref!", "#null!", "#name?"),
+]
+# The sign in it is either a decimal mark or a separator of thousands.
+DOUBTFUL = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+FEW_CATEGORIES = 12
+
+
+@dataclass
+class _Numbers:
+    values: np.ndarray
+    """With every lone comma or point taken as a decimal mark."""
+    spelt: pl.Series
+    """The cells with at most one such sign left in each number."""
+    shown: set[str]
+    """The decimal marks that grouped numbers, such as 1,234.5, give away."""
+
+
+def typed_columns(
+    columns: list[pl.Series], decimal: str | None, usual: str | None = None
+) -> Generator[float, None, list[TableColumn]]:
+    """Takes stripped cells with null for empty, and yields the share done.
+
+    `usual` is the decimal mark to assume where no number in the table shows it.
+    """
+    read = []
+    for cells in columns:
+        read.append(_numbers(cells))
+        yield len(read) / len(columns)
+    typed = [_column(cells, numbers.values) for cells, numbers in zip(columns, read, strict=True)]
+    numeric = [index for index, column in enumerate(typed) if not column.is_text]
+    commas = any(read[i].shown or read[i].spelt.str.contains(",", literal=True).any() for i in numeric)
+    if commas or decimal == ",":
+        signs = {index: _signs(read[index]) for index in numeric}
+        everywhere = set().union(*(shown for shown, _ in signs.values()))
+        for index, (shown, doubtful) in signs.items():
+            marks = {decimal} if decimal else shown or everywhere or {usual or ".", usual or ","}
+            typed[index] = _settled(typed[index], read[index].spelt, doubtful, marks)
+    return typed
+
+
+def _as_floats(cells: pl.Series) -> np.ndarray:
+    return cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
+
+
+def _numbers(cells: pl.Series) -> _Numbers:
+    values = _as_floats(cells)
+    failed = np.flatnonzero(np.isnan(values) & cells.is_not_null().to_numpy())
+    if len(failed):
+        values[failed] = _as_floats(cells.gather(failed).str.replace(",", ".", literal=True))
+        failed = failed[np.isnan(values[failed])]
+        failed = failed[cells.gather(failed).str.contains(r"^\PL*[0-9](?:[dDeE]?\PL*)$").to_numpy()]
+    if not len(failed):
+        return _Numbers(values, cells, set())
+
+    text = (
+        cells.gather(failed)
+        .str.replace_all(r"[−–]", "-")
+        .str.replace_all(r"\s*[\p{Sc}\p{Cf}]\s*|^'", "")
+        .str.replace(r"^\((.*)\)$", "-${1}")
+        .str.replace(r"^([^-+].*[0-9])-$", "-${1}")
+        .str.replace(r"[dD]", "e")
+        .str.replace(r"\s*%$", "e-2")
+    )
+    shown = set()
+    for group, mark in ((r"[\s'’_]", None), (",", "."), (r"\.", ",")):
+        # Two groups, or one and a fraction: a single group alone is doubtful, unless a space marks it.
+        rest = rf"(?:(?:{group}[0-9]{{3}})+|(?:{group}[0-9]{{3}})*[{mark}][0-9]*)" if mark else ""
+        tail = rest or rf"(?:{group}[0-9]{{3}})*(?:[.,][0-9]*)?"
+        grouped = text.str.contains(rf"^[-+]?[0-9]{{1,3}}{group}[0-9]{{3}}{tail}(?:e-2)?$")
+        if grouped.any():
+            shown |= {mark} if mark else set()
+            # The exponent keeps what is left from looking doubtful.
+            plain = text.str.replace_all(group, "").str.replace(r"^([^e]*)$", "${1}e0")
+            text = plain.zip_with(grouped, text)
+    values[failed] = _as_floats(text.str.replace(",", ".", literal=True))
+    return _Numbers(values, cells.clone().scatter(failed, text), shown)
+
+
+def _column(cells: pl.Series, values: np.ndarray) -> TableColumn:
+    unread = np.flatnonzero(np.isnan(values) & cells.is_not_null().to_numpy())
+    numbers = len(cells) - cells.null_count() - len(unread)
+    marks = MISSING_NUMBER if numbers else MISSING
+    odd_rows = unread[~cells.gather(unread).str.to_lowercase().is_in(marks).to_numpy()]
+    odd = cells.gather(odd_rows)
+    # Words that recur among a few numbers, as in 2, 3, 4, "5 or more", make them all categories.
+    recurring = len(odd) * 9 >= numbers and len(odd) > odd.n_unique() and cells.n_unique() <= FEW_CATEGORIES
+    if len(odd) > numbers or recurring:
+        return text_column(cells)
+    return TableColumn(values, odd_rows=odd_rows, odd_cells=odd)
+
+
+def text_column(cells: pl.Series) -> TableColumn:
+    """Spellings that differ in letter case or spacing are one category, under the commonest of them."""
+    key = pl.col("cell").str.to_lowercase().str.replace_all(r"\s+", " ")
+    spellings = (
+        cells.alias("cell")
+        .drop_nulls()
+        .value_counts()
+        .with_columns(key=key)
+        .filter(~pl.col("key").is_in(MISSING))
+        .sort("key", "count", "cell", descending=[False, True, False])
+    )
+    codes = spellings["key"].rle_id().cast(pl.Float64)
+    values = cells.replace_strict(spellings["cell"], codes, default=None, return_dtype=pl.Float64)
+    return TableColumn(values.to_numpy(), spellings.unique("key", keep="first", maintain_order=True)["cell"])
+
+
+def _signs(numbers: _Numbers) -> tuple[set[str], np.ndarray]:
+    """The decimal marks that this column shows beyond doubt, and where its doubtful cells are."""
+    doubtful = numbers.spelt.str.contains(DOUBTFUL).fill_null(False).to_numpy()
+    sure = numbers.spelt.filter(~doubtful & ~np.isnan(numbers.values))
+    shown = {mark for mark in ".," if sure.str.contains(mark, literal=True).any()}
+    return shown | numbers.shown, np.flatnonzero(doubtful)
+
+
+def _settled(column: TableColumn, spelt: pl.Series, doubtful: np.ndarray, marks: set[str]) -> TableColumn:
+    with_comma = spelt.gather(doubtful).str.contains(",", literal=True).to_numpy()
+    if len(marks) == 1:
+        thousands = doubtful[with_comma if "." in marks else ~with_comma]
+        column.values[thousands] = np.round(column.values[thousands] * 1000)
+    elif with_comma.any():
+        doubt = spelt[int(doubtful[with_comma][0])]
+        return TableColumn(column.values, None, column.odd_rows, column.odd_cells, doubt)
+    return column

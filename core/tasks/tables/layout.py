@@ -1,0 +1,191 @@
+"""From a table's first rows: what separates its cells, and where its header and its data start."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.tasks.tables.cells import MISSING_NUMBER
+
+SAMPLE_ROWS = 400
+# Not #N/A, #3 or a column that is called #.
+COMMENT = r"^(?:# |##|//)"
+
+# In spaced text a cell is whatever matches one of these. The second lets it hold single spaces.
+SPACED = r'"[^"]*"|[^ \t]+'
+WIDELY_SPACED = r'"[^"]*"|[^ \t]+(?: [^ \t]+)*'
+SEPARATORS = ("\t", ";", ",", "|", SPACED, WIDELY_SPACED)
+
+_NUMBER = re.compile(
+    r"""[-+−–(']?\s*[$€£¥₽]?\s*[-−]?
+        (?: [0-9]{1,3}(?:[,.'’\s][0-9]{3})+(?:[.,][0-9]+)?
+          | [0-9]+(?:\.[0-9]*|,[0-9]+)? | [.,][0-9]+ | inf(?:inity)? )
+        (?:[ed][-+−]?[0-9]+)?\s*[%$€£¥₽)-]?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Head:
+    names: Row | None
+    start: int
+    """The index of the first row of data."""
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def _is_word(cell: str) -> bool:
+    return not is_number(cell) and cell.lower() not in MISSING_NUMBER
+
+
+def split_lines(lines: list[str], separator: str) -> list[Row]:
+    if len(separator) == 1:
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    else:
+        rows = [[cell.strip('"') for cell in re.findall(separator, line.strip())] for line in lines]
+    return [[cell.strip() for cell in row] for row in rows]
+
+
+def find_separator(lines: list[str]) -> str:
+    """The one that gives rows of the most even length and the most cells that are numbers."""
+    if lines and (hint := re.fullmatch(r'"?sep=(.)"?\n?', lines[0], re.IGNORECASE)) and hint[1] in SEPARATORS:
+        return hint[1]
+    lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
+    return max(SEPARATORS, key=lambda separator: _score(lines, separator))
+
+
+def _score(lines: list[str], separator: str) -> float:
+    rows: list[Row] = []
+    with suppress(csv.Error):
+        rows = [row for row in split_lines(lines, separator) if any(row)]
+    if not rows:
+        return 0
+    width = Counter(len(row) for row in rows[len(rows) // 2 :]).most_common(1)[0][0]
+    even = [row for row in rows if len(row) == width]
+    cells = [
+        cell for row in even[len(even) // 2 :][:50] for cell in row if cell.lower() not in MISSING_NUMBER
+    ]
+    numeric = sum(map(is_number, cells)) / max(len(cells), 1)
+    # Any text passes for a single column, so that has to be earned: by a name over numbers such as 0,5.
+    earned = numeric > 0.5 and _is_word(rows[0][0]) and not re.search(r"[\s,;|]", rows[0][0])
+    return len(even) / len(rows) * (0.5 + numeric) * (1 if width > 1 or earned else 0.6)
+
+
+class _Body:
+    """What rows of data look like, judged by the later half of the sample."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        later = zip_longest(*rows[len(rows) // 2 :][:50], fillvalue="")
+        self.columns = [[cell for cell in column if cell] for column in later]
+        most = max(map(len, self.columns))
+        # A note under the data may spill over into columns of its own.
+        while 4 * len(self.columns[-1]) <= most:
+            self.columns.pop()
+        self.used = [place for place, cells in enumerate(self.columns) if cells]
+        self.numeric = [
+            place
+            for place, cells in enumerate(self.columns)
+            if sum(map(is_number, cells)) >= max(1, sum(map(_is_word, cells)))
+        ]
+
+    @staticmethod
+    def count(row: Row, places: list[int], test: Callable[[str], bool] = bool) -> int:
+        return sum(test(row[place]) for place in places if place < len(row))
+
+    def is_wide(self, row: Row) -> bool:
+        return self.count(row, self.used) >= min(2, len(self.used))
+
+    def is_full(self, row: Row) -> bool:
+        # A data frame's index has no name.
+        return self.count(row, self.used) + (row[0] == "" and 0 in self.used) > len(self.used) / 2
+
+    def is_data(self, row: Row) -> bool:
+        words = self.count(row, self.numeric, _is_word)
+        return 2 * words < self.count(row, self.numeric, is_number) or (not words and self.is_wide(row))
+
+    def is_heading(self, row: Row) -> bool:
+        if self.numeric:
+            return self.is_full(row) and not self.is_data(row)
+        return not any(cell in cells for cell, cells in zip(row, self.columns, strict=False))
+
+
+def find_head(rows: list[Row], header: bool | None) -> Head:
+    """Titles and notes are passed over. `header` overrules the guess at whether a row names the columns."""
+    places = [index for index, row in enumerate(rows) if any(row) and not _is_comment(row)]
+    if not places:
+        raise InputError(tr("The table is empty."))
+    body = _Body([rows[place] for place in places])
+    if not body.numeric:
+        first = next((place for place in places if body.is_full(rows[place])), places[0])
+        named = len(places) == 1 or body.is_heading(rows[first]) if header is None else header
+        return Head(rows[first], first + 1) if named else Head(None, first)
+
+    # A note such as "Year, 2024" passes for data, but three in a row do not.
+    data = [body.is_data(rows[place]) for place in places]
+    run = next((at for at in range(len(places)) if all(data[at : at + 3])), 0)
+    headings = [place for place in places[:run] if body.is_heading(rows[place])]
+    # What follows a header and a row of data is a faulty row, not a second header.
+    headings = [place for place in headings if not _has_number(rows[place], body)] or headings[:1]
+    if headings and header is not False:
+        return Head(_name_row(rows, headings), headings[-1] + 1)
+    after = headings[-1] if headings else -1
+    start = next((at for at, fits in zip(places, data, strict=True) if fits and at > after), places[0])
+    if header or (header is None and _counts_columns(rows[start], body)):
+        return Head(rows[start], start + 1)
+    if header is None and start:
+        return Head(_names_in_note(rows[start - 1], start, body), start)
+    return Head(None, start)
+
+
+def _is_comment(row: Row) -> bool:
+    # A lone # is a comment's first word in spaced text, and the name of a column of row numbers elsewhere.
+    return bool(row) and (row[0] == "#" or re.match(COMMENT, row[0]) is not None)
+
+
+def _has_number(row: Row, body: _Body) -> bool:
+    return body.count(row, body.numeric, is_number) > 0
+
+
+def _name_row(rows: list[Row], headings: list[int]) -> Row:
+    """The last heading, unless that is a row of units or a rule under the names."""
+    last = rows[headings[-1]]
+    if headings[-1] - 1 in headings:
+        above = rows[headings[-1] - 1]
+        names = {cell for cell in last if re.search(r"\w", cell) and cell[0] not in "[("}
+        if len(names) < len({cell for cell in above if cell}) <= len(last):
+            return above
+    return last
+
+
+def _counts_columns(row: Row, body: _Body) -> bool:
+    """Whether the row is 0, 1, 2, … over fractions, as an unnamed data frame is saved."""
+    cells = row[1:] if row[0] == "" else row
+    counts = len(cells) > 2 and cells == [str(number) for number in range(len(cells))]
+    return counts and len(body.columns) > 2 and not any(cell.isdecimal() for cell in body.columns[-2])
+
+
+def _names_in_note(note: Row, line: int, body: _Body) -> Row | None:
+    """The line over the data may be a header behind a # sign, or one that has lost its alignment."""
+    if _is_comment(note):
+        names = [cell for cell in [note[0].lstrip("#/ "), *note[1:]] if cell]
+        if len(names) + 1 == len(note) == len(body.columns):
+            return note
+        return names if len(names) == len(body.columns) and all(map(_is_word, names)) else None
+    if body.is_wide(note) and len(note) < len(body.columns):
+        raise uneven_header(line, len(note), len(body.columns))
+    return None
+
+
+def uneven_header(line: int, names: int, cells: int) -> InputError:
+    message = tr(
+        "Row {row} has {names} names, but the rows under it have {cells} cells. "
+        "Mend the header, or choose to read the table without one (--no-header)."
+    )
+    return InputError(message.format(row=line, names=names, cells=cells))

@@ -1,0 +1,79 @@
+"""Loading the table that a task names. The last few are kept, until their files change."""
+
+import threading
+from collections.abc import Generator, Hashable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from neurodraw.core.files import read_bytes
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.tables.delimited import read_delimited
+from neurodraw.core.tasks.tables.grid import share, table_from_grid
+from neurodraw.core.tasks.tables.table import Table
+from neurodraw.core.tasks.tables.workbooks import is_workbook, open_sheet, read_sheet
+
+MAX_TABLE_BYTES = 1 << 30
+TABLES_KEPT = 2
+
+Result = TypeVar("Result")
+
+_kept: dict[Hashable, Table] = {}
+_lock = threading.Lock()
+
+
+def finish(steps: Generator[float, None, Result]) -> Result:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as stop:
+            return stop.value
+
+
+def load_table(task: TableTask) -> Table:
+    return finish(load_steps(task))
+
+
+def load_steps(task: TableTask) -> Generator[float, None, Table]:
+    """Yields the share done, and returns the table. To cancel, stop iterating."""
+    key = (_version(task), task.sheet, task.header, task.decimal)
+    with _lock:
+        table = _kept.get(key)
+    if table is None:
+        table = yield from _read(task)
+    with _lock:
+        # The default sheet will soon be asked for by name.
+        _kept.pop(key, None)
+        _kept[key] = _kept[key[0], table.sheet, *key[2:]] = table
+        while len(set(_kept.values())) > TABLES_KEPT:
+            del _kept[next(iter(_kept))]
+    return table
+
+
+def _version(task: TableTask) -> Hashable:
+    if task.text is not None:
+        return task.text
+    if not task.path:
+        raise InputError(tr("No table is chosen."))
+    path = Path(task.path)
+    try:
+        status = path.stat()
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(tr("Cannot read {path}: {reason}.").format(path=path, reason=reason)) from error
+    # A pipe can be read only once, and its time changes as it is.
+    return path.resolve(), status.st_ino, status.st_size, status.st_mtime_ns if path.is_file() else None
+
+
+def _read(task: TableTask) -> Generator[float, None, Table]:
+    yield 0.0
+    content = (
+        read_bytes(task.path, MAX_TABLE_BYTES) if task.text is None else task.text.encode(errors="replace")
+    )
+    sheet, sheets = open_sheet(content, task.sheet) if is_workbook(content) else (None, ())
+    steps = read_sheet(sheet, task.header) if sheet else read_delimited(content, task.header)
+    del content
+    grid = yield from share(steps, 0.05, 0.5)
+    table = yield from share(table_from_grid(grid, task.decimal), 0.5, 1)
+    return replace(table, sheets=sheets, sheet=sheet.name if sheet else None)

@@ -1,0 +1,93 @@
+"""A sheet of an xlsx, xls or ods workbook to a grid of cells."""
+
+import io
+import re
+import zipfile
+from collections.abc import Generator
+from itertools import chain, islice
+from typing import Any
+
+import polars as pl
+from python_calamine import CalamineSheet, CalamineWorkbook
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.tables.cells import DOUBTFUL
+from neurodraw.core.tasks.tables.grid import Grid
+from neurodraw.core.tasks.tables.layout import SAMPLE_ROWS, find_head
+from neurodraw.core.tasks.tables.table import check_size, name_key, number_text
+
+ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MAX_UNPACKED_BYTES = 2 << 30
+CELLS_IN_A_BLOCK = 100_000
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((ZIP, COMPOUND_FILE))
+
+
+def open_sheet(content: bytes, wanted: str | None) -> tuple[CalamineSheet, tuple[str, ...]]:
+    """The sheet, by default the first that holds a table, and the names of all."""
+    try:
+        if content.startswith(ZIP):
+            _check_extent(content)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        names = tuple(book.sheet_names)
+        if wanted is not None:
+            return book.get_sheet_by_index(_sheet_index(names, wanted)), names
+        sheets = map(book.get_sheet_by_name, names)
+        first = next(sheets)
+        return next((s for s in chain([first], sheets) if s.height > 1 and s.width > 1), first), names
+    except (InputError, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # A panic in the Rust reader is no Exception.
+        raise InputError(tr("The workbook cannot be read: {reason}.").format(reason=error)) from error
+
+
+def _check_extent(content: bytes) -> None:
+    """The reader lays a whole sheet out in memory, out to its farthest cell."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(
+                tr("The workbook unpacks to more than {size} GB.").format(size=MAX_UNPACKED_BYTES >> 30)
+            )
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})([0-9]{1,9})"', part.read(4096))
+            if corner:
+                columns = sum((letter - 64) * 26**power for power, letter in enumerate(corner[1][::-1]))
+                check_size(int(corner[2]) * columns, 1)
+
+
+def _sheet_index(names: tuple[str, ...], wanted: str) -> int:
+    for known in ([name_key(name) for name in names], [str(n + 1) for n in range(len(names))]):
+        if name_key(wanted) in known:
+            return known.index(name_key(wanted))
+    raise InputError(
+        tr("The workbook has no sheet “{name}”. It has: {names}.").format(name=wanted, names=listed(names))
+    )
+
+
+def read_sheet(sheet: CalamineSheet, header: bool | None) -> Generator[float, None, Grid]:
+    """Yields the share done."""
+    check_size(sheet.height, sheet.width)
+    rows = ([_text(cell) for cell in row] for row in (sheet.iter_rows() if sheet.height else ()))
+    sample = list(islice(rows, SAMPLE_ROWS))
+    head = find_head(sample, header)
+    width = len(sample[0])
+    rows_left = chain(sample[head.start :], rows)
+    blocks, done = [], 0
+    while block := list(islice(rows_left, CELLS_IN_A_BLOCK // width)):
+        columns = {str(place): cells for place, cells in enumerate(zip(*block, strict=True))}
+        blocks.append(pl.DataFrame(columns).with_columns(pl.lit(None, pl.String).alias(str(width))))
+        done += len(block)
+        yield min(1.0, done / sheet.height)
+    return Grid(blocks, head, width)
+
+
+def _text(cell: Any) -> str:
+    if not isinstance(cell, float):
+        return str(cell).strip()
+    text = number_text(cell)
+    # A true number is in no doubt, whatever the cells of text around it look like.
+    return text + "0" if text[-4:-3] == "." and re.match(DOUBTFUL, text) else text
