@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
+from neurodraw.cli.interrupts import INTERRUPTED
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.check import NotComputableError
 
@@ -22,7 +23,6 @@ COMMANDS = {
     "import": ("import_onnx", "turn an ONNX model into a network"),
     "compress": ("compress", "compress images with Boltzmann machines"),
 }
-INTERRUPTED = 130
 
 
 class Parser(argparse.ArgumentParser):

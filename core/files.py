@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -63,6 +63,16 @@ def _check_replaceable(target: Path) -> None:
         raise OSError(tr("it is not an ordinary file"))
     if not os.access(target, os.W_OK):
         raise OSError(tr("the file is read-only"))
+
+
+def require_writable(path: StrPath) -> None:
+    """Find out before long work, and not after it, that its result has nowhere to go."""
+    with suppress(_Rehearsal), replacing(path):
+        raise _Rehearsal
+
+
+class _Rehearsal(Exception):
+    pass
 
 
 def write_bytes(path: StrPath, content: bytes) -> None:

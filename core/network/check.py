@@ -42,7 +42,7 @@ class NotComputableError(InputError):
 
 
 def check(network: Network) -> Report:
-    sources, targets = _neighbours(network)
+    sources, targets = neighbours(network)
     depths = _depths(network, sources, targets)
     spoiled = frozenset(network.by_id.keys() - depths.keys())
     problems = (
@@ -64,10 +64,11 @@ def require_computable(network: Network) -> Report:
 
 def subnetwork(network: Network, neuron_ids: Iterable[str]) -> set[str]:
     """N_v, the smallest computable subnetwork that holds these neurons: they and their ancestors."""
-    return _reach(neuron_ids, _neighbours(network)[0])
+    return _reach(neuron_ids, neighbours(network)[0])
 
 
-def _neighbours(network: Network) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+def neighbours(network: Network) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """For each neuron, its sources and its targets."""
     sources: dict[str, list[str]] = {neuron.id: [] for neuron in network.neurons}
     targets: dict[str, list[str]] = {neuron.id: [] for neuron in network.neurons}
     for synapse in network.synapses:
@@ -76,11 +77,11 @@ def _neighbours(network: Network) -> tuple[dict[str, list[str]], dict[str, list[
     return sources, targets
 
 
-def _reach(start: Iterable[str], neighbours: Mapping[str, list[str]]) -> set[str]:
+def _reach(start: Iterable[str], next_to: Mapping[str, list[str]]) -> set[str]:
     reached = set(start)
     queue = list(reached)
     for current in queue:
-        fresh = set(neighbours[current]) - reached
+        fresh = set(next_to[current]) - reached
         reached |= fresh
         queue.extend(fresh)
     return reached
@@ -168,3 +169,6 @@ def _dead_ends(network: Network, sources: Mapping[str, list[str]]) -> Iterator[P
         if useful and neuron.id not in useful:
             message = tr("{name} reaches no output, so it changes nothing.")
             yield Problem("dead-end", (neuron.id,), message.format(name=neuron.name), blocking=False)
+
+
+_neighbours = neighbours

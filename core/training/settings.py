@@ -1,8 +1,11 @@
 """How to train. None means that the method chooses."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, ValidationError, convert
+from msgspec.structs import asdict, replace
+
+from neurodraw.core.messages import InputError, tr
 
 Device = Literal["auto", "cpu", "cuda", "mps", "torch-cpu"]
 Positive = Annotated[float, Meta(gt=0, le=1e30)]
@@ -37,3 +40,32 @@ class Settings(Struct, frozen=True, omit_defaults=True, kw_only=True):
     seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] = 0
     device: Device = "auto"
     precision: Literal["float32", "float64"] | None = None
+
+    def batch_size(self, samples: int) -> int:
+        return min(self.batch, samples) if isinstance(self.batch, int) else samples
+
+
+def validated(settings: Settings) -> Settings:
+    """Building a Settings checks nothing, so whatever is about to use one passes it through here."""
+    values = {
+        name: value.item() if hasattr(value, "item") else value for name, value in asdict(settings).items()
+    }
+    try:
+        return convert(values, Settings)
+    except ValidationError as error:
+        reason, _, name = str(error).partition(" - at `$.")
+        name = name.rstrip("`")
+        message = tr("The setting {name} cannot be {value}. {reason}.")
+        raise InputError(
+            message.format(name=name, value=values.get(name), reason=reason.replace("`", ""))
+        ) from error
+
+
+def changed(base: Settings, **changes: Any) -> Settings:
+    """`base` with these changes. A new method does not inherit the rate or the epochs that suited the old."""
+    if unknown := changes.keys() - set(Settings.__struct_fields__):
+        message = tr("There is no setting {name}. The settings are {names}.")
+        raise InputError(message.format(name=min(unknown), names=", ".join(Settings.__struct_fields__)))
+    if changes.get("method", base.method) != base.method:
+        base = replace(base, epochs=None, batch=None, rate=None, restarts=None, precision=None)
+    return validated(replace(base, **changes))

@@ -1,0 +1,80 @@
+"""neurodraw train"""
+
+import argparse
+import sys
+
+from msgspec.structs import replace
+
+from neurodraw.cli.interrupts import INTERRUPTED, stop_requests
+from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
+from neurodraw.cli.task_options import add_task_options, task_from
+from neurodraw.cli.training_options import add_training_options, given_settings
+from neurodraw.core.api import Trained, train
+from neurodraw.core.files import require_writable
+from neurodraw.core.project import load, save
+from neurodraw.core.training.progress import Progress, StopReason
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "network", metavar="NET", help="a network file; its task and settings are the defaults"
+    )
+    parser.add_argument("-o", "--output", metavar="OUT", required=True, help="where to save the result")
+    parser.add_argument("--reset", action="store_true", help="forget the weights that NET has")
+    add_json_flag(parser)
+    add_task_options(parser)
+    add_training_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    project = load(arguments.network)
+    if arguments.reset:
+        project = replace(project, network=project.network.without_weights())
+    require_writable(arguments.output)
+    task = task_from(arguments)
+    with stop_requests() as stop, progress_bar(None, " epochs", "training") as bar:
+
+        def show(progress: Progress) -> bool:
+            bar.total = None if arguments.seconds and not arguments.epochs else progress.epochs
+            bar.set_postfix_str(f"error {progress.train_error:.3g}", refresh=False)
+            bar.update(progress.epoch - bar.n)
+            return stop.is_set()
+
+        trained = train(project, task, on_progress=show, **given_settings(arguments))
+    save(trained.project, arguments.output)
+    if not arguments.json:
+        _print_summary(trained, arguments.output)
+    else:
+        print_json(_summary(trained))
+        if trained.stop_reason is StopReason.DIVERGED:
+            print(f"neurodraw: {trained.stop_reason.explanation}", file=sys.stderr)
+    return INTERRUPTED if trained.stop_reason is StopReason.STOPPED else 0
+
+
+def _summary(trained: Trained) -> dict[str, object]:
+    last = trained.progress
+    summary = {
+        "train_error": last.train_error,
+        "test_error": last.test_error,
+        "epochs": last.epoch,
+        "rows_used": trained.rows_used,
+        "stop_reason": last.stop_reason,
+        "method": last.method,
+        "device": last.device,
+        "seconds": last.seconds,
+    }
+    if last.train_accuracy is not None:
+        summary |= {"train_accuracy": last.train_accuracy, "test_accuracy": last.test_accuracy}
+    return summary
+
+
+def _print_summary(trained: Trained, output: str) -> None:
+    last = trained.progress
+    print(f"{last.method} on {last.device}: {last.epoch:,} epochs over {trained.rows_used:,} rows")
+    for name, error, accuracy in (
+        ("train", last.train_error, last.train_accuracy),
+        ("test", last.test_error, last.test_accuracy),
+    ):
+        if error is not None:
+            print(f"{name} error {error:.4g}" + ("" if accuracy is None else f", accuracy {accuracy:.1%}"))
+    print(f"{last.stop_reason.explanation if last.stop_reason else ''} Saved to {output}.")

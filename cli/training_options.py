@@ -1,0 +1,59 @@
+"""The options that say how to train."""
+
+import argparse
+from typing import Any, get_args
+
+from neurodraw.core.training.methods import METHODS
+from neurodraw.core.training.settings import Device, Settings, changed
+
+
+def number(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
+def count(text: str) -> int:
+    """Also as 1e6."""
+    if text.isdecimal():
+        return int(text)
+    if not float(text).is_integer():
+        raise ValueError(text)
+    return int(float(text))
+
+
+def batch(text: str) -> int | str:
+    return "all" if text.lower() == "all" else count(text)
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "method": {"type": str.lower, "choices": ["auto", *METHODS], "help": "how to train (auto)"},
+    "epochs": {"type": count, "metavar": "N", "help": "the most epochs; for annealing, moves"},
+    "batch": {"type": batch, "metavar": "N|all", "help": "samples in a step of sgd, momentum or adam"},
+    "rate": {"type": number, "metavar": "R", "help": "the learning rate of sgd, momentum or adam"},
+    "tolerance": {"type": number, "metavar": "E", "help": "stop below this error; 0: never stop early"},
+    "restarts": {"type": count, "metavar": "N", "help": "starts trained side by side; the best is kept"},
+    "seconds": {"type": number, "metavar": "S", "help": "a time limit"},
+    "l1": {"type": number, "metavar": "A", "help": "a penalty on the sum of the weights' sizes"},
+    "l2": {"type": number, "metavar": "A", "help": "a penalty on the sum of the weights' squares"},
+    "temperature": {"type": number, "metavar": "T0", "help": "anneal-classic: the first temperature"},
+    "weight_segment": {"type": number, "metavar": "L", "help": "anneal-classic: the weights' segment"},
+    "bias_segment": {"type": number, "metavar": "L", "help": "anneal-classic: the biases' segment"},
+    "refusals": {"type": count, "metavar": "S", "help": "anneal-classic: stop after S refusals in a row"},
+    "test_fraction": {"type": number, "metavar": "F", "help": "the share of rows held out (0.2)"},
+    "seed": {"type": count, "metavar": "S", "help": "one seed gives one result (0)"},
+    "device": {"type": str.lower, "choices": get_args(Device), "help": "where to compute (auto)"},
+    "precision": {"type": str.lower, "choices": ["float32", "float64"], "help": "(the method chooses)"},
+}
+
+
+def add_training_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("training")
+    for name, details in _OPTIONS.items():
+        group.add_argument(f"--{name.replace('_', '-')}", **details)
+
+
+def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
+
+
+def settings_from(arguments: argparse.Namespace, base: Settings) -> Settings:
+    return changed(base, **given_settings(arguments))

@@ -1,0 +1,74 @@
+"""Training in one call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.check import require_computable
+from neurodraw.core.network.model import Network
+from neurodraw.core.project import Project
+from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.model import FormulaTask, Task
+from neurodraw.core.tasks.prepare import prepare
+from neurodraw.core.training.progress import Progress, StopReason
+from neurodraw.core.training.settings import changed
+
+
+@dataclass(frozen=True)
+class Trained:
+    project: Project
+    """The trained network with its task, settings and scaling: ready to save, predict with or export."""
+    rows_used: int
+    progress: Progress
+    """The last snapshot."""
+
+    @property
+    def train_error(self) -> float:
+        return self.progress.train_error
+
+    @property
+    def test_error(self) -> float | None:
+        return self.progress.test_error
+
+    @property
+    def stop_reason(self) -> StopReason | None:
+        return self.progress.stop_reason
+
+
+def train(
+    subject: Project | Network,
+    task: Task | Dataset | str | None = None,
+    *,
+    on_progress: Callable[[Progress], object] | None = None,
+    **settings: Any,
+) -> Trained:
+    """Train on `task`, or on the project's own. A string is a formula on [0, 1].
+
+    `settings` are fields of Settings, laid over the project's. Training goes on from the weights that the
+    network has. If `on_progress` returns True, the run stops there and keeps what it has learnt.
+    """
+    project = subject if isinstance(subject, Project) else Project(subject)
+    chosen = changed(project.settings, **settings)
+    require_computable(project.network)
+    given = FormulaTask(task) if isinstance(task, str) else project.task if task is None else task
+    if given is None:
+        raise InputError(tr("There is no task: give a formula or a table to learn."))
+    prepared = prepare(project.network, given, chosen.test_fraction, chosen.seed, project.encoding)
+
+    from neurodraw.core.training.run import Run  # Bad input is refused before numba has to load.
+
+    run = Run(project.network, prepared.split, chosen)
+    for progress in run:
+        if on_progress is not None and on_progress(progress) is True:
+            run.stop()
+    trained = replace(
+        project,
+        network=project.network.with_parameters(run.progress.parameters.tolist()),
+        task=None if isinstance(given, Dataset) else given,
+        settings=chosen,
+        encoding=prepared.encoding,
+    )
+    return Trained(trained, prepared.rows_used, run.progress)

@@ -1,0 +1,144 @@
+"""The Gauss–Newton system on the CPU: building it from the Jacobian, and solving it, in every lane at once.
+
+A system is a square of rows, `side` to a line, of which the upper triangle counts. Its first P columns
+are JᵀJ, half the error's curvature; column P is Jᵀr, half its gradient.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from neurodraw.core.engine.compiling import inlined
+from neurodraw.core.engine.lanes import (
+    add_rows,
+    load,
+    load_tile,
+    repeat,
+    store,
+    store_apart,
+    total,
+    where,
+    width,
+)
+from neurodraw.core.engine.objective import SMALLEST_PROBABILITY
+from neurodraw.core.engine.passes import (
+    ROW,
+    Work,
+    backward,
+    delta_slot,
+    forward,
+    get,
+    loss,
+    member_total,
+    put,
+    samples_in_a_tile,
+    share_slot,
+    slope_slot,
+    sqrt,
+    stage,
+    target_slot,
+)
+
+FOUR = (0, 0, 0, 0)
+JACOBIAN_LINES = 32
+"""How many lines of the Jacobian gather before they are multiplied out; they should stay in the cache."""
+
+
+def side_for(parameter_count: int) -> int:
+    """Room for the residual's column, rounded up to whole blocks of four."""
+    return (parameter_count + 4) // 4 * 4
+
+
+@inlined
+def build_system(
+    work: Work, group: int, parameters: np.ndarray, jacobian: np.ndarray, system: np.ndarray, side: int
+) -> Any:
+    """Fill `system` for these parameters, and return each member's error."""
+    error = repeat(system, 0, ROW)
+    step, lanes = samples_in_a_tile(work), width(system)
+    lines, fresh = 0, True
+    for first in range(0, work.sample_count, step):
+        stage(work, group, first, min(step, work.sample_count - first), False)
+        forward(work, parameters)
+        error = add_rows(error, loss(work))
+        for output in range(work.first_output, work.neuron_count):
+            block = jacobian[lines * side * lanes :]
+            store_apart(block, work.parameter_count, _seed(work, output), side)
+            backward(work, parameters, block, side)
+            lines += len(work.depth)
+            is_last = first + step >= work.sample_count and output == work.neuron_count - 1
+            if lines == JACOBIAN_LINES or is_last:
+                _multiply_out(jacobian, lines, system, side, fresh)
+                lines, fresh = 0, False
+    for line in range(side if work.shared else 0):
+        for at in range(line * side + line, (line + 1) * side):
+            store(system, at, repeat(system, total(load(system, at)), ROW))
+    return member_total(work, error)
+
+
+@inlined
+def _seed(work: Work, output: int) -> Any:
+    """Set the outputs' deltas for one line of J, and return that line's residual."""
+    share, target = get(work, share_slot(work)), get(work, target_slot(work, output))
+    if not work.classifies:
+        root = sqrt(share)
+        for other in range(work.first_output, work.neuron_count):
+            put(work, delta_slot(work, other), root * (1.0 if other == output else 0.0))
+        return root * (get(work, output) - target)
+
+    # A softmax's curvature is the sum over classes c of p_c·(e_c − p)(e_c − p)ᵀ; a sigmoid's is p·(1 − p).
+    probability = get(work, slope_slot(work, output))
+    single = work.neuron_count - work.first_output == 1
+    weight = (probability * (1 - probability) if single else probability) + SMALLEST_PROBABILITY
+    root = sqrt(0.5 * share * weight)
+    for other in range(work.first_output, work.neuron_count):
+        direction = (1.0 if other == output else 0.0) - get(work, slope_slot(work, other))
+        put(work, delta_slot(work, other), root if single else root * direction)
+    return root * (probability - target) / weight
+
+
+@inlined
+def _multiply_out(jacobian: np.ndarray, lines: int, system: np.ndarray, side: int, fresh: bool) -> None:
+    """system += jacobianᵀ·jacobian, in blocks of four by four that stay in registers."""
+    zero = repeat(system, 0, FOUR)
+    for i in range(0, side, 4):
+        for j in range(i, side, 4):
+            at = i * side + j
+            a = zero if fresh else load_tile(system, at, FOUR)
+            b = zero if fresh else load_tile(system, at + side, FOUR)
+            c = zero if fresh else load_tile(system, at + 2 * side, FOUR)
+            d = zero if fresh else load_tile(system, at + 3 * side, FOUR)
+            for line in range(lines):
+                left, right = line * side + i, load_tile(jacobian, line * side + j, FOUR)
+                a += load(jacobian, left) * right
+                b += load(jacobian, left + 1) * right
+                c += load(jacobian, left + 2) * right
+                d += load(jacobian, left + 3) * right
+            store(system, at, a)
+            store(system, at + side, b)
+            store(system, at + 2 * side, c)
+            store(system, at + 3 * side, d)
+
+
+@inlined
+def solve_system(system: np.ndarray, side: int, count: int, free: np.ndarray, solution: np.ndarray) -> None:
+    """Solve for column `count` by LDLᵀ, overwriting the system and `free`, which has a row for each unknown.
+
+    An unknown that is not free, or that rounding leaves with no positive pivot, is held at 0.
+    """
+    inverse_pivots, multipliers = free, solution
+    for i in range(count):
+        for k in range(i):
+            store(multipliers, k, load(system, k * side + i) * load(inverse_pivots, k))
+        for j in range(i // 4 * 4, side, 4):
+            rest = load_tile(system, i * side + j, FOUR)
+            for k in range(i):
+                rest -= load(multipliers, k) * load_tile(system, k * side + j, FOUR)
+            store(system, i * side + j, rest)
+        pivot = load(system, i * side + i)
+        store(inverse_pivots, i, where(pivot > 0, load(free, i) / pivot, 0))
+    for i in range(count - 1, -1, -1):
+        rest = load(system, i * side + count)
+        for j in range(count - 1, i, -1):
+            rest -= load(system, i * side + j) * load(solution, j)
+        store(solution, i, rest * load(inverse_pivots, i))

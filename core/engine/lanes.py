@@ -1,0 +1,280 @@
+"""An explicit SIMD type for numba kernels, and the bridge that runs shared rules on it.
+
+A *row* is one hardware vector. A *tile* is a few rows, which stay in registers together and spread the
+cost of interpreting a graph over many samples. In arithmetic a row repeats to fill a tile, and a plain
+number takes the lanes' own precision. Arrays are addressed flat, in rows, with no bounds check.
+"""
+
+import inspect
+import operator
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from neurodraw.core.engine.simd_math import FUSE, Vector, VectorMath
+
+ROW_BYTES = 64 if binding.get_host_cpu_features().get("avx512f") else 32
+I32 = ir.IntType(32)
+
+
+class Lanes(types.Type):
+    def __init__(self, dtype: Any, count: int) -> None:
+        self.dtype = dtype
+        self.count = count
+        super().__init__(f"Lanes({dtype}, {count})")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
+
+
+def lane_count(dtype: Any) -> int:
+    return ROW_BYTES // np.dtype(dtype).itemsize
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+    """Zeros that start on a cache line; a row that straddles two loads at half the speed."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def _row_of(array: Any, rows: int = 1) -> Lanes:
+    return Lanes(array.dtype, rows * ROW_BYTES * 8 // array.dtype.bitwidth)
+
+
+def _shuffle(builder: Any, value: Any, picks: Sequence[int]) -> Any:
+    return builder.shuffle_vector(value, value, ir.Constant(ir.VectorType(I32, len(picks)), list(picks)))
+
+
+def _splat(builder: Any, scalar: Any, count: int) -> Any:
+    single = builder.insert_element(ir.Constant(ir.VectorType(scalar.type, 1), None), scalar, I32(0))
+    return _shuffle(builder, single, [0] * count)
+
+
+def _widen(context: Any, builder: Any, value: Any, given: Any, wanted: Lanes) -> Any:
+    if isinstance(given, Lanes):
+        if given.count == wanted.count:
+            return value
+        return _shuffle(builder, value, [lane % given.count for lane in range(wanted.count)])
+    return _splat(builder, context.cast(builder, value, given, wanted.dtype), wanted.count)
+
+
+def _rows(builder: Any, value: Any, width: int) -> list[Any]:
+    return [_shuffle(builder, value, range(at, at + width)) for at in range(0, value.type.count, width)]
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any, scale: int, vector: Any) -> Any:
+    """Of the vector at `scale` times the second argument, in the array that is the first."""
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    index = context.cast(builder, values[1], signature.args[1], types.intp)
+    return builder.bitcast(builder.gep(data, [builder.mul(index, index.type(scale))]), vector.as_pointer())
+
+
+def _common(operands: Sequence[Any]) -> Lanes:
+    vectors = [operand for operand in operands if isinstance(operand, Lanes)]
+    floats = [vector.dtype for vector in vectors if vector.dtype != types.boolean]
+    return Lanes(floats[0] if floats else types.float32, max(vector.count for vector in vectors))
+
+
+def _trace(context: Any, builder: Any, operands: Any, values: Any) -> tuple[VectorMath, list[Vector]]:
+    common = _common(operands)
+    m = VectorMath(builder, common.dtype.bitwidth, common.count)
+    pairs = zip(values, operands, strict=True)
+    return m, [Vector(m, _widen(context, builder, value, given, common)) for value, given in pairs]
+
+
+def _define_operator(symbol: Any, arity: int, gives_mask: bool, does: Any = None) -> None:
+    def result(*operands: Any) -> Lanes | None:
+        if not any(isinstance(operand, Lanes) for operand in operands):
+            return None
+        common = _common(operands)
+        return Lanes(types.boolean, common.count) if gives_mask else common
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return (does or symbol)(*_trace(context, builder, signature.args, values)[1]).value
+
+    type_callable(symbol)(lambda _: (lambda a: result(a)) if arity == 1 else (lambda a, b: result(a, b)))
+    pairs = [(Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes)]
+    for operands in [(Lanes,)] if arity == 1 else pairs:
+        lower_builtin(symbol, *operands)(generate)
+
+
+for _name in ("add", "sub", "mul", "truediv"):
+    _define_operator(getattr(operator, _name), 2, False)
+    _define_operator(getattr(operator, f"i{_name}"), 2, False, does=getattr(operator, _name))
+for _name in ("lt", "le", "gt", "ge", "and_", "or_"):
+    _define_operator(getattr(operator, _name), 2, True)
+_define_operator(operator.neg, 1, False)
+_define_operator(operator.invert, 1, True)
+
+
+def lanewise(*rules: Callable[..., Any]) -> Any:
+    """Make rules `rule(m, a, b, …)` callable in a kernel as `f(a, b, …)`.
+
+    Given several of one shape, the call is `f(index, a, b, …)` and picks one as it runs.
+    """
+
+    def results_of(rule: Any, m: VectorMath, vectors: list[Vector]) -> list[Any]:
+        takes_m = next(iter(inspect.signature(rule).parameters)) == "m"
+        results = rule(m, *vectors) if takes_m else rule(*vectors)
+        return [m.raw(result) for result in (results if isinstance(results, tuple) else (results,))]
+
+    def declare(typing_context: Any, *given: Any) -> Any:
+        operands = given[1:] if len(rules) > 1 else given
+        common = _common(operands)
+        # A dry run tells which results are masks.
+        sketch = ir.Function(ir.Module(), ir.FunctionType(ir.VoidType(), []), "sketch")
+        m = VectorMath(ir.IRBuilder(sketch.append_basic_block()), common.dtype.bitwidth, common.count)
+        masks = ir.VectorType(ir.IntType(1), common.count)
+        kinds = [masks if getattr(o, "dtype", None) == types.boolean else m.floats for o in operands]
+        drafts = results_of(rules[0], m, [Vector(m, ir.Constant(kind, None)) for kind in kinds])
+        returned = [Lanes(types.boolean, common.count) if d.type == masks else common for d in drafts]
+
+        def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
+            values = cgutils.unpack_tuple(builder, packed[0])
+            m, vectors = _trace(context, builder, operands, values[-len(operands) :])
+            branches = [lambda rule=rule: results_of(rule, m, vectors) for rule in rules]
+            results = _switch(builder, values[0], branches) if len(rules) > 1 else branches[0]()
+            return context.make_tuple(builder, signature.return_type, results) if results[1:] else results[0]
+
+        result = types.Tuple(returned) if returned[1:] else returned[0]
+        return result(types.StarArgTuple.from_types(given)), generate
+
+    return intrinsic(declare)
+
+
+def _switch(builder: Any, index: Any, branches: Sequence[Callable[[], list[Any]]]) -> list[Any]:
+    blocks = [builder.append_basic_block() for _ in branches]
+    end = builder.append_basic_block()
+    switch = builder.switch(index, blocks[0])
+    arrivals = []
+    for number, (block, branch) in enumerate(zip(blocks, branches, strict=True)):
+        switch.add_case(number, block)
+        builder.position_at_end(block)
+        arrivals.append(branch())
+        builder.branch(end)
+    builder.position_at_end(end)
+    merged = [builder.phi(result.type) for result in arrivals[0]]
+    for block, results in zip(blocks, arrivals, strict=True):
+        for phi, result in zip(merged, results, strict=True):
+            phi.add_incoming(result, block)
+    return merged
+
+
+where = lanewise(lambda m, condition, chosen, other: m.where(condition, chosen, other))
+
+
+def _loader(lanes: Lanes, scale: int) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, signature, values, scale, context.get_value_type(lanes))
+        return builder.load(address, align=4)
+
+    return generate
+
+
+@intrinsic
+def width(typing_context: Any, array: Any) -> Any:
+    """How many of this array's numbers make a row."""
+    return types.intp(array), lambda context, *_: context.get_constant(types.intp, _row_of(array).count)
+
+
+@intrinsic
+def load(typing_context: Any, array: Any, row: Any) -> Any:
+    return _row_of(array)(array, row), _loader(_row_of(array), _row_of(array).count)
+
+
+@intrinsic
+def load_tile(typing_context: Any, array: Any, row: Any, depth: Any) -> Any:
+    """`depth` is a tuple with an item for each row, so that the tile's size is known when compiling."""
+    tile = _row_of(array, len(depth))
+    return tile(array, row, depth), _loader(tile, _row_of(array).count)
+
+
+@intrinsic
+def repeat(typing_context: Any, array: Any, value: Any, depth: Any) -> Any:
+    """A tile in the array's precision, full of one number or one row."""
+    tile = _row_of(array, len(depth))
+    return tile(array, value, depth), lambda c, builder, _, values: _widen(c, builder, values[1], value, tile)
+
+
+@intrinsic
+def store(typing_context: Any, array: Any, row: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values, _row_of(array).count, values[2].type)
+        builder.store(values[2], address, align=4)
+
+    return types.void(array, row, lanes), generate
+
+
+@intrinsic
+def store_apart(typing_context: Any, array: Any, row: Any, tile: Any, stride: Any) -> Any:
+    """Store a tile's rows `stride` rows apart."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        rows = _rows(builder, values[2], _row_of(array).count)
+        address = _address(context, builder, signature, values, _row_of(array).count, rows[0].type)
+        for value in rows:
+            builder.store(value, address, align=4)
+            address = builder.gep(address, [values[3]])
+
+    return types.void(array, row, tile, types.intp), generate
+
+
+@intrinsic
+def add_rows(typing_context: Any, row: Any, tile: Any) -> Any:
+    """A row plus every row of a tile."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        rows = _rows(builder, values[1], row.count)
+        return reduce(lambda total, term: builder.fadd(total, term, flags=FUSE), rows, values[0])
+
+    return row(row, tile), generate
+
+
+@intrinsic
+def total(typing_context: Any, row: Any) -> Any:
+    """The sum across a row's lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        value = values[0]
+        while value.type.count > 1:
+            value = builder.fadd(*_rows(builder, value, value.type.count // 2))
+        return builder.extract_element(value, I32(0))
+
+    return row.dtype(row), generate
+
+
+@intrinsic
+def any_lane(typing_context: Any, mask: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return cgutils.is_true(builder, builder.bitcast(values[0], ir.IntType(mask.count)))
+
+    return types.boolean(mask), generate
+
+
+@intrinsic
+def uniform(typing_context: Any, array: Any, counter: Any, stride: Any) -> Any:
+    """A row of numbers in (0, 1): lane k holds a hash of counter + k·stride, so there is no state to keep."""
+    row = _row_of(array)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = ir.VectorType(I32, row.count)
+        start, step = (_splat(builder, builder.trunc(value, I32), row.count) for value in values[1:])
+        bits = builder.add(start, builder.mul(step, words(list(range(row.count)))))
+        for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35), (16, 1)):  # MurmurHash3's finaliser.
+            bits = builder.mul(builder.xor(bits, builder.lshr(bits, words(shift))), words(factor))
+        m = VectorMath(builder, row.dtype.bitwidth, row.count)
+        return ((Vector(m, builder.sitofp(builder.lshr(bits, words(9)), m.floats)) + 0.5) * 2.0**-23).value
+
+    return row(array, types.uint64, types.uint64), generate

@@ -1,0 +1,118 @@
+"""Laying a graph, its samples and a population out in memory for the CPU kernels."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from neurodraw.core.engine.graph import Graph
+from neurodraw.core.engine.lanes import aligned_zeros, lane_count
+from neurodraw.core.engine.objective import Objective
+from neurodraw.core.engine.passes import Work
+from neurodraw.core.network.activations import ACTIVATIONS
+
+DEPTH = 4
+LINK = np.dtype([("neuron", np.uint32), ("parameter", np.uint32)], align=True)
+
+
+@lru_cache(maxsize=8)
+def graph_fields(graph: Graph) -> tuple[Any, ...]:
+    """The leading fields of Work."""
+
+    def links(near: np.ndarray, far: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        order = np.argsort(near, kind="stable")
+        table = np.empty(len(order), LINK)
+        table["neuron"], table["parameter"] = far[order], order
+        return np.searchsorted(near[order], np.arange(graph.neuron_count + 1)).astype(np.uint32), table
+
+    codes = {name: code for code, name in enumerate(ACTIVATIONS)}
+    counts = (graph.input_count, graph.neuron_count - graph.output_count, graph.neuron_count)
+    return (
+        *map(np.uint32, (*counts, graph.parameter_count)),
+        np.array([codes[name] for name in graph.activations], np.uint32),
+        np.concatenate([np.zeros(graph.input_count), graph.biases]).astype(np.uint32),
+        *links(graph.targets, graph.sources),
+        *links(graph.sources, graph.targets),
+    )
+
+
+def scratch_fields(graph: Graph, dtype: Any, depth: int, shuffled_samples: int = 0) -> tuple[Any, ...]:
+    """The trailing fields of Work: one thread's own."""
+    lanes, slots = lane_count(dtype), 3 * graph.neuron_count + graph.output_count + 1
+    return (
+        (0,) * depth,
+        np.empty(shuffled_samples, np.uint32),
+        aligned_zeros((slots * depth * lanes,), dtype),
+        aligned_zeros((graph.parameter_count * lanes,), dtype),
+    )
+
+
+class Packing:
+    """How `members` parameter vectors meet an objective's samples in the lanes, `batch` samples at a time.
+
+    The choice rests on the sizes alone, never on the number of cores, so that one seed gives one result.
+    """
+
+    def __init__(self, objective: Objective, members: int, dtype: Any, batch: int | None = None) -> None:
+        self.graph = graph = objective.graph
+        self.members, self.dtype = members, dtype
+        self.lanes = lanes = lane_count(dtype)
+        self.samples = samples = len(objective.inputs)
+        batch = min(batch or samples, samples)
+        self.shuffles = batch < samples
+        self.shared = members * (_ceiling(batch, lanes) + 3) < _ceiling(members, lanes) * (batch + 2)
+        self.group_size = 1 if self.shared else lanes
+        self.groups = _ceiling(members, self.group_size)
+        self.depth = 1 if batch <= (lanes if self.shared else 1) else DEPTH
+        self.vector_length = _ceiling(graph.parameter_count * self.group_size, lanes) * lanes
+
+        # A shuffled batch reads whole samples from anywhere; a full one reads down each column.
+        columns = graph.input_count + graph.output_count + 1
+        table = np.zeros((samples, columns), dtype, order="C" if self.shuffles else "F")
+        table[:, : graph.input_count], table[:, -1] = objective.inputs, objective.shares()
+        if objective.targets.ndim == 2:
+            table[:, graph.input_count : -1] = objective.targets
+            own_targets = np.zeros(0, dtype)
+        else:
+            own_targets = self._grouped(objective.targets.transpose(0, 2, 1)).astype(dtype).ravel()
+        strides = (columns, 1) if self.shuffles else (1, samples)
+        self._fields = (table.ravel("K"), *strides, samples, own_targets, objective.classifies, self.shared)
+
+    def work(self) -> Work:
+        scratch = scratch_fields(self.graph, self.dtype, self.depth, self.samples * self.shuffles)
+        return Work(*graph_fields(self.graph), *self._fields, *scratch)
+
+    def pack_vectors(self, vectors: np.ndarray) -> np.ndarray:
+        """[member, kind, parameter] to [group, kind, the group's flat vector]."""
+        packed = aligned_zeros((self.groups, vectors.shape[1], self.vector_length), self.dtype)
+        flat = self._grouped(vectors).reshape(*packed.shape[:2], -1)
+        packed[:, :, : flat.shape[2]] = flat
+        return packed
+
+    def unpack_vector(self, packed: np.ndarray) -> np.ndarray:
+        """[group, flat vector] to [member, parameter]."""
+        count = self.graph.parameter_count
+        grouped = packed[:, : count * self.group_size].reshape(self.groups, count, self.group_size)
+        return np.array(grouped.transpose(0, 2, 1), float, order="C").reshape(-1, count)[: self.members]
+
+    def pack_numbers(self, numbers: np.ndarray) -> np.ndarray:
+        """[member, kind] to [group, kind, lane]. A shared member's number fills its row."""
+        packed = aligned_zeros((self.groups, numbers.shape[1], self.lanes), self.dtype)
+        packed[:] = self._grouped(numbers)
+        return packed
+
+    def unpack_numbers(self, packed: np.ndarray) -> np.ndarray:
+        """[group, kind, lane] to [member, kind]."""
+        by_member = np.array(packed[:, :, : self.group_size].transpose(0, 2, 1), float, order="C")
+        return by_member.reshape(-1, packed.shape[1])[: self.members]
+
+    def _grouped(self, by_member: np.ndarray) -> np.ndarray:
+        """[member, …] to [group, …, member of the group]. Spare lanes repeat the last member."""
+        spare = self.groups * self.group_size - self.members
+        if spare:
+            by_member = np.concatenate([by_member, by_member[-1:].repeat(spare, axis=0)])
+        return np.moveaxis(by_member.reshape(self.groups, self.group_size, *by_member.shape[1:]), 1, -1)
+
+
+def _ceiling(count: int, size: int) -> int:
+    return -(-count // size)

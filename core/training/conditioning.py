@@ -1,0 +1,76 @@
+"""Training on a centred, unit-sized copy of a task, with weights that convert exactly to the drawn ones."""
+
+import numpy as np
+
+from neurodraw.core.engine.graph import Graph
+from neurodraw.core.tasks.split import Samples
+
+ROWS_TO_JUDGE_BY = 20_000
+
+
+class Conditioning:
+    """Inputs become (x − centre) / spread, and targets likewise, with one spread for all outputs."""
+
+    def __init__(self, graph: Graph, samples: Samples, classifies: bool) -> None:
+        self._graph = graph
+        samples = samples.take(slice(None, None, -(-len(samples) // ROWS_TO_JUDGE_BY)))
+        self._centres, self._spreads = np.zeros(graph.neuron_count), np.ones(graph.neuron_count)
+        self._inputs, self._outputs = slice(graph.input_count), slice(-graph.output_count, None)
+        self._centres[self._inputs] = samples.inputs.mean(axis=0)
+        self._spreads[self._inputs] = _spread(samples.inputs)
+        if not classifies:
+            self._centres[self._outputs] = samples.targets.mean(axis=0)
+            self._spreads[self._outputs] = _spread(samples.targets, common=True)
+        if not graph.trainable[graph.biases].all():
+            self._centres[:] = 0  # A frozen bias could not make up for the shift.
+
+    @property
+    def is_needed(self) -> bool:
+        """The task is so far from unit size that no usual rate would suit it."""
+        return bool((np.abs(np.log10(self._spreads)) > 1.3).any() or (np.abs(self._centres) > 5).any())
+
+    @property
+    def output_spread(self) -> float:
+        return float(self._spreads[-1])
+
+    def turn_off(self) -> None:
+        self._centres[:], self._spreads[:] = 0, 1
+
+    def apply(self, samples: Samples) -> Samples:
+        if not self._centres.any() and (self._spreads == 1).all():
+            return samples
+        return Samples(
+            (samples.inputs - self._centres[self._inputs]) / self._spreads[self._inputs],
+            (samples.targets - self._centres[self._outputs]) / self.output_spread,
+        )
+
+    def to_inner(self, drawn: np.ndarray) -> np.ndarray:
+        graph, first = self._graph, self._graph.input_count
+        inner, weights = drawn.copy(), drawn[: graph.synapse_count]
+        inner[graph.biases] = (drawn[graph.biases] + self._shifts(weights)) / self._spreads[first:]
+        inner[: len(weights)] *= self._spreads[graph.sources] / self._spreads[graph.targets]
+        return inner
+
+    def to_drawn(self, inner: np.ndarray) -> np.ndarray:
+        graph, first = self._graph, self._graph.input_count
+        drawn = inner.copy()
+        weights = drawn[: graph.synapse_count]
+        weights *= self._spreads[graph.targets] / self._spreads[graph.sources]
+        drawn[graph.biases] = inner[graph.biases] * self._spreads[first:] - self._shifts(weights)
+        return drawn
+
+    def _shifts(self, weights: np.ndarray) -> np.ndarray:
+        """For each neuron after the inputs, what the centring takes out of its sum."""
+        graph = self._graph
+        taken = np.bincount(graph.targets, weights * self._centres[graph.sources], graph.neuron_count)
+        return (taken - self._centres)[graph.input_count :]
+
+
+def _spread(columns: np.ndarray, common: bool = False) -> np.ndarray:
+    """The standard deviation, or the size of a column that is constant but for rounding."""
+    size = np.abs(columns).max(axis=0)
+    size = np.where(size > 0, size, 1)
+    spread = (columns / size).std(axis=0) * size
+    if common:
+        spread, size = spread.max(), size.max()
+    return np.where(spread > 1e-13 * size, spread, size)

@@ -1,0 +1,49 @@
+"""A population's state in SIMD lanes, and its loop run on all cores."""
+
+from typing import Any
+
+import numpy as np
+
+from neurodraw.core.engine.objective import Objective
+from neurodraw.core.engine.packing import Packing
+from neurodraw.core.engine.threads import run_on_all_cores, share_out
+from neurodraw.core.training.state import Span
+
+
+class CpuRunner:
+    def __init__(
+        self, loop: Any, options: Any, objective: Objective, vectors: np.ndarray, precision: str
+    ) -> None:
+        self._loop = loop
+        self._packing = packing = Packing(objective, len(vectors), precision, getattr(options, "batch", None))
+        self._vectors = packing.pack_vectors(vectors)
+        self._kept = loop.kept_space(packing, options) if hasattr(loop, "kept_space") else []
+        self._scratch: dict[int, tuple[Any, list[np.ndarray]]] = {}
+
+    def run(self, numbers: np.ndarray, span: Span, options: Any, work_an_epoch: float) -> np.ndarray:
+        """Run the span's epochs, and return the members' numbers as they then stand."""
+        packed = self._packing.pack_numbers(numbers)
+
+        def run_stretch(numbered: tuple[int, tuple[int, int]]) -> None:
+            thread, groups = numbered
+            if thread not in self._scratch:
+                own = self._loop.scratch_space(self._packing, options) if self._kept else []
+                self._scratch[thread] = self._packing.work(), own
+            work, own = self._scratch[thread]
+            self._loop.run_in_lanes(work, groups, self._vectors, packed, span, options, *self._kept, *own)
+
+        work = work_an_epoch * (span.last - span.first + 1)
+        run_on_all_cores(run_stretch, enumerate(share_out(self._packing.groups, work)))
+        return self._packing.unpack_numbers(packed)
+
+    def vector(self, kind: int) -> np.ndarray:
+        return self._packing.unpack_vector(self._vectors[:, kind])
+
+    def curvatures(self) -> np.ndarray:
+        """[member, P, P]: JᵀJ of Levenberg–Marquardt, in the upper triangle."""
+        packing, count = self._packing, self._packing.graph.parameter_count
+        side = round((self._kept[0].shape[1] // packing.lanes) ** 0.5)
+        squares = self._kept[0].reshape(-1, side, side, packing.lanes)[
+            :, :count, :count, : packing.group_size
+        ]
+        return np.moveaxis(squares, 3, 1).reshape(-1, count, count)[: packing.members].astype(float)

@@ -1,0 +1,85 @@
+"""Our annealer: rounds of cooling, each twice as long as the last and ending in a gradient polish."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from neurodraw.core.engine.objective import Objective
+from neurodraw.core.training import annealing_loop, state
+from neurodraw.core.training.population import Population
+from neurodraw.core.training.settings import Settings
+
+FIRST_ROUND = 250
+POLISH_EPOCHS = 100
+MOST_PARAMETERS_TO_POLISH = 300
+
+
+class TunedAnnealing(Population):
+    """Polished results are kept beside the chains, which go on from their own, less brittle, states."""
+
+    def __init__(self, objective: Objective, starts: np.ndarray, settings: Settings, device: str) -> None:
+        super().__init__(objective, starts, settings, device)
+        self._polished = np.array(starts, float)
+        self._polished_errors = np.full(len(starts), np.inf)
+        self._polished_objectives = np.full(len(starts), np.inf)
+        self._polish_evaluations = 0
+        self._begin_round()
+
+    @property
+    def parameters(self) -> np.ndarray:
+        return np.where(self._polish_wins()[:, None], self._polished, super().parameters)
+
+    @property
+    def errors(self) -> np.ndarray:
+        return np.where(self._polish_wins(), self._polished_errors, self.number(state.ERROR))
+
+    @property
+    def objectives(self) -> np.ndarray:
+        return np.minimum(self._polished_objectives, self._chain_objectives())
+
+    @property
+    def evaluations(self) -> int:
+        return super().evaluations + self._polish_evaluations
+
+    def advance(self, epochs: int) -> None:
+        end = self.epoch + epochs
+        while self.epoch < end:
+            round_end = self.options.clock_start + self.options.clock_unit
+            super().advance(min(end, round_end) - self.epoch)
+            if self.epoch == round_end:
+                self._polish()
+                self._begin_round()
+
+    def keep(self, members: Any) -> None:
+        super().keep(members)
+        self._polished, self._polished_errors = self._polished[members], self._polished_errors[members]
+        self._polished_objectives = self._polished_objectives[members]
+
+    def _chain_objectives(self) -> np.ndarray:
+        return self.number(state.ERROR) + self.number(state.PENALTY)
+
+    def _polish_wins(self) -> np.ndarray:
+        return self._polished_objectives < self._chain_objectives()
+
+    def _begin_round(self) -> None:
+        length, left = max(self.epoch, FIRST_ROUND), (self.settings.epochs or 0) - self.epoch
+        if 0 < left < 1.5 * length:
+            length = left  # The last round cools fully before the run ends.
+        self.options = self.options._replace(clock_start=self.epoch, clock_unit=length)
+
+    def _polish(self) -> None:
+        graph = self.objective.graph
+        if graph.parameter_count > MOST_PARAMETERS_TO_POLISH or self.finished.all():
+            return
+        # Behind a step the gradient is zero, so the polish moves just the parameters that have one.
+        settings = msgspec.structs.replace(self.settings, method="lm", precision="float64")
+        polish = Population(self.objective, self.vector(annealing_loop.CURRENT), settings, self.device)
+        polish.advance(POLISH_EPOCHS if graph.has_gradient else POLISH_EPOCHS // 10)
+        self._polish_evaluations += polish.evaluations
+        better = (polish.objectives < self._polished_objectives) & ~self.finished
+        self._polished[better] = polish.parameters[better]
+        self._polished_errors[better] = polish.errors[better]
+        self._polished_objectives[better] = polish.objectives[better]
+        reached = better & (polish.statuses == state.BELOW_TOLERANCE)
+        self.set_number(state.STATUS, np.where(reached, state.BELOW_TOLERANCE, self.statuses))
