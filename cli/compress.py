@@ -1,0 +1,213 @@
+"""neurodraw compress train | encode | decode | eval | draw | download"""
+
+import argparse
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
+from neurodraw.core.compression import codec
+from neurodraw.core.compression.images import read_image, write_image
+from neurodraw.core.compression.measures import Measures
+from neurodraw.core.compression.methods import METHODS, Plan
+from neurodraw.core.compression.model_file import load_model, save_model
+from neurodraw.core.files import replacing, write_bytes
+from neurodraw.core.messages import InputError
+from neurodraw.core.training.settings import Device
+
+if TYPE_CHECKING:
+    from neurodraw.core.compression.race import Lane
+
+IMAGES_HELP = (
+    "an image, a binary file of CIFAR-10 or STL-10, a folder of either, or `photos` for the built-in ones"
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+
+    def action(name: str, summary: str, *files: str, output: str | None = None) -> argparse.ArgumentParser:
+        added = actions.add_parser(name, help=summary, description=summary)
+        added.set_defaults(action=ACTIONS[name], files=files)
+        for file in files:
+            added.add_argument(file, metavar=file.upper(), help=IMAGES_HELP if file == "images" else None)
+        if output:
+            added.add_argument("-o", "--output", required=True, metavar=output, help="the file to write")
+        add_json_flag(added)
+        return added
+
+    train = action("train", "train a model on images", "images", output="MODEL")
+    train.add_argument("--bits", type=int, default=Plan.bits, help="for each patch (default: %(default)s)")
+    train.add_argument("--method", choices=METHODS, default="best", help="(default: %(default)s)")
+    train.add_argument(
+        "--seconds", type=float, default=Plan.seconds, metavar="S", help="(default: %(default)g)"
+    )
+    train.add_argument(
+        "--patch", type=int, default=Plan.patch, help="its side in pixels (default: %(default)s)"
+    )
+    train.add_argument(
+        "--through",
+        type=int,
+        action="append",
+        default=[],
+        metavar="BITS",
+        help="stack machines: `--through 36` gives 48 → 36 → --bits; may be repeated",
+    )
+    train.add_argument("--seed", type=int, default=Plan.seed)
+    encode = action("encode", "turn an image into a code file", "model", "image", output="CODE")
+    action("decode", "turn a code file into an image", "model", "code", output="IMAGE")
+    evaluate = action("eval", "measure a model on images that it was not trained on", "model", "images")
+    evaluate.add_argument("--include-trained", action="store_true", help="measure on training images too")
+    for each, default in ((train, "auto"), (encode, "cpu"), (evaluate, "cpu")):
+        each.add_argument(
+            "--device", choices=get_args(Device), default=default, help="(default: %(default)s)"
+        )
+    action("draw", "write a Boltzmann machine as a network file", "model", output="NET")
+    download = action("download", "fetch a data set from its publisher, and print its folder")
+    download.add_argument("name", type=str.upper, choices=("CIFAR-10", "STL-10"))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if "output" in arguments:
+        output = Path(arguments.output)
+        _check_writable(output)
+        sources = [Path(getattr(arguments, name)) for name in arguments.files]
+        if output.exists() and any(source.exists() and source.samefile(output) for source in sources):
+            raise InputError(f"The output {output} is also an input, and would be lost.")
+    result, text = arguments.action(arguments)
+    if arguments.json:
+        print_json(result)
+    else:
+        print(text)
+    return 0
+
+
+def _check_writable(path: Path) -> None:
+    """Fail now rather than after minutes of training."""
+    with suppress(GeneratorExit), replacing(path):
+        raise GeneratorExit
+
+
+Outcome = tuple[object, str]
+"""What to print with and without --json."""
+
+
+def _train(arguments: argparse.Namespace) -> Outcome:
+    from neurodraw.core.compression.race import race
+
+    through = tuple(arguments.through)
+    plan = Plan(arguments.bits, arguments.patch, through, arguments.seconds, arguments.seed, arguments.device)
+    plan.check([arguments.method])
+    lane = None
+    try:
+        with progress_bar(plan.seconds, "s") as bar:
+            bar.bar_format = "{l_bar}{bar}| {n:.0f}/{total:g} s{postfix}"
+            for standings in race(arguments.images, plan, [arguments.method], fractions=[1.0]):
+                if standings.lanes and standings.lanes[0].curve:
+                    lane = standings.lanes[0]
+                    bar.set_postfix_str("MSE {1:.1f}, PSNR {2:.2f} dB".format(*lane.curve[-1]), refresh=False)
+                    bar.update(min(lane.seconds, plan.seconds) - bar.n)
+    except KeyboardInterrupt:
+        if lane:
+            _keep_unfinished(lane, Path(arguments.output))
+        raise
+    assert lane and lane.stop_reason
+    save_model(lane.model, arguments.output)
+    result = vars(lane.results[-1]) | {
+        "method": lane.method,
+        "bits": plan.bits,
+        "seconds": lane.seconds,
+        "device": lane.device,
+        "stop_reason": lane.stop_reason,
+    }
+    rows = {
+        lane.method: lane.results[-1],
+        "mean colour": standings.mean_colour,
+        "JPEG, same size": standings.jpeg,
+    }
+    return result, f"trained for {lane.seconds:.1f} s on {lane.device}; on images held back:\n{_table(rows)}"
+
+
+def _keep_unfinished(lane: "Lane", output: Path) -> None:
+    """Neither the work so far nor an earlier, finished model is lost."""
+    path = output.with_stem(f"{output.stem}-unfinished") if output.exists() else output
+    save_model(lane.model, path)
+    print(f"neurodraw: the model as trained so far is in {path}", file=sys.stderr)
+
+
+def _encode(arguments: argparse.Namespace) -> Outcome:
+    model, image = load_model(arguments.model), read_image(arguments.image)
+    code = codec.encode(model, image, arguments.device)
+    write_bytes(arguments.output, code)
+    height, width, _ = image.shape
+    result = {"width": width, "height": height, "bytes": len(code), "ratio": image.size / len(code)}
+    return result, "{width}×{height} pixels in {bytes} bytes: {ratio:.1f} to 1".format(**result)
+
+
+def _decode(arguments: argparse.Namespace) -> Outcome:
+    image = codec.decode(load_model(arguments.model), codec.read_code(arguments.code))
+    write_image(image, arguments.output)
+    height, width, _ = image.shape
+    return {"width": width, "height": height}, f"{width}×{height} pixels"
+
+
+def _evaluate(arguments: argparse.Namespace) -> Outcome:
+    from neurodraw.core.compression.evaluation import evaluate
+
+    model = load_model(arguments.model)
+    with progress_bar(None, "image") as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        found = evaluate(model, arguments.images, arguments.device, arguments.include_trained, show)
+    rows = {model.method: found, "mean colour": found.mean_colour, "JPEG, same size": found.jpeg}
+    heading = f"images: {found.images}; left out as trained on: {found.left_out}; {found.ratio:g} to 1"
+    return found, f"{heading}\n{_table(rows)}"
+
+
+def _draw(arguments: argparse.Namespace) -> Outcome:
+    from neurodraw.core.compression.graph import to_network
+    from neurodraw.core.project import Project, save
+
+    network = to_network(load_model(arguments.model))
+    save(Project(network), arguments.output)
+    result = {"neurons": len(network.neurons), "synapses": len(network.synapses)}
+    return result, "{neurons} neurons, {synapses} synapses".format(**result)
+
+
+def _download(arguments: argparse.Namespace) -> Outcome:
+    from neurodraw.core.compression.download import ARCHIVES, download
+
+    archive = ARCHIVES[arguments.name]
+    if not archive.is_here:
+        with progress_bar(None, "B") as bar:
+            bar.unit_scale = True
+            for done, total in download(archive):
+                bar.total = total
+                bar.update(done - bar.n)
+    return {"folder": str(archive.folder)}, str(archive.folder)
+
+
+def _table(rows: dict[str, Measures | None]) -> str:
+    lines = [f"{'':16}{'MSE':>9}{'PSNR':>8}{'PSNR-HVS':>10}{'SSIM':>8}"]
+    for name, row in rows.items():
+        figures = (
+            f"{row.mse:9.1f}{row.psnr:8.2f}{row.psnr_hvs:10.2f}{row.ssim:8.3f}"
+            if row
+            else "  cannot be this small"
+        )
+        lines.append(f"{name:16}{figures}")
+    return "\n".join(lines)
+
+
+ACTIONS = {
+    "train": _train,
+    "encode": _encode,
+    "decode": _decode,
+    "eval": _evaluate,
+    "draw": _draw,
+    "download": _download,
+}

@@ -1,0 +1,127 @@
+"""NumPy or torch behind one name, so that each model and trainer is written once."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from neurodraw.core.engine.devices import choose_device
+from neurodraw.core.engine.threads import run_on_all_cores, share_out
+
+
+class Backend:
+    """NumPy on the CPU. `xp` offers what NumPy and torch spell alike; the methods cover the rest."""
+
+    device = "cpu"
+    xp: Any = np
+    block = 1 << 17
+    """Elements in an intermediate array: here, few enough to stay in a core's cache."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self.rng = np.random.default_rng(seed)
+        # What the update rules in core/training ask of their `m`.
+        self.math = SimpleNamespace(
+            **{name: getattr(self.xp, name) for name in ("abs", "exp", "log1p", "sqrt", "where")}
+        )
+
+    def put(self, array: Any) -> Any:
+        return np.asarray(array)
+
+    def get(self, array: Any) -> np.ndarray:
+        return np.asarray(array)
+
+    def floats(self, array: Any) -> Any:
+        return self.xp.asarray(self.put(array), dtype=self.xp.float32)
+
+    def pixels(self, values: Any) -> Any:
+        return self.xp.asarray(values.round().clip(0, 255), dtype=self.xp.uint8)
+
+    def zeros(self, shape: tuple[int, ...], dtype: str = "float32") -> Any:
+        return self.xp.zeros(shape, dtype=getattr(self.xp, dtype), device=self.device)
+
+    def sigmoid(self, z: Any) -> Any:
+        return 0.5 + 0.5 * self.xp.tanh(0.5 * z)
+
+    def uniform(self, shape: tuple[int, ...]) -> Any:
+        return self.rng.random(shape, np.float32)
+
+    def sum_by_label(self, rows: Any, labels: Any, count: int) -> Any:
+        width = rows.shape[1]
+        cells = (labels[:, None] * width + np.arange(width)).ravel()
+        return np.bincount(cells, rows.ravel(), count * width).reshape(count, width)
+
+    def in_blocks(self, function: Callable[[slice], None], count: int, width: int) -> None:
+        """Call `function` on slices that cover `count` rows, each row giving rise to `width` elements."""
+        size = max(1, self.block // width)
+
+        def run(stretch: tuple[int, int]) -> None:
+            for start in range(*stretch, size):
+                function(slice(start, min(start + size, stretch[1])))
+
+        run_on_all_cores(run, share_out(count, work=32 * count * width) if self.xp is np else [(0, count)])
+
+
+class TorchBackend(Backend):
+    block = 1 << 26
+
+    def __init__(self, device: str, seed: int) -> None:
+        import torch
+
+        self.xp = torch
+        self.device = device.removeprefix("torch-")
+        self._generator = torch.Generator(self.device).manual_seed(seed)
+        super().__init__(seed)
+
+    def put(self, array: Any) -> Any:
+        return array if self.xp.is_tensor(array) else self.xp.from_numpy(np.array(array)).to(self.device)
+
+    def get(self, array: Any) -> np.ndarray:
+        return array.cpu().numpy()
+
+    def uniform(self, shape: tuple[int, ...]) -> Any:
+        return self.xp.rand(shape, generator=self._generator, device=self.device)
+
+    def sum_by_label(self, rows: Any, labels: Any, count: int) -> Any:
+        return self.zeros((count, rows.shape[1])).index_add_(0, labels, rows)
+
+
+def backend_for(device: str, work: float = 0, seed: int = 0) -> Backend:
+    """`auto` takes a GPU if there is one and a step has enough `work`, in multiplications, to gain."""
+    chosen = choose_device(device, work)
+    return Backend(seed) if chosen == "cpu" else TorchBackend(chosen, seed)
+
+
+class _OneBlasThread:
+    """Our products are small and shared out already: BLAS's own threads would only fight with ours.
+
+    The setting belongs to the process, so the last of several threads to leave is the one to restore it.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._users = 0
+        self._limit = ExitStack()
+
+    @cached_property
+    def _pools(self) -> ThreadpoolController:
+        return ThreadpoolController()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit.enter_context(self._pools.limit(limits=1, user_api="blas"))
+            self._users += 1
+
+    def __exit__(self, *_error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.close()
+
+
+one_blas_thread = _OneBlasThread()
