@@ -5,10 +5,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPen
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QColor, QFont, QPen, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGraphicsTextItem, QWidget
 
 from neurodraw.gui.theme import theme
 
@@ -31,6 +32,28 @@ def pen(colour: str | QColor, width: float = 2.0, dashed: bool = False) -> QPen:
 
 def series_colour(index: int) -> str:
     return theme.colours.series[index % len(theme.colours.series)]
+
+
+def class_colour(index: int) -> str:
+    """Of two classes, the first is where a single output is negative, so it takes that colour."""
+    return series_colour(1 - index if index < 2 else index)
+
+
+def rgb(colour: str) -> np.ndarray:
+    return np.array(QColor(colour).getRgb()[:3], np.float32)  # type: ignore[index]
+
+
+def signed_colours(strength: float) -> np.ndarray:
+    """255 colours [level, RGBA] from negative through the background to positive."""
+    colours, levels = theme.colours, np.linspace(-1, 1, 255)[:, None]
+    ends = np.where(levels < 0, rgb(colours.negative), rgb(colours.positive))
+    mixed = rgb(colours.background) + strength * np.abs(levels) * (ends - rgb(colours.background))
+    return np.hstack([mixed, np.full_like(levels, 255)]).round().astype(np.uint8)
+
+
+def signed_levels(values: np.ndarray) -> np.ndarray:
+    """Values from −1 to 1 as indices into `signed_colours`."""
+    return (127.5 + 127 * np.clip(np.nan_to_num(values), -1, 1)).astype(np.uint8)
 
 
 def small_font() -> QFont:
@@ -65,7 +88,7 @@ class _Axis(pg.AxisItem):
         least = (high - low) / max(2.0, size / room)
         if not 0 < least < math.inf:
             return []
-        if self.logMode and high - low >= 2:
+        if self.logMode and high - low >= (2 if self.orientation == "left" else 1):
             spacing = float(math.ceil(least))
         elif self.logMode and high - low >= 0.7:
             ticks = [e + math.log10(m) for e in range(math.floor(low), math.ceil(high)) for m in (1, 2, 5)]
@@ -81,8 +104,8 @@ class _Axis(pg.AxisItem):
             return [_tick_text(value) for value in values]
         return [
             "10" + str(round(value)).translate(_RAISED)
-            if value == round(value) and abs(value) > 2
-            else f"{10.0 ** min(value, 300):.3g}"
+            if value == round(value) and not -2 <= value <= 3
+            else f"{10.0 ** min(value, 300):.4g}"
             for value in values
         ]
 
@@ -101,11 +124,13 @@ class Plot(pg.PlotWidget):
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.hideButtons()
         self.plotItem.setLogMode(log_x, log_y)
-        self.plotItem.layout.setContentsMargins(0, 6, 10, 0)
         for axis in axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setGrid(255)
             axis.setZValue(-1000)
+        self._key = QGraphicsTextItem(self.plotItem)
+        self._key.document().setDocumentMargin(0)
+        self._key_entries: list[tuple[str, str, str]] = []
         self._style_frame()
         theme.changed.connect(self._follow_theme)
 
@@ -121,8 +146,33 @@ class Plot(pg.PlotWidget):
         self._style_frame()
         return legend
 
+    def set_key(self, entries: Sequence[tuple[str, str, str]]) -> None:
+        """A legend above the plot, where it covers nothing: (sign, colour, plain text) for each entry."""
+        if list(entries) != self._key_entries:
+            self._key_entries = list(entries)
+            self._key.setHtml(
+                " &ensp; ".join(
+                    f'<span style="white-space: nowrap"><b style="color: {colour}">{sign}</b> '
+                    f"{as_text(text)}</span>"
+                    for sign, colour, text in entries
+                )
+            )
+            self._place_key()
+
     def restyle(self) -> None:
         pass
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if "_key" in vars(self):  # pyqtgraph calls this from its constructor.
+            self._place_key()
+
+    def _place_key(self) -> None:
+        left = self._axes["left"].fixedWidth
+        self._key.setPos(left, 0)
+        self._key.setTextWidth(self.width() - left)
+        height = self._key.boundingRect().height() if self._key_entries else 0
+        self.plotItem.layout.setContentsMargins(0, 6 + height, 10, 0)
 
     def _follow_theme(self) -> None:
         self._style_frame()
@@ -140,6 +190,9 @@ class Plot(pg.PlotWidget):
             axis.setLabel(as_text(self._labels[side]) or None, color=colours.muted)
         self._axes["left"].setWidth(round((40 + 14 * bool(self._labels["left"])) * theme.scale))
         self._axes["bottom"].setHeight(round((20 + 14 * bool(self._labels["bottom"])) * theme.scale))
+        self._key.setFont(font)
+        self._key.setDefaultTextColor(QColor(colours.muted))
+        self._place_key()
         if legend := self.plotItem.legend:
             legend.setBrush(faded(colours.background, 0.8))
             legend.setLabelTextColor(colours.muted)

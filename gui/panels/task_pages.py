@@ -1,0 +1,136 @@
+"""The forms for a formula and for a table."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict, replace
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.model import MAX_SAMPLES, FormulaTask, TableTask, Task
+from neurodraw.core.tasks.prepare import Prepared
+from neurodraw.gui.plots.base import shortened
+from neurodraw.gui.training.fields import Field, number_text, read_count, read_number
+from neurodraw.gui.widgets import Label, button, plain_tooltip
+
+SetTask = Callable[[Task], None]
+
+
+class FormulaPage(QWidget):
+    def __init__(self, set_task: SetTask) -> None:
+        super().__init__()
+        self._set_task = set_task
+        self.task = FormulaTask("sin(2*pi*x)")
+        ranges = tr("One number for all variables, or one for each with semicolons between them.")
+        self.target = Field(
+            self._take_target,
+            tip=tr("Such as x^3 - x or sin(x)*y. For several outputs, put semicolons between."),
+        )
+        self.target.setAccessibleName(tr("Formula"))
+        self.low, self.high = Field(self._take_domain, tip=ranges), Field(self._take_domain, tip=ranges)
+        self.samples = Field(self._take_samples, tr("auto"))
+        self.noise = Field(self._take_noise, "0", tr("The standard deviation of noise on the targets."))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(6)
+        grid.addWidget(self.target, 0, 0, 1, 4)
+        titled = {
+            tr("From"): self.low,
+            tr("to"): self.high,
+            tr("Samples"): self.samples,
+            tr("noise"): self.noise,
+        }
+        for place, (title, field) in enumerate(titled.items()):
+            field.setMinimumWidth(44)
+            field.setAccessibleName(title)
+            grid.addWidget(Label(title, "muted"), 1 + place // 2, 2 * (place % 2))
+            grid.addWidget(field, 1 + place // 2, 2 * (place % 2) + 1)
+
+    def show_task(self, task: FormulaTask, prepared: Prepared | None) -> None:
+        self.task = task
+        self.target.show_text(task.target)
+        for field, ends in zip((self.low, self.high), zip(*task.domain, strict=True), strict=False):
+            field.show_text("; ".join(map(number_text, ends)))
+        self.samples.show_text(number_text(task.samples))
+        self.samples.setPlaceholderText(
+            str(prepared.rows_used) if prepared and not task.samples else tr("auto")
+        )
+        self.noise.show_text(number_text(task.noise or None))
+
+    def _take_target(self, text: str) -> None:
+        self._set_task(replace(self.task, target=text.strip()))
+
+    def _take_domain(self, _text: str) -> None:
+        lows, highs = ([read_number(part) for part in f.text().split(";")] for f in (self.low, self.high))
+        count = max(len(lows), len(highs))
+        if {len(lows), len(highs)} - {1, count}:
+            raise InputError(tr("Give as many numbers in “From” as in “to”."))
+        self._change(
+            domain=tuple(zip(lows * (count // len(lows)), highs * (count // len(highs)), strict=True))
+        )
+
+    def _take_samples(self, text: str) -> None:
+        refusal = tr("The number of samples must be from 2 to {limit:,}.").format(limit=MAX_SAMPLES)
+        self._change(refusal, samples=read_count(text) if text.strip() else None)
+
+    def _take_noise(self, text: str) -> None:
+        self._change(tr("Noise must be 0 or more."), noise=read_number(text) if text.strip() else 0.0)
+
+    def _change(self, refusal: str = "", **changes: Any) -> None:
+        try:
+            task = msgspec.convert(asdict(self.task) | changes, FormulaTask)
+        except msgspec.ValidationError as error:
+            raise InputError(refusal or str(error)) from None
+        self._set_task(task)
+
+
+class TablePage(QWidget):
+    def __init__(self, set_task: SetTask) -> None:
+        super().__init__()
+        self._set_task = set_task
+        self.task: TableTask | None = None
+        self.name, self.summary = Label(), Label(role="muted", wrap=True)
+        self.columns_button = button(tr("Columns…"), self._choose_columns)
+        self.open_button = button(tr("Open…"), self.open_table, "table")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for label in (self.name, self.summary):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            layout.addWidget(label)
+        buttons = QGridLayout()
+        buttons.addWidget(self.open_button, 0, 0)
+        buttons.addWidget(self.columns_button, 0, 1)
+        layout.addLayout(buttons)
+        self.show_task(None, None)
+
+    def show_task(self, task: TableTask | None, prepared: Prepared | None) -> None:
+        self.task = task
+        self.name.setVisible(task is not None)
+        self.columns_button.setVisible(task is not None)
+        summary = "" if task else tr("A spreadsheet or a text table. You can also drop one on the window.")
+        if task:
+            self.name.setText(shortened(Path(task.path).name, 32) or tr("A table inside this file"))
+            self.name.setToolTip(plain_tooltip(task.path))
+        if task and prepared:
+            targets = [column.name for column in prepared.coder.encoding.targets]
+            summary = tr("Rows: {rows:,}\nFrom: {inputs}\nPredict: {outputs}").format(
+                rows=prepared.rows_used,
+                inputs=shortened(listed(prepared.feature_names), 60),
+                outputs=shortened(listed(targets), 60),
+            )
+        self.summary.setText(summary)
+
+    def open_table(self, path: Path | None = None) -> None:
+        self._choose(path=path or None)
+
+    def _choose_columns(self) -> None:
+        self._choose(task=self.task)
+
+    def _choose(self, **start: Any) -> None:
+        from neurodraw.gui.tables.dialog import choose_table  # Slow to import, and seldom needed.
+
+        if task := choose_table(self.window(), **start):
+            self._set_task(task)

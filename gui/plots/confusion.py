@@ -1,0 +1,80 @@
+"""The confusion matrix: which class was taken for which."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from neurodraw.core.messages import tr
+from neurodraw.gui.plots.base import faded, small_font
+from neurodraw.gui.plots.probe import Probe, Sight
+from neurodraw.gui.theme import theme
+
+MAX_CLASSES = 40
+
+
+class ConfusionMatrix(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.probe: Probe | None = None
+        self.counts = np.zeros((0, 0), int)
+        """[actual, predicted], on the test rows if there are any."""
+        self._caption = ""
+
+    def show_probe(self, probe: Probe | None) -> None:
+        self.probe = probe
+
+    def show_sight(self, sight: Sight | None) -> None:
+        assert self.probe
+        self.counts = np.zeros((len(self.probe.prepared.class_names or ()),) * 2, int)
+        tested = len(self.probe.test.targets) > 0
+        rows = self.probe.test if tested else self.probe.train
+        answers = sight and (sight.test if tested else sight.train)
+        if answers is not None:
+            np.add.at(self.counts, (rows.targets[:, 0].astype(int), answers.argmax(axis=1)), 1)
+        caption = (
+            tr("predicted (test points: {count})") if tested else tr("predicted (training points: {count})")
+        )
+        self._caption = caption.format(count=len(rows.targets))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.paint(painter)
+
+    def paint(self, painter: QPainter) -> None:
+        names = self.probe and self.probe.prepared.class_names
+        if not names or len(names) != len(self.counts):
+            return
+        colours, centred = theme.colours, Qt.AlignmentFlag.AlignCenter
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(small_font())
+        metrics, line = painter.fontMetrics(), 1.4 * painter.fontMetrics().height()
+        name_width = min(max(map(metrics.horizontalAdvance, names)) + 10, self.width() / 4)
+        cell = min(self.width() - line - name_width - 8, self.height() - 2 * line - 8) / len(names)
+        side = cell * len(names)
+        left, top = (self.width() - side + line + name_width) / 2, (self.height() - side - 2 * line) / 2
+
+        def write(box: QRectF, text: str, colour: str = colours.muted) -> None:
+            painter.setPen(QColor(colour))
+            text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, int(box.width()))
+            painter.drawText(box, centred, text)
+
+        write(QRectF(0, top + side + line, self.width(), line), self._caption)
+        for index, name in enumerate(names if cell >= metrics.height() else ()):
+            write(QRectF(left - name_width, top + index * cell, name_width - 4, cell), name)
+            write(QRectF(left + index * cell, top + side, cell, line), name)
+        shares = self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1)
+        for (row, column), count in np.ndenumerate(self.counts):
+            box = QRectF(left + column * cell, top + row * cell, cell, cell).adjusted(1, 1, -1, -1)
+            share, hue = float(shares[row, column]), colours.accent if row == column else colours.error
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(faded(hue, 0.15 + 0.8 * share) if count else QColor(colours.hover))
+            painter.drawRoundedRect(box, cell / 14, cell / 14)
+            if cell >= metrics.height():
+                write(box, str(count), "white" if share > 0.55 else colours.text if count else colours.muted)
+        painter.save()
+        painter.translate(left - name_width - line, top + side)
+        painter.rotate(-90)
+        write(QRectF(0, 0, side, line), tr("actual"))
+        painter.restore()

@@ -1,0 +1,99 @@
+"""Saving the error history as a table, and the plots as pictures."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QRect, QRectF
+from PySide6.QtGui import QAction, QColor, QPainter
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from neurodraw.core.files import write_bytes
+from neurodraw.core.messages import InputError, tr
+from neurodraw.gui.plots.base import Plot
+from neurodraw.gui.plots.confusion import ConfusionMatrix
+from neurodraw.gui.theme import theme
+from neurodraw.gui.training.history import to_csv
+from neurodraw.gui.training.session import TrainingSession
+from neurodraw.gui.widgets import plain_tooltip
+
+if TYPE_CHECKING:
+    from neurodraw.gui.plots.panel import FitViews
+
+PICTURES = ("SVG (*.svg)", "PNG (*.png)", "PDF (*.pdf)")
+
+
+def save_plot(view: Plot | ConfusionMatrix, path: Path) -> None:
+    from neurodraw.gui.plots.pictures import picture_bytes
+
+    suffix = path.suffix.lower()
+    if suffix not in (".svg", ".png", ".pdf"):
+        raise InputError(tr("A plot is saved as .svg, .png or .pdf."))
+
+    def paint(painter: QPainter) -> None:
+        area = QRect(view.rect())
+        painter.fillRect(area, QColor(theme.colours.background))
+        if isinstance(view, ConfusionMatrix):
+            view.paint(painter)
+            return
+        # In export mode, points are drawn as shapes and not as cached pixmaps.
+        items = [item for item in view.scene().items() if hasattr(item, "setExportMode")]
+        for item in items:
+            item.setExportMode(True, {"antialias": True})
+        view.render(painter, QRectF(area), area)
+        for item in items:
+            item.setExportMode(False)
+
+    write_bytes(path, picture_bytes(suffix, view.size(), paint))
+
+
+class PlotExport(QObject):
+    def __init__(self, session: TrainingSession, fit: "FitViews", errors: Plot) -> None:
+        super().__init__(errors)
+        self._session, self._fit, self._errors = session, fit, errors
+        self.actions = []
+        for text, run in (
+            (tr("Error history as CSV…"), self._export_history),
+            (tr("Error plot…"), self._export_errors),
+            (tr("Fit plot or map…"), self._export_fit),
+        ):
+            self.actions.append(QAction(text, self))
+            self.actions[-1].triggered.connect(run)
+        session.progressed.connect(self._enable)
+        session.preview.probe_changed.connect(self._enable)
+        self._enable()
+
+    def save_history(self, path: Path) -> None:
+        write_bytes(path, to_csv(self._session.earlier + self._session.histories))
+
+    def _enable(self) -> None:
+        trained = bool(self._session.histories)
+        for action, enabled in zip(self.actions, (trained, trained, self._fit.view is not None), strict=True):
+            action.setEnabled(enabled)
+
+    def _export_history(self) -> None:
+        self._ask("errors", ("CSV (*.csv)",), self.save_history)
+
+    def _export_errors(self) -> None:
+        self._ask("errors", PICTURES, lambda path: save_plot(self._errors, path))
+
+    def _export_fit(self) -> None:
+        if view := self._fit.view:
+            self._ask("fit", PICTURES, lambda path: save_plot(view, path))
+
+    def _ask(self, name: str, kinds: tuple[str, ...], save: Callable[[Path], None]) -> None:
+        window: QWidget = self._errors.window()
+        source = self._session.document.path
+        dialog = QFileDialog(window, tr("Export"), str(source.parent) if source else "", ";;".join(kinds))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.selectFile(f"{source.stem}-{name}" if source else name)
+        # With a default suffix, the dialog itself asks before it replaces the file that is really written.
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind[:3].lower()))
+        dialog.setDefaultSuffix(kinds[0][:3].lower())
+        try:
+            if dialog.exec():
+                save(Path(dialog.selectedFiles()[0]))
+        except InputError as error:
+            QMessageBox.warning(window, tr("Export"), plain_tooltip(str(error)))
+        finally:
+            dialog.deleteLater()

@@ -1,0 +1,226 @@
+"""The network's answers over the data: a curve for one feature, a map for two, predicted against actual."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from neurodraw.core.messages import tr
+from neurodraw.core.tasks.model import FormulaTask
+from neurodraw.core.tasks.points import SQUARE
+from neurodraw.gui.plots.base import (
+    Plot,
+    class_colour,
+    faded,
+    pen,
+    rgb,
+    series_colour,
+    signed_colours,
+    signed_levels,
+)
+from neurodraw.gui.plots.probe import Probe, Sight
+from neurodraw.gui.theme import theme
+
+MAX_IN_KEY = 8
+MAP_STRENGTH = 0.5
+
+
+class DataPlot(Plot):
+    """Subclasses draw what stays still in `draw`, and what moves with the weights in `follow`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.probe: Probe | None = None
+        self._sight: Sight | None = None
+        self.disableAutoRange()
+
+    def show_probe(self, probe: Probe | None) -> None:
+        self.probe, self._sight = probe, None
+        self.plotItem.clear()
+        self.draw()
+
+    def show_sight(self, sight: Sight | None) -> None:
+        self._sight = sight
+        self.follow(sight)
+
+    def restyle(self) -> None:
+        if self.probe:
+            sight = self._sight
+            self.show_probe(self.probe)
+            self.show_sight(sight)
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def follow(self, sight: Sight | None) -> None:
+        raise NotImplementedError
+
+    def add_dots(
+        self, x: np.ndarray, y: np.ndarray, colour: str, hollow: bool, count: int
+    ) -> pg.ScatterPlotItem:
+        """Training points are filled and test points hollow; the more there are, the smaller."""
+        size = (14 if count <= 12 else 7.5 if count <= 150 else 6 if count <= 800 else 4) * theme.scale
+        background = theme.colours.background
+        outline = pen(colour, 1.3) if hollow else pen(faded(background, 0.9), 0.7)
+        dots = pg.ScatterPlotItem(
+            x, y, size=size - hollow, pen=outline, brush=background if hollow else colour
+        )
+        self.addItem(dots)
+        return dots
+
+    def dots_key(self, colour: str) -> list[tuple[str, str, str]]:
+        assert self.probe
+        return [("●", colour, tr("train")), ("○", colour, tr("test"))][
+            : 1 + bool(len(self.probe.test.targets))
+        ]
+
+    def set_view(self, x: tuple[float, float], y: tuple[float, float], padding: float) -> None:
+        self.setRange(xRange=x, yRange=y, padding=padding)
+
+
+def _span(values: np.ndarray) -> tuple[float, float]:
+    low, high = float(values.min()), float(values.max())
+    return (low, high) if low < high else (low - (abs(low) or 1) / 2, high + (abs(high) or 1) / 2)
+
+
+def _within_reach(values: np.ndarray, span: tuple[float, float]) -> np.ndarray:
+    """Qt takes very long over a line that runs far outside the view."""
+    low, high = span
+    return np.clip(values, low - 20 * (high - low), high + 20 * (high - low))
+
+
+class CurvePlot(DataPlot):
+    def draw(self) -> None:
+        probe, colours = self.probe, theme.colours
+        assert probe
+        prepared, classes = probe.prepared, probe.prepared.class_names
+        names = (classes or prepared.output_names)[:MAX_IN_KEY]
+        x = np.concatenate([probe.train.features[:, 0], probe.test.features[:, 0]])
+        targets = np.vstack([probe.train.targets, probe.test.targets])
+        exact = isinstance(probe.task, FormulaTask) and not prepared.split.noisy and len(x) >= 64
+        self._curves, key, trained = [], [], len(probe.train.targets)
+        for index, name in enumerate(names):
+            colour = class_colour(index) if classes else series_colour(index) if names[1:] else colours.accent
+            ink = colour if names[1:] else colours.muted
+            y = (targets[:, 0] == index) * 1.0 if classes else targets[:, index]
+            shown = y == 1 if classes else np.ones(len(y), bool)
+            if exact:
+                order = np.argsort(x)
+                self.addItem(pg.PlotCurveItem(x[order], y[order], pen=pen(faded(ink, 0.3), 7)))
+            for hollow in () if exact else (True, False):
+                chosen = shown & ((np.arange(len(x)) >= trained) == hollow)
+                self.add_dots(x[chosen], y[chosen], ink, hollow, len(x))
+            self._curves.append(pg.PlotCurveItem(pen=pen(colour, 2.2), connect="finite"))
+            self._curves[-1].setZValue(1)
+            self.addItem(self._curves[-1])
+            key.append(("━", colour, name if names[1:] else tr("network")))
+        self.set_key(key + ([("▬", colours.grid, tr("target"))] if exact else self.dots_key(colours.muted)))
+        self.set_labels(x=prepared.feature_names[0])
+        self._span = (0.0, 1.0) if classes else _span(targets[:, : len(names)])
+        self._view: object = None
+
+    def follow(self, sight: Sight | None) -> None:
+        assert self.probe
+        surface, (low, high) = sight and sight.surface, self._span
+        for index, curve in enumerate(self._curves):
+            curve.setVisible(surface is not None)
+            if surface is not None:
+                x = np.linspace(*self.probe.ranges[0], len(surface))
+                curve.setData(x, _within_reach(surface[:, index], self._span))
+        low, high = low - 0.15 * (high - low), high + 0.15 * (high - low)
+        if surface is not None and np.isfinite(surface).all():
+            # A curve wholly out of sight would leave nothing to watch, so the view reaches out to it.
+            reach = 0.1 * (high - low)
+            low, high = min(low, surface.max() - reach), max(high, surface.min() + reach)
+        if (low, high) != self._view:
+            self._view = low, high
+            self.set_view(self.probe.ranges[0], (low, high), 0.03)
+
+
+class MapPlot(DataPlot):
+    """Without a probe it is an empty square to paint on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+
+    def draw(self) -> None:
+        self._image = pg.ImageItem(levels=None)
+        self.addItem(self._image)
+        probe = self.probe
+        (left, right), (bottom, top) = ranges = probe.ranges if probe else SQUARE
+        self._extent = QRectF(left, bottom, right - left, top - bottom)
+        self.set_view(*ranges, padding=0)
+        if not probe:
+            self.set_key([])
+            self.set_labels()
+            return
+        names, classes = probe.prepared.feature_names, probe.prepared.class_names
+        count = len(probe.train.targets) + len(probe.test.targets)
+        if classes:
+            for rows in (probe.test, probe.train):
+                for index in np.unique(rows.targets).astype(int).tolist():
+                    points = rows.features[rows.targets[:, 0] == index]
+                    self.add_dots(*points.T, class_colour(index), rows is probe.test, count)
+            key = [("■", class_colour(index), name) for index, name in enumerate(classes[:MAX_IN_KEY])]
+            self.set_key(key + self.dots_key(theme.colours.muted))
+        else:
+            self._draw_heights(probe, count)
+        self.set_labels(*names if names != ["x", "y"] else ())
+
+    def _draw_heights(self, probe: Probe, count: int) -> None:
+        heights = np.concatenate([probe.train.targets[:, 0], probe.test.targets[:, 0]])
+        low, high = _span(heights)
+        low, high = (-max(-low, high), max(-low, high)) if low < 0 < high else (low, high)
+        self._middle, self._reach = (low + high) / 2, (high - low) / 2
+        self._table = signed_colours(0.85)
+        brushes = [pg.mkBrush(*colour) for colour in self._table.tolist()]
+        points = np.vstack([probe.train.features, probe.test.features])
+        dots = self.add_dots(*points.T, theme.colours.muted, False, count)
+        dots.setBrush([brushes[level] for level in signed_levels((heights - self._middle) / self._reach)])
+        name, colours = probe.prepared.output_names[0], theme.colours
+        ends = [("■", colours.negative, f"{name} = {low:.3g}"), ("■", colours.positive, f"{high:.3g}")]
+        self.set_key([*ends, ("●", colours.muted, tr("target"))])
+
+    def follow(self, sight: Sight | None) -> None:
+        surface = sight and sight.surface
+        self._image.setVisible(surface is not None)
+        if surface is None or not self.probe:
+            return
+        if self.probe.prepared.class_names:
+            count, background = surface.shape[-1], rgb(theme.colours.background)
+            tints = np.array([rgb(class_colour(index)) - background for index in range(count)])
+            lead = np.maximum(np.nan_to_num(surface).astype(np.float32) * count - 1, 0) / (count - 1)
+            pixels = (background + MAP_STRENGTH * (lead @ tints)).clip(0, 255).astype(np.uint8)
+        else:
+            pixels = self._table[signed_levels((surface[..., 0] - self._middle) / self._reach)]
+        self._image.setImage(pixels, autoLevels=False, rect=self._extent)
+
+
+class PredictedPlot(DataPlot):
+    def draw(self) -> None:
+        probe = self.probe
+        assert probe
+        self._span = _span(np.vstack([probe.train.targets, probe.test.targets]))
+        ends = np.array(self._span)
+        self.addItem(pg.PlotCurveItem(ends, ends, pen=pen(theme.colours.muted, 1, dashed=True)))
+        names, count = probe.prepared.output_names[:MAX_IN_KEY], probe.train.targets.size
+        inks = [series_colour(index) for index in range(len(names))] if names[1:] else [theme.colours.accent]
+        nowhere = np.empty(0)
+        self._dots = [
+            [self.add_dots(nowhere, nowhere, ink, hollow, count) for ink in inks] for hollow in (False, True)
+        ]
+        key = [("■", ink, name) for ink, name in zip(inks, names, strict=True)]
+        self.set_key(key + self.dots_key(theme.colours.muted))
+        self.set_labels(tr("actual"), tr("predicted"))
+        self.set_view(self._span, self._span, 0.08)
+
+    def follow(self, sight: Sight | None) -> None:
+        assert self.probe
+        answers = (sight.train, sight.test) if sight else (None, None)
+        for rows, answer, dots in zip((self.probe.train, self.probe.test), answers, self._dots, strict=True):
+            for index, item in enumerate(dots):
+                if answer is None:
+                    item.clear()
+                else:
+                    item.setData(rows.targets[:, index], _within_reach(answer[:, index], self._span))

@@ -1,0 +1,156 @@
+"""What the live views draw: a task's points, and a network's answers on them and on a grid. No Qt here."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from neurodraw.core.engine.graph import Graph, flatten
+from neurodraw.core.engine.reference import forward_graph
+from neurodraw.core.messages import InputError
+from neurodraw.core.network.check import NotComputableError, Report
+from neurodraw.core.network.model import Network, Neuron, Synapse
+from neurodraw.core.network.templates import from_edges
+from neurodraw.core.project import Project
+from neurodraw.core.tasks.prepare import Prepared, Rows, ports, prepare
+from neurodraw.core.training.starts import initialize
+
+CURVE_POINTS = 256
+MAP_SIDE = 64
+SHARP = 3
+"""At rest, a small network's map is this many times finer."""
+MAX_ROWS = 2000
+MAX_VALUES = 4_000_000
+"""Neurons times points in one pass; it bounds the memory."""
+
+
+@dataclass(frozen=True)
+class Sight:
+    """Answers are in the user's units, or are the probabilities of the classes."""
+
+    responses: dict[str, np.ndarray]
+    """Each neuron's value along the one feature, or over the two as [y, x]."""
+    surface: np.ndarray | None
+    """The answers there, as [x, answer] or [y, x, answer]."""
+    train: np.ndarray | None
+    test: np.ndarray | None
+    """The answers for the probe's rows."""
+
+
+class Probe:
+    """It shows as much as it can: the data if the drawing does not fit it, and the computable neurons of a
+    network that has others too. Raises InputError only if the task itself is unusable."""
+
+    def __init__(self, project: Project, report: Report) -> None:
+        self.task = project.task
+        self.misfit: str | None = None
+        """Why the drawing's inputs and outputs do not suit the task."""
+        self.graph: Graph | None = None
+        self.whole = report.computable
+        self.prepared = self._prepare(project)
+        features = self.prepared.coder.encoding.features
+        numeric = all(column.categories is None for column in features)
+        self.dimensions = len(features) if numeric and len(features) <= 2 else 0
+        """Of the grid; 0 where there is none."""
+        self.train, self.test = map(_thinned, (self.prepared.train, self.prepared.test))
+        if not self.misfit:
+            with suppress(NotComputableError):
+                network = initialize(_computable_part(project.network, report), project.settings.seed)
+                self.graph, self._start = flatten(network), np.array(network.parameters, float)
+        self._answers = not any(neuron.id in report.spoiled for neuron in project.network.outputs)
+        self._ends = [synapse.ends for synapse in project.network.synapses]
+        self._grids: dict[int, np.ndarray] = {}
+
+    @property
+    def work(self) -> int:
+        """About how many multiplications a look takes; a NumPy call counts as ten thousand."""
+        if not self.graph:
+            return 0
+        points = len(self._row_inputs) + (0, CURVE_POINTS, MAP_SIDE**2)[self.dimensions]
+        return (points + 1) * self.graph.parameter_count + 10_000 * self.graph.neuron_count
+
+    def describes(self, network: Network) -> bool:
+        """Whether this is still the drawing that was probed, weights apart."""
+        return self.whole and self.graph is not None and self._ends == [s.ends for s in network.synapses]
+
+    def complete(self, parameters: np.ndarray) -> np.ndarray:
+        """Where a weight is missing, the one that training would start from."""
+        fits = self.whole and len(parameters) == len(self._start)
+        return np.where(np.isnan(parameters), self._start, parameters) if fits else self._start
+
+    @np.errstate(all="ignore")
+    def look(self, parameters: np.ndarray, sharp: bool = False) -> Sight | None:
+        if not self.graph:
+            return None
+        parameters, count = self.complete(parameters), self.graph.neuron_count
+        responses, surface = {}, None
+        side = CURVE_POINTS if self.dimensions == 1 else MAP_SIDE * (SHARP if sharp else 1)
+        if self.dimensions and count * side**self.dimensions <= MAX_VALUES:
+            shape = (side,) * self.dimensions
+            values = forward_graph(self.graph, parameters, self._grid(side))[1]
+            responses = dict(zip(self.graph.ids, values.reshape(count, *shape), strict=True))
+            surface = self._decode(values).reshape(*shape, -1) if self._answers else None
+        if not self._answers:
+            return Sight(responses, None, None, None)
+        batches = np.array_split(self._row_inputs, 1 + len(self._row_inputs) * count // MAX_VALUES)
+        answers = np.vstack([self._decode(forward_graph(self.graph, parameters, b)[1]) for b in batches])
+        return Sight(responses, surface, *np.split(answers, [len(self.train.features)]))
+
+    def _prepare(self, project: Project) -> Prepared:
+        task, settings = project.task, project.settings
+        assert task is not None
+        try:
+            return prepare(project.network, task, settings.test_fraction, settings.seed, project.encoding)
+        except InputError as error:
+            inputs, outputs = ports(task)
+            self.misfit = str(error)
+            stand_in = from_edges(len(inputs), [], len(outputs), [])
+            return prepare(stand_in, task, settings.test_fraction, settings.seed)
+
+    def _decode(self, values: np.ndarray) -> np.ndarray:
+        assert self.graph
+        return self.prepared.decode(values[-self.graph.output_count :].T)
+
+    @cached_property
+    def _row_inputs(self) -> np.ndarray:
+        return self.prepared.encode(np.vstack([self.train.features, self.test.features]))
+
+    def _grid(self, side: int) -> np.ndarray:
+        if side not in self._grids:
+            # A curve runs from end to end; a map's pixels are sampled at their centres.
+            unit = np.linspace(0, 1, side) if self.dimensions == 1 else (np.arange(side) + 0.5) / side
+            axes = np.meshgrid(*(low + (high - low) * unit for low, high in self.ranges))
+            self._grids[side] = self.prepared.encode(np.column_stack([axis.ravel() for axis in axes]))
+        return self._grids[side]
+
+    @cached_property
+    def ranges(self) -> list[tuple[float, float]]:
+        """The grid's extent: the features' ranges, widened to hold every point."""
+        features = np.vstack([self.train.features, self.test.features])[:, : self.dimensions]
+        ranges = []
+        for (low, high), values in zip(self.prepared.feature_ranges, features.T, strict=False):
+            low, high = min(low, values.min()), max(high, values.max())
+            margin = 0.05 * (high - low) * (self.dimensions == 2 and self.prepared.split.noisy)
+            margin = margin if low < high else 0.5 * abs(low) or 0.5
+            ranges.append((float(low - margin), float(high + margin)))
+        return ranges
+
+
+def _thinned(rows: Rows) -> Rows:
+    if len(rows.features) <= MAX_ROWS:
+        return rows
+    kept = np.random.default_rng(0).choice(len(rows.features), MAX_ROWS, replace=False)
+    return Rows(rows.features[kept], rows.targets[kept])
+
+
+def _computable_part(network: Network, report: Report) -> Network:
+    if not report.spoiled or not network.inputs:
+        return network
+    neurons = [neuron for neuron in network.neurons if neuron.id not in report.spoiled]
+    synapses = [synapse for synapse in network.synapses if report.spoiled.isdisjoint(synapse.ends)]
+    if all(neuron.kind != "output" for neuron in neurons):
+        # The evaluator wants an output. Nothing shows this one.
+        neurons.append(Neuron("", "output"))
+        synapses.append(Synapse(network.inputs[0].id, ""))
+    return Network(tuple(neurons), tuple(synapses))

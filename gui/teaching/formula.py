@@ -1,0 +1,110 @@
+"""The network's formula, or with a parameter selected, the derivative of an output by it."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
+
+from neurodraw.core.messages import tr
+from neurodraw.core.network import formulas
+from neurodraw.core.network.notation import Html, Latex, Notation
+from neurodraw.gui.teaching.notes import Reader
+from neurodraw.gui.theme import theme
+from neurodraw.gui.training.session import TrainingSession
+from neurodraw.gui.widgets import button
+
+MAX_SHOWN_PARAMETERS = 400
+LIVE_PARAMETERS = 60
+LIVE_MS = 400
+
+
+def mathematics(lines: list[str], size: int = 17) -> str:
+    """Lines of HTML in a typeface for formulas, the later rows of each indented."""
+    style = (
+        "font-family: 'STIX Two Text', 'Cambria', 'P052', 'Palatino', serif;"
+        f"font-size: {round(size * theme.scale)}px; margin: 0 0 3px 28px; text-indent: -28px"
+    )
+    return "".join(f'<p style="{style}">{line}</p>' for line in lines)
+
+
+def remark(text: str) -> str:
+    return f'<p style="color: {theme.colours.muted}; margin: 0 0 4px 0">{Html().name(text)}</p>'
+
+
+class FormulaView(Reader):
+    def __init__(self, session: TrainingSession) -> None:
+        super().__init__()
+        self._session, self._document = session, session.document
+        self.output = QComboBox(toolTip=tr("The output whose derivative is shown"))
+        self.output.setMaximumWidth(110)
+        self.numbers = QCheckBox(tr("Numbers"))
+        self.copy_button = button(tr("Copy as LaTeX"), self.copy_latex, "copy")
+        self.tools = QWidget()
+        row = QHBoxLayout(self.tools)
+        row.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.output, self.numbers, self.copy_button):
+            row.addWidget(widget)
+        self._live = QTimer(self, singleShot=True, interval=LIVE_MS)
+        self._written: object = None
+        for signal in (self._document.changed, self._document.selection_changed, theme.changed):
+            signal.connect(self._refresh)
+        for signal in (self.output.activated, self.numbers.toggled, self._live.timeout):
+            signal.connect(self._refresh)
+        self._document.parameters_changed.connect(self._follow_run)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def copy_latex(self) -> None:
+        QGuiApplication.clipboard().setText(formulas.align(self._equations(Latex())))
+
+    def _follow_run(self) -> None:
+        small = len(self._document.parameters) <= LIVE_PARAMETERS
+        if self.numbers.isChecked() and small and not self._live.isActive():
+            self._live.start()
+
+    def _parameter(self) -> int | None:
+        """The one selected synapse's weight, or the one selected neuron's bias."""
+        selection, network = self._document.selection, self._document.committed.network
+        if len(selection.neurons) + len(selection.synapses) != 1:
+            return None
+        owners = [synapse.ends for synapse in network.synapses] + [neuron.id for neuron in network.biased]
+        (owner,) = selection.neurons | selection.synapses
+        return owners.index(owner) if owner in owners else None
+
+    def _equations(self, notation: Notation) -> list[formulas.Equation]:
+        network, parameter, numbers = self._document.network, self._parameter(), self.numbers.isChecked()
+        if parameter is None:
+            return formulas.formula(network, notation, numbers)
+        return formulas.derivative(network, self.output.currentData(), parameter, notation, numbers)
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        network, report = self._document.committed.network, self._document.report
+        chosen = self.output.currentData()
+        self.output.clear()
+        for neuron in network.outputs:
+            self.output.addItem(neuron.name, neuron.id)
+        self.output.setCurrentIndex(max(0, self.output.findData(chosen)))
+        self.output.setVisible(self.output.count() > 1 and self._parameter() is not None)
+        self.copy_button.setEnabled(report.computable and network.parameter_count <= formulas.MAX_PARAMETERS)
+        if not report.computable:
+            text = remark(tr("Only a computable network has a formula."))
+        elif network.parameter_count > MAX_SHOWN_PARAMETERS:
+            text = remark(tr("This formula is too long to show here."))
+        else:
+            text = self._typeset()
+        if text != self._written:
+            self._written = text
+            self.show_html(text)
+
+    def _typeset(self) -> str:
+        equations = self._equations(Html(theme.colours.accent))
+        text = mathematics([" ".join([equation.left, "=", *equation.right]) for equation in equations])
+        encoding = self._document.project.encoding
+        if encoding and encoding.inputs:
+            text += remark(tr("Inputs and outputs are the table's columns after scaling."))
+        if self._parameter() is None:
+            text += remark(tr("Select a synapse or a neuron to see the derivative by its weight or bias."))
+        return text

@@ -1,0 +1,201 @@
+"""A walkthrough cut into stages, with the numbers for the canvas and the arithmetic in words."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from neurodraw.core.messages import tr
+from neurodraw.core.network.formulas import Symbols
+from neurodraw.core.network.notation import Html
+from neurodraw.core.training.walkthrough import Walkthrough
+from neurodraw.gui.document import Selection
+from neurodraw.gui.teaching.annotations import Annotations
+
+MAX_LINES = 40
+MAX_SYNAPSE_LABELS = 16
+
+
+class Phase(Enum):
+    INPUT = auto()
+    FORWARD = auto()
+    ERROR = auto()
+    BACKWARD = auto()
+    UPDATE = auto()
+
+
+@dataclass(frozen=True)
+class Stage:
+    phase: Phase
+    layer: int
+
+
+def short(value: float) -> str:
+    return f"{value + 0.0:.3g}".replace("-", "−")
+
+
+class Narration:
+    def __init__(self, walk: Walkthrough) -> None:
+        self.walk, self._notation = walk, Html()
+        network, last = walk.network, len(walk.layers) - 1
+        self._symbols = Symbols(network, self._notation)
+        self.stages = [
+            Stage(Phase.INPUT, 0),
+            *(Stage(Phase.FORWARD, layer) for layer in range(1, last + 1)),
+            Stage(Phase.ERROR, last),
+            *(Stage(Phase.BACKWARD, layer) for layer in range(last, 0, -1)),
+            Stage(Phase.UPDATE, 0),
+        ]
+        self._bias = {neuron.id: len(network.synapses) + i for i, neuron in enumerate(network.biased)}
+        self._incoming: dict[str, list[int]] = defaultdict(list)
+        self._outgoing: dict[str, list[int]] = defaultdict(list)
+        for index, synapse in enumerate(network.synapses):
+            self._incoming[synapse.target].append(index)
+            self._outgoing[synapse.source].append(index)
+
+    def title(self, stage: Stage) -> str:
+        return {
+            Phase.INPUT: tr("The inputs take the sample"),
+            Phase.FORWARD: tr("Forward pass, layer {layer}"),
+            Phase.ERROR: tr("The error"),
+            Phase.BACKWARD: tr("Backward pass, layer {layer}"),
+            Phase.UPDATE: tr("The update"),
+        }[stage.phase].format(layer=stage.layer)
+
+    def annotations(self, stage: Stage, selection: Selection) -> Annotations:
+        walk, synapses = self.walk, self.walk.network.synapses
+        active = walk.layers[stage.layer]
+        indices = [index for v in active for index in self._incoming[v]]
+        known = walk.layers if stage.phase is Phase.BACKWARD else walk.layers[: stage.layer + 1]
+        neurons = {v: short(walk.values[v]) for layer in known for v in layer}
+        labels = {}
+        match stage.phase:
+            case Phase.FORWARD:
+                labels = {i: f"× {short(walk.parameters[i])}" for i in indices}
+            case Phase.ERROR:
+                wanted = tr("{answer}, wanted {target}")
+                for v in active:
+                    neurons[v] = wanted.format(answer=short(walk.answers[v]), target=short(walk.targets[v]))
+            case Phase.BACKWARD:
+                neurons |= {v: f"δ = {short(walk.deltas[v])}" for done in known[stage.layer :] for v in done}
+                labels = {i: f"∂ = {short(walk.gradient[i])}" for i in indices}
+            case Phase.UPDATE:
+                active = tuple(walk.values)
+                neurons = {v: f"b = {short(walk.updated[i])}" for v, i in self._bias.items()}
+                labels = {i: short(walk.updated[i]) for i in range(len(synapses))}
+        if len(labels) > MAX_SYNAPSE_LABELS:  # They would cover one another.
+            labels = {i: text for i, text in labels.items() if self._is_selected(i, selection)}
+        on_synapses = {synapses[i].ends: text for i, text in labels.items()}
+        return Annotations(neurons, on_synapses, frozenset(active), stage.phase is Phase.BACKWARD)
+
+    def arithmetic(self, stage: Stage, selection: Selection) -> list[str]:
+        """Lines of HTML about the selected items, or else about the stage's whole layer."""
+        walk, synapses = self.walk, self.walk.network.synapses
+        chosen = selection.neurons | {target for _, target in selection.synapses}
+        neurons = [v for v in self._bias if v in chosen] or list(walk.layers[stage.layer])
+        lines: list[str] = []
+        match stage.phase:
+            case Phase.INPUT:
+                lines = [",&emsp;".join(self._value(v) for v in walk.layers[0][:MAX_LINES])]
+            case Phase.FORWARD:
+                lines = [line for v in neurons[:MAX_LINES] for line in self._forward(v)]
+            case Phase.ERROR:
+                lines = self._error()
+            case Phase.BACKWARD:
+                for v in neurons[:MAX_LINES]:
+                    indices = [*self._incoming[v], self._bias[v]]
+                    picked = [i for i in self._incoming[v] if synapses[i].ends in selection.synapses]
+                    lines += [self._delta(v), *map(self._gradient, (picked or indices)[:MAX_LINES])]
+            case Phase.UPDATE:
+                indices = list(range(len(walk.parameters)))
+                indices = [i for i in indices if self._is_selected(i, selection)] or indices
+                outcome = tr("On this sample, the step takes the error from {before} to {after}.")
+                before, after = map(self._notation.number, (walk.error, walk.error_after))
+                lines = [outcome.format(before=before, after=after), *map(self._update, indices[:MAX_LINES])]
+        return lines if len(lines) < MAX_LINES else [*lines[:MAX_LINES], "…"]
+
+    def _is_selected(self, index: int, selection: Selection) -> bool:
+        synapses = self.walk.network.synapses
+        if index >= len(synapses):
+            return any(self._bias.get(v) == index for v in selection.neurons)
+        return synapses[index].ends in selection.synapses or synapses[index].target in selection.neurons
+
+    def _number(self, value: float) -> str:
+        text = self._notation.number(value)
+        return f"({text})" if value < 0 else text
+
+    def _product(self, *factors: float) -> str:
+        return "·".join(map(self._number, factors))
+
+    def _equation(self, *sides: str, result: float) -> str:
+        return " = ".join([*sides, f"<b>{self._notation.number(result)}</b>"])
+
+    def _value(self, v: str, *steps: str) -> str:
+        return self._equation(self._symbols.value(v), *steps, result=self.walk.values[v])
+
+    def _forward(self, v: str) -> list[str]:
+        walk, symbols, synapses = self.walk, self._symbols, self.walk.network.synapses
+        terms = [
+            self._product(walk.parameters[i], walk.values[synapses[i].source]) for i in self._incoming[v]
+        ]
+        total = " + ".join([*terms, self._number(walk.parameters[self._bias[v]])])
+        if v in walk.targets:
+            return [self._value(v, total)]
+        z = symbols.of("z", v)
+        value = self._value(v, f"{symbols.activation(v)}({z})")
+        return [f"{self._equation(z, total, result=walk.sums[v])},&emsp;{value}"]
+
+    def _error(self) -> list[str]:
+        walk, symbols = self.walk, self._symbols
+        outputs = list(walk.targets)
+        if not walk.classifies:
+            squares = [f"({self._miss(v)})²" for v in outputs]
+            total = squares[0] if len(outputs) == 1 else f"({' + '.join(squares)}) / {len(outputs)}"
+            rule = "(<i>N</i> − <i>t</i>)²"
+            rule = rule if len(outputs) == 1 else f"Σ{rule} / {len(outputs)}"
+            return [self._equation("<i>E</i>", rule, total, result=walk.error)]
+        lines = []
+        for v in outputs:
+            value = symbols.value(v)
+            rule = f"σ({value})" if len(outputs) == 1 else f"exp({value}) / Σ exp(<i>N</i>)"
+            lines.append(self._equation(symbols.of("p", v), rule, result=walk.answers[v]))
+        right = max(outputs, key=walk.targets.__getitem__)
+        chance = symbols.of("p", right) if walk.targets[right] else f"1 − {symbols.of('p', right)}"
+        return [*lines, self._equation("<i>E</i>", f"−ln({chance})", result=walk.error)]
+
+    def _miss(self, v: str) -> str:
+        return f"{self._notation.number(self.walk.answers[v])} − {self._number(self.walk.targets[v])}"
+
+    def _delta(self, v: str) -> str:
+        walk, symbols, synapses = self.walk, self._symbols, self.walk.network.synapses
+        if v in walk.targets and walk.classifies:
+            rule, numbers = f"{symbols.of('p', v)} − <i>t</i>", self._miss(v)
+        elif v in walk.targets:
+            share = f" / {len(walk.targets)}" * (len(walk.targets) > 1)
+            rule, numbers = f"2·({symbols.value(v)} − <i>t</i>){share}", f"2·({self._miss(v)}){share}"
+        else:
+            onward = [(walk.parameters[i], walk.deltas[synapses[i].target]) for i in self._outgoing[v]]
+            total = " + ".join(self._product(*factors) for factors in onward) or "0"
+            rule = f"{symbols.activation(v, prime=True)}({symbols.of('z', v)})·Σ <i>c</i>·<i>δ</i>"
+            numbers = f"{self._number(walk.slopes[v])}·({total})"
+        return self._equation(symbols.of("δ", v), rule, numbers, result=walk.deltas[v])
+
+    def _gradient(self, index: int) -> str:
+        walk, symbols, synapses = self.walk, self._symbols, self.walk.network.synapses
+        if index < len(synapses):
+            u, v = synapses[index].ends
+            steps = [
+                f"{symbols.of('δ', v)}·{symbols.value(u)}",
+                self._product(walk.deltas[v], walk.values[u]),
+            ]
+        else:
+            steps = [symbols.of("δ", walk.network.biased[index - len(synapses)].id)]
+        partial = self._notation.partial("<i>E</i>", symbols.parameter(index))
+        return "&emsp;" + self._equation(partial, *steps, result=walk.gradient[index])
+
+    def _update(self, index: int) -> str:
+        walk, symbol = self.walk, self._symbols.parameter(index)
+        if walk.frozen[index]:
+            return tr("{parameter} is frozen and stays as it is.").format(parameter=symbol)
+        old = self._notation.number(walk.parameters[index])
+        step = f"{symbol} ← {old} − {self._product(walk.rate, walk.gradient[index])}"
+        return self._equation(step, result=walk.updated[index])

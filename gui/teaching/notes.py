@@ -1,0 +1,127 @@
+"""A file's notes: read as Markdown, and written in place, in the language of the window."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QLocale, QObject, Qt, QUrl
+from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QStackedWidget, QTextBrowser
+
+from neurodraw.core.messages import tr
+from neurodraw.gui.document import Document
+from neurodraw.gui.theme import theme
+from neurodraw.gui.widgets import button
+
+MAX_SHOWN = 50_000
+
+
+def language() -> str:
+    return QLocale().name().partition("_")[0].replace("C", "en")
+
+
+def in_language(texts: dict[str, str] | None) -> str:
+    """The window's language, or English, or whatever there is."""
+    texts = texts or {}
+    return texts.get(language()) or texts.get("en") or next(iter(texts.values()), "")
+
+
+class _SealedDocument(QTextDocument):
+    def loadResource(self, type: int, name: QUrl | str) -> QImage:
+        """A blank for every picture. Given nothing, Qt would go on to open the address itself."""
+        blank = QImage(1, 1, QImage.Format.Format_ARGB32)
+        blank.fill(Qt.GlobalColor.transparent)
+        return blank
+
+
+class Reader(QTextBrowser):
+    """Rich text that loads nothing and opens nothing."""
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setDocument(_SealedDocument(self))
+        self.document().setDocumentMargin(10)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_html(self, text: str) -> None:
+        place = self.verticalScrollBar().value()
+        self.setHtml(text)
+        self.verticalScrollBar().setValue(place)
+
+
+class NotesView(QStackedWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document, self._shown = document, ""
+        self.reader, self.writer = Reader(), QPlainTextEdit()
+        self.reader.setPlaceholderText(tr("No notes yet. Press Edit to write a lesson into this file."))
+        self.writer.setPlaceholderText(tr("Markdown works here: # a heading, **bold**, 1. a list."))
+        self.writer.setFrameShape(QPlainTextEdit.Shape.NoFrame)
+        self.writer.document().setDocumentMargin(10)
+        self.addWidget(self.reader)
+        self.addWidget(self.writer)
+        self.tools: QPushButton = button(tr("Edit"), icon="brush")
+        self.tools.setCheckable(True)
+        self.tools.toggled.connect(self._set_writing)
+        self.writer.textChanged.connect(self._keep)
+        self.writer.installEventFilter(self)
+        document.changed.connect(self._follow)
+        document.replaced.connect(self._stop_writing)
+        theme.changed.connect(self._render)
+        self._follow()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:  # type: ignore[attr-defined]
+            self._stop_writing()
+        return False
+
+    def _stop_writing(self) -> None:
+        self.tools.setChecked(False)
+
+    def _set_writing(self, writing: bool) -> None:
+        self.tools.setText(tr("Done") if writing else tr("Edit"))
+        self.setCurrentWidget(self.writer if writing else self.reader)
+        if writing:
+            self.writer.setFocus()
+        else:
+            self._render()
+
+    def _keep(self) -> None:
+        """Every keystroke goes into the file, so that saving or a crash in mid-sentence loses nothing."""
+        text, project = self.writer.toPlainText(), self._document.project
+        if text != self._shown:
+            self._shown = text
+            notes = {
+                code: note for code, note in ((project.notes or {}) | {language(): text}).items() if note
+            }
+            self._document.edit(tr("Write notes"), replace(project, notes=notes or None), merge="notes")
+
+    def _follow(self) -> None:
+        notes = self._document.committed.notes or {}
+        text = notes.get(language(), "") if self.tools.isChecked() and not self._shown else in_language(notes)
+        if text != self._shown:
+            self._shown = text
+            self.writer.blockSignals(True)
+            self.writer.setPlainText(text)
+            self.writer.blockSignals(False)
+            self._render()
+
+    def _render(self) -> None:
+        page, features = self.reader.document(), QTextDocument.MarkdownFeature
+        page.setDefaultFont(theme.font())
+        page.setIndentWidth(24 * theme.scale)
+        text = in_language(self._document.committed.notes)
+        page.setMarkdown(
+            text[:MAX_SHOWN] + "…" * (len(text) > MAX_SHOWN),
+            features.MarkdownDialectGitHub | features.MarkdownNoHTML,
+        )
+        block = page.begin()
+        while block.isValid():
+            cursor, spacing = QTextCursor(block), QTextBlockFormat()
+            spacing.setTopMargin(0)
+            spacing.setBottomMargin(4 * theme.scale)
+            cursor.mergeBlockFormat(spacing)
+            if block.blockFormat().headingLevel():  # Qt's own are too large for a low panel.
+                cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
+                smaller = cursor.charFormat()
+                smaller.setProperty(smaller.Property.FontSizeAdjustment, 1)
+                cursor.mergeCharFormat(smaller)
+            block = block.next()
+        self.reader.moveCursor(QTextCursor.MoveOperation.Start)

@@ -1,0 +1,87 @@
+"""The panel under the canvas: notes, the formula and the step-through."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+
+from neurodraw.core.messages import tr
+from neurodraw.gui.teaching.formula import FormulaView
+from neurodraw.gui.teaching.notes import NotesView
+from neurodraw.gui.teaching.stepper import Stepper
+from neurodraw.gui.theme import theme
+from neurodraw.gui.training.session import TrainingSession
+
+
+class TeachingPanel(QWidget):
+    annotations_changed = Signal(object)
+    """Annotations for the canvas, or None."""
+
+    def __init__(self, session: TrainingSession) -> None:
+        super().__init__()
+        self._document = session.document
+        self.notes, self.formula, self.stepper = (
+            NotesView(self._document),
+            FormulaView(session),
+            Stepper(session),
+        )
+        self.stepper.annotations_changed.connect(self.annotations_changed)
+        self._views = (self.notes, self.formula, self.stepper)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        self._pages = QStackedWidget()
+        self._header = QFrame()
+        self._header.setProperty("role", "bar")
+        row = QHBoxLayout(self._header)
+        row.setContentsMargins(2, 0, 8, 0)
+        row.addWidget(self.tabs)
+        row.addStretch()
+        for title, view in zip((tr("Notes"), tr("Formula"), tr("Step through")), self._views, strict=True):
+            self.tabs.addTab(title)
+            self._pages.addWidget(view)
+            row.addWidget(view.tools)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._header)
+        layout.addWidget(self._pages, 1)
+
+        self._add_action(tr("Step through: back"), "F7", self._back)
+        self._add_action(tr("Step through: next"), "F8", self._forward)
+        self.menu_actions = self.actions()
+        self.tabs.currentChanged.connect(self._turn_to)
+        self._document.replaced.connect(self._greet)
+        theme.changed.connect(self._size_header)
+        self._size_header()
+        self._greet()
+
+    def show_view(self, view: QWidget) -> None:
+        self.tabs.setCurrentIndex(self._pages.indexOf(view))
+        self._turn_to(self.tabs.currentIndex())
+
+    def _add_action(self, text: str, key: str, run: Callable[[], None]) -> None:
+        action = QAction(text, self, shortcut=QKeySequence(key))
+        action.triggered.connect(run)
+        self.addAction(action)
+
+    def _size_header(self) -> None:
+        self._header.setFixedHeight(round(36 * theme.scale))
+
+    def _turn_to(self, index: int) -> None:
+        for place, view in enumerate(self._views):
+            view.tools.setVisible(place == index)
+        self._pages.setCurrentIndex(index)
+
+    def _greet(self) -> None:
+        self.show_view(self.notes if self._document.committed.notes else self.formula)
+
+    def _back(self) -> None:
+        self._step(self.stepper.back)
+
+    def _forward(self) -> None:
+        self._step(self.stepper.forward)
+
+    def _step(self, move: Callable[[], None]) -> None:
+        if self._pages.currentWidget() is self.stepper:
+            move()
+        self.show_view(self.stepper)

@@ -1,0 +1,75 @@
+"""Each neuron's response as a small picture: a curve over one feature, a heat map over two."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from neurodraw.gui.plots.base import signed_colours, signed_levels
+from neurodraw.gui.theme import theme
+from neurodraw.gui.training.session import TrainingSession
+
+MAX_NEURONS = 150
+MAP_SIDE = 32
+CURVE_POINTS = 32
+CURVE_SIZE = 120, 88
+# The share of the picture's width and height that lies inside each shape.
+CURVE_ROOM = {"input": (0.6, 0.5), "hidden": (0.8, 0.62), "output": (0.5, 0.36)}
+
+
+class Responses(QObject):
+    changed = Signal(object)
+
+    def __init__(self, session: TrainingSession) -> None:
+        super().__init__(session)
+        self._session = session
+        self.images: dict[str, QImage] = {}
+        session.preview.sight_changed.connect(self._draw)
+        theme.changed.connect(self._restyle)
+        self._table = signed_colours(0.8)
+        QTimer.singleShot(0, self, self._draw)  # After whoever made this has connected to it.
+
+    def _restyle(self) -> None:
+        self._table = signed_colours(0.8)
+        self._draw()
+
+    @np.errstate(all="ignore")
+    def _draw(self) -> None:
+        preview, neurons = self._session.preview, self._session.document.committed.network.by_id
+        responses = preview.sight.responses if preview.sight and len(neurons) <= MAX_NEURONS else {}
+        classifies = bool(preview.probe and preview.probe.prepared.class_names)
+        self.images = {}
+        for neuron_id, values in responses.items():
+            if neuron_id in neurons:
+                kind = neurons[neuron_id].kind
+                if values.ndim == 1:
+                    self.images[neuron_id] = _curve(values, *CURVE_ROOM[kind])
+                else:
+                    self.images[neuron_id] = self._heat_map(values, classifies and kind == "output")
+        self.changed.emit(self.images)
+
+    def _heat_map(self, values: np.ndarray, is_score: bool) -> QImage:
+        stride = 2 if len(values) <= 2 * MAP_SIDE else 3
+        values = values[::-stride, ::stride]
+        values = np.tanh(values / 2) if is_score else values / max(1.0, np.abs(values).max())
+        pixels = self._table.take(signed_levels(values), axis=0)
+        return QImage(pixels.data, *values.shape, QImage.Format.Format_RGBX8888).copy()
+
+
+def _curve(values: np.ndarray, room_x: float, room_y: float) -> QImage:
+    """Zero is always in the picture, as a faint line, so that a neuron that hardly varies looks flat."""
+    (width, height), colours = CURVE_SIZE, theme.colours
+    values = np.nan_to_num(values[:: len(values) // CURVE_POINTS], posinf=0, neginf=0)
+    low, high = min(values.min(), 0.0), max(values.max(), 0.0)
+    stretch = height * room_y / ((high - low) or 1.0)
+    zero = height / 2 + stretch * (low + high) / 2
+    x = width / 2 + width * room_x * np.linspace(-0.5, 0.5, len(values))
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setPen(QPen(QColor(colours.border), 2))
+        painter.drawLine(QPointF(x[0], zero), QPointF(x[-1], zero))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colours.accent), 3.6, c=Qt.PenCapStyle.RoundCap))
+        painter.drawPath(pg.arrayToQPath(x, zero - stretch * values))
+    return image

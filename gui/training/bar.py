@@ -1,0 +1,151 @@
+"""The row of controls that trains."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from neurodraw.core.messages import tr
+from neurodraw.core.training.methods import METHODS
+from neurodraw.gui.theme import theme
+from neurodraw.gui.training.playback import SPEEDS
+from neurodraw.gui.training.race import RaceForm
+from neurodraw.gui.training.session import State, TrainingSession, method_title
+from neurodraw.gui.training.settings import SettingsForm, change_settings
+from neurodraw.gui.widgets import button, plain_tooltip
+
+
+class Popup(QFrame):
+    def __init__(self, content: QWidget, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setProperty("role", "card")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(14, 14, 14, 14)
+        layout.setSizeConstraint(layout.SizeConstraint.SetFixedSize)
+        layout.addWidget(content)
+
+    def show_under(self, anchor: QWidget) -> None:
+        self.adjustSize()
+        place, window = anchor.mapToGlobal(QPoint(0, anchor.height() + 4)), anchor.window().geometry()
+        self.move(max(window.left(), min(place.x(), window.right() - self.width() - 8)), place.y())
+        self.show()
+
+
+class TrainingBar(QWidget):
+    def __init__(self, session: TrainingSession) -> None:
+        super().__init__()
+        self._session = session
+        self.train_action = self._action(tr("Train"), "play", session.toggle, "Space", "F5")
+        self.step_action = self._action(tr("One epoch"), "step", session.step, "F6")
+        self.stop_action = self._action(tr("Stop"), "stop", session.stop, "Shift+F5")
+        self.reset_action = self._action(tr("Reset the weights"), "reset", session.reset, "Ctrl+R")
+        self.settings_action = self._action(tr("Training settings…"), "settings", self._open_settings)
+        self.race_action = self._action(tr("Race…"), "race", self._open_race)
+        self.menu_actions = self.actions()
+
+        self.train_button = button("", session.toggle, primary=True)
+        self.method = self._choice(tr("The training method"), self._choose_method)
+        for name in dict.fromkeys(["auto", *METHODS]):
+            self.method.addItem(method_title(name), name)
+        self.speed = self._choice(tr("How fast a run is shown. The result is the same."), self._choose_speed)
+        self.speed.addItems([tr(speed.title) for speed in SPEEDS])
+        self.speed.setCurrentIndex(SPEEDS.index(session.speed))
+        self.settings, self.race = SettingsForm(session.document), RaceForm(session)
+        self._settings_popup, self._race_popup = Popup(self.settings, self), Popup(self.race, self)
+        self.race.started.connect(self._race_popup.hide)
+        self._settings_button, self._race_button = _tool(self.settings_action), _tool(self.race_action)
+        self._race_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        for group in (
+            (self.train_button, *map(_tool, (self.step_action, self.stop_action, self.reset_action))),
+            (self.method, self._settings_button),
+            (self.speed, self._race_button),
+        ):
+            layout.addSpacing(8 * bool(layout.count()))
+            for widget in group:
+                layout.addWidget(widget)
+
+        for signal in (session.state_changed, session.preview.probe_changed, theme.changed):
+            signal.connect(self._refresh)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._share_space)
+        self._refresh()
+
+    def _action(self, text: str, icon: str, run: Callable[[], None], *keys: str) -> QAction:
+        action = QAction(theme.icon(icon), text, self)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        if keys:
+            action.setToolTip(
+                f"{text} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+            )
+        action.triggered.connect(run)
+        self.addAction(action)
+        return action
+
+    def _choice(self, tip: str, chosen: Callable[[int], None]) -> QComboBox:
+        box = QComboBox(toolTip=tip, accessibleName=tip)
+        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        box.activated.connect(chosen)
+        return box
+
+    def _refresh(self) -> None:
+        session = self._session
+        faces = {
+            State.IDLE: (tr("Train"), "play"),
+            State.RUNNING: (tr("Pause"), "pause"),
+            State.PAUSED: (tr("Resume"), "play"),
+            State.WAITING: (tr("Waiting"), "pause"),
+        }
+        text, icon = faces[session.state]
+        widest = max(self.fontMetrics().horizontalAdvance(face) for face, _ in faces.values())
+        self.train_button.setMinimumWidth(round(1.1 * widest) + 54)
+        self.train_button.setText(text)
+        self.train_button.setIcon(theme.icon(icon, "white"))
+        self.train_button.setToolTip(plain_tooltip(session.obstacle or tr("Train or pause (Space)")))
+        self.train_action.setText(text)
+        self.train_action.setIcon(theme.icon(icon))
+        self.stop_action.setEnabled(session.busy)
+        self.method.setCurrentIndex(self.method.findData(session.document.committed.settings.method))
+
+    def _share_space(self, _old: QWidget | None, focused: QWidget | None) -> None:
+        """Someone who has tabbed to a button presses it with Space."""
+        tabbed = focused is not None and focused.window().testAttribute(
+            Qt.WidgetAttribute.WA_KeyboardFocusChange
+        )
+        taken = tabbed and isinstance(focused, QAbstractButton | QComboBox)
+        self.train_action.setShortcuts([QKeySequence(key) for key in ("Space", "F5")[taken:]])
+
+    def _choose_method(self, index: int) -> None:
+        change_settings(self._session.document, method=self.method.itemData(index))
+
+    def _choose_speed(self, index: int) -> None:
+        self._session.set_speed(SPEEDS[index])
+
+    def _open_settings(self) -> None:
+        self._settings_popup.show_under(self._settings_button)
+
+    def _open_race(self) -> None:
+        self._race_popup.show_under(self._race_button)
+
+
+def _tool(action: QAction) -> QToolButton:
+    tool = QToolButton()
+    tool.setDefaultAction(action)
+    tool.setAccessibleName(action.text())
+    return tool

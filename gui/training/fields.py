@@ -1,0 +1,81 @@
+"""A field for a number, typed as people type it."""
+
+import math
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLineEdit, QToolTip
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.tasks.expression import parse
+from neurodraw.gui.widgets import plain_tooltip, set_role
+
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,\s]\d{3})+")
+
+
+def read_number(text: str) -> float:
+    """Such as 0,5 or 1e-3 or 2*pi."""
+    text = text.strip()
+    if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text):
+        raise InputError(tr("“{text}” could mean two numbers. Write it without the comma.").format(text=text))
+    expression = parse(re.sub(r"(?<=\d),(?=\d)", ".", text))
+    value = math.nan if expression.variables else float(expression.evaluate({}))
+    if not math.isfinite(value):
+        raise InputError(tr("“{text}” is not a number.").format(text=text[:40]))
+    return value
+
+
+def read_count(text: str) -> int:
+    """Such as 10,000 or 1e6."""
+    text = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text.strip()) else text.strip()
+    if text.isdecimal() and len(text) < 30:
+        return int(text)
+    value = read_number(text)
+    if not value.is_integer():
+        raise InputError(tr("“{text}” is not a whole number.").format(text=text[:40]))
+    return int(value)
+
+
+def number_text(value: float | str | None) -> str:
+    return "" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+class Field(QLineEdit):
+    """Hands what was typed to `take`. If that raises InputError, the text stays, marked, with the reason."""
+
+    def __init__(self, take: Callable[[str], object], placeholder: str = "", tip: str = "") -> None:
+        super().__init__(placeholderText=placeholder)
+        self._take, self._tip = take, tip
+        self.problem = ""
+        self.setToolTip(tip)
+        self.editingFinished.connect(self.submit)
+        self.returnPressed.connect(self._let_go)
+
+    def show_text(self, text: str) -> None:
+        if text != self.text() or self.problem:
+            self.setText(text)
+            self.setCursorPosition(0)
+            self._mark("")
+
+    def submit(self) -> None:
+        if not self.isModified():
+            return
+        self.setModified(False)
+        try:
+            self._mark("")
+            self._take(self.text())
+        except InputError as error:
+            self._mark(str(error))
+            QToolTip.showText(self.mapToGlobal(QPoint(0, self.height() // 2)), self.toolTip(), self)
+
+    def _let_go(self) -> None:
+        """After Enter, Space should train rather than type."""
+        self.submit()
+        if not self.problem:
+            self.clearFocus()
+
+    def _mark(self, problem: str) -> None:
+        self.problem = problem
+        set_role(self, "error" if problem else None)
+        self.setToolTip(plain_tooltip(problem) if problem else self._tip)

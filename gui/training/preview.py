@@ -1,0 +1,97 @@
+"""Keeps a probe of the open file, and a sight of its current weights, for all the live views to share."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from neurodraw.core.project import Project
+from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask
+from neurodraw.gui.document import Document
+from neurodraw.gui.plots.probe import SHARP, Probe, Sight
+from neurodraw.gui.training.latest import Latest
+
+QUICK_WORK = 2_500_000
+"""Multiplications that take a few milliseconds."""
+QUICK_SAMPLES = 5000
+QUICK_PARAMETERS = 2000
+
+
+class Preview(QObject):
+    probe_changed = Signal()
+    sight_changed = Signal()
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document = document
+        self.probe: Probe | None = None
+        self.sight: Sight | None = None
+        self.problem: str | None = None
+        """Why the task cannot be used."""
+        self._probing, self._looking = Latest(self), Latest(self)
+        self._probing.done.connect(self._take_probe)
+        self._probing.failed.connect(self._take_problem)
+        self._looking.done.connect(self._take_sight)
+        document.model_changed.connect(self._renew)
+        document.changed.connect(self._follow_names)
+        document.parameters_changed.connect(self.look)
+        self._renew()
+
+    @property
+    def loading(self) -> bool:
+        return self._probing.busy
+
+    @property
+    def busy(self) -> bool:
+        return self._probing.busy or self._looking.busy
+
+    def look(self) -> None:
+        if self.probe and not self.loading:
+            work = self.probe.work
+            sharp = not self._document.live and work * SHARP**2 < 4 * QUICK_WORK
+            self._looking.request(
+                partial(self.probe.look, self._document.parameters, sharp), work < QUICK_WORK
+            )
+
+    def _follow_names(self) -> None:
+        """A formula's variables go to the inputs of the same name, so renaming one is no mere cosmetic."""
+        inputs = self._document.committed.network.inputs
+        same = [neuron.id for neuron in inputs] == list(self._names)
+        if same and any(neuron.name != self._names[neuron.id] for neuron in inputs):
+            self._renew()
+
+    def _renew(self) -> None:
+        project = self._document.project
+        self._names = {neuron.id: neuron.name for neuron in project.network.inputs}
+        self._looking.cancel()
+        self._probing.cancel()
+        if project.task is None:
+            self._take_probe(None)
+        else:
+            self._probing.request(partial(Probe, project, self._document.report), _is_small(project))
+
+    def _take_probe(self, probe: Probe | None, problem: str | None = None) -> None:
+        self.probe, self.problem, self.sight = probe, problem, None
+        self.probe_changed.emit()
+        self.look()
+        if not self.sight:
+            self.sight_changed.emit()
+
+    def _take_problem(self, problem: str) -> None:
+        self._take_probe(None, problem)
+
+    def _take_sight(self, sight: Sight | None) -> None:
+        self.sight = sight
+        self.sight_changed.emit()
+
+
+def _is_small(project: Project) -> bool:
+    match project.task:
+        case FormulaTask(target=target, samples=samples):
+            small = (samples or 0) <= QUICK_SAMPLES and len(target) < 200
+        case PointsTask(count=count):
+            small = count <= QUICK_SAMPLES
+        case PaintedTask(points=points):
+            small = len(points) <= QUICK_SAMPLES
+        case _:
+            small = False
+    return small and project.network.parameter_count <= QUICK_PARAMETERS

@@ -1,0 +1,45 @@
+"""Choosing who races, and by what."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
+
+from neurodraw.core.messages import tr
+from neurodraw.core.training.methods import METHODS
+from neurodraw.gui.training.session import TrainingSession, method_title
+from neurodraw.gui.widgets import Label, button
+
+FIRST_RACERS = ("sgd", "anneal")
+
+
+class RaceForm(QWidget):
+    started = Signal()
+
+    def __init__(self, session: TrainingSession) -> None:
+        super().__init__()
+        self._session = session
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(8)
+        layout.addWidget(Label(tr("Race from the same weights"), "heading"))
+        self.boxes = {name: QCheckBox(method_title(name)) for name in METHODS}
+        for name, box in self.boxes.items():
+            box.setChecked(name in FIRST_RACERS)
+            box.toggled.connect(self._refresh)
+            layout.addWidget(box)
+        self.measure = QComboBox()
+        self.measure.addItem(tr("By time"), "seconds")
+        self.measure.addItem(tr("By evaluations"), "evaluations")
+        self.start = button(tr("Start the race"), self._start, primary=True)
+        self.start.setToolTip(tr("Choose two methods or more."))
+        layout.addWidget(self.measure)
+        layout.addWidget(self.start)
+
+    def _chosen(self) -> list[str]:
+        return [name for name, box in self.boxes.items() if box.isChecked()]
+
+    def _refresh(self) -> None:
+        self.start.setEnabled(len(self._chosen()) >= 2)
+
+    def _start(self) -> None:
+        self.started.emit()
+        self._session.race(self._chosen(), self.measure.currentData())

@@ -1,0 +1,276 @@
+"""Training as the window sees it: one run or race at a time, which follows the document's edits."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from neurodraw.core.messages import tr
+from neurodraw.core.project import Project
+from neurodraw.core.tasks.model import Encoding
+from neurodraw.core.tasks.prepare import prepare
+from neurodraw.core.training.methods import METHODS
+from neurodraw.core.training.progress import Progress, StopReason
+from neurodraw.core.training.settings import Settings, changed
+from neurodraw.core.training.starts import initialize
+from neurodraw.gui.document import Document
+from neurodraw.gui.jobs import Job
+from neurodraw.gui.training.history import History, Measure
+from neurodraw.gui.training.playback import ANIMATED, Frame, Playback, Speed
+from neurodraw.gui.training.preview import Preview
+
+if TYPE_CHECKING:
+    from neurodraw.core.training.run import Run
+
+EARLIER_RUNS = 6
+RACE_SECONDS = 2.0
+
+
+class State(Enum):
+    IDLE = auto()
+    RUNNING = auto()
+    PAUSED = auto()
+    WAITING = auto()
+    """An edit made the run impossible; it goes on when another edit mends that."""
+
+
+def method_title(name: str) -> str:
+    return tr(METHODS[name].title) if name in METHODS else tr("Auto")
+
+
+class TrainingSession(QObject):
+    state_changed = Signal()
+    progressed = Signal()
+    """There is a new frame, or the histories changed."""
+    noticed = Signal(str)
+    """Why a run ended or cannot start; empty when that no longer holds."""
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.preview = Preview(document, self)
+        self.state = State.IDLE
+        self.speed = ANIMATED
+        self.progress: Progress | None = None
+        """The leader's snapshot, while its weights are the ones on the screen."""
+        self.histories: list[History] = []
+        """Of the newest run: one for each runner."""
+        self.earlier: list[History] = []
+        self.measure: Measure = "epoch"
+        self.notice, self.notice_is_error = "", False
+        self.brush = 1
+        """The class that painting gives to new points."""
+        self._racers: tuple[str, ...] = ()
+        self._playback: Playback | None = None
+        self._resets = 0
+        self._yardstick = _yardstick(document.committed)
+        self._new_curve = True
+        self._first_frame = self._resuming = False
+        document.model_changed.connect(self._follow_edit)
+        document.rewound.connect(self.stop)
+        document.replaced.connect(self._forget)
+
+    @property
+    def busy(self) -> bool:
+        return self.state is not State.IDLE
+
+    @property
+    def obstacle(self) -> str | None:
+        """What blocks training, as far as is known without trying."""
+        report, preview = self.document.report, self.preview
+        if not report.computable:
+            return report.problems[0].message
+        if self.document.committed.task is None:
+            return tr("Choose a task first: a formula, points or a table.")
+        return None if preview.loading else preview.problem or (preview.probe and preview.probe.misfit)
+
+    def warm_up(self) -> None:
+        Job(_warm_up, self).start()
+
+    def toggle(self) -> None:
+        if self.state is State.RUNNING:
+            self.pause()
+        elif self.state is State.WAITING:
+            self.stop()
+        else:
+            self.train()
+
+    def train(self) -> None:
+        if playback := self._playback or self._begin():
+            playback.play(self.speed)
+            self._enter(State.RUNNING)
+
+    def pause(self) -> None:
+        if self._playback:
+            self._playback.pause()
+            self._enter(State.PAUSED)
+
+    def step(self) -> None:
+        if playback := self._playback or self._begin():
+            playback.step()
+            self._enter(State.PAUSED)
+
+    def race(self, methods: Sequence[str], measure: Measure) -> None:
+        """Run these methods from the weights on the screen. The winner's weights are kept."""
+        self.stop()
+        self._racers, self.measure, self._new_curve = tuple(methods), measure, True
+        self.train()
+
+    def stop(self) -> None:
+        """End at the frame on the screen, and keep its weights as one undo step."""
+        if self.busy:
+            self._end(StopReason.STOPPED.explanation)
+
+    def shut_down(self) -> None:
+        self.stop()
+
+    def reset(self) -> None:
+        """New random weights, different each time."""
+        self.stop()
+        project, self._resets = self.document.project, self._resets + 1
+        network = project.network.without_weights()
+        if self.document.report.computable:
+            network = initialize(network, project.settings.seed + self._resets)
+        self.document.edit_network(tr("Reset the weights"), network)
+
+    def set_speed(self, speed: Speed) -> None:
+        self.speed = speed
+        if self.state is State.RUNNING:
+            self.train()
+
+    def clear_earlier(self) -> None:
+        self.earlier = []
+        self.progressed.emit()
+
+    def _begin(self) -> Playback | None:
+        if obstacle := self.obstacle:
+            self._refuse(obstacle)
+            return None
+        project = self.document.project
+        if not self._racers and (len(self.histories) > 1 or not self.histories):
+            self.measure, self._new_curve = "epoch", True
+        self._first_frame, self._resuming = True, self.state in (State.RUNNING, State.WAITING)
+        if self._resuming and self.histories:  # Fresh starts could overtake the weights being watched.
+            project = replace(
+                project, settings=replace(project.settings, restarts=project.settings.restarts or 1)
+            )
+        start = partial(_start_runs, project, self._racers)
+        self._playback = Playback(start, self.measure if self._racers else "epoch", self.speed, self)
+        self._playback.advanced.connect(self._show)
+        self._playback.failed.connect(self._fail)
+        self._tell("")
+        return self._playback
+
+    def _show(self, frames: list[Frame]) -> None:
+        frame = frames[-1]
+        if self._first_frame:
+            self._first_frame = False
+            self._open_histories([progress.method for progress in frame.runners])
+        for each in frames:
+            for history, progress in zip(self.histories, each.runners, strict=True):
+                history.add(progress)
+        self.progress = frame.leader
+        self.document.show_parameters(frame.leader.parameters, frame.encoding)
+        self.progressed.emit()
+        if frame.last and self._racers:
+            verdict = tr("{method} reached the lowest error, and its weights are kept.")
+            self._end(verdict.format(method=method_title(frame.leader.method)))
+        elif frame.last and (reason := frame.leader.stop_reason):
+            self._end(reason.explanation, reason is StopReason.DIVERGED)
+
+    def _open_histories(self, methods: list[str]) -> None:
+        if self._new_curve or methods != [history.method for history in self.histories]:
+            self.earlier = [] if self._racers else (self.earlier + self.histories)[-EARLIER_RUNS:]
+            self.histories = [History(method) for method in methods]
+        for history in self.histories:
+            history.carry_on()
+        self._new_curve = False
+
+    def _follow_edit(self) -> None:
+        state, yardstick = self.state, _yardstick(self.document.committed)
+        self._close_playback()
+        self.progress = None
+        self._new_curve |= state is State.IDLE or bool(self._racers)
+        if yardstick != self._yardstick:  # Errors on other data cannot be compared.
+            self._yardstick, self.histories, self.earlier = yardstick, [], []
+        self._tell("")
+        self.progressed.emit()
+        if state in (State.RUNNING, State.WAITING):
+            self.train()
+        self.state_changed.emit()
+
+    def _fail(self, message: str) -> None:
+        started = not self._first_frame
+        self._close_playback()
+        if started or not self._resuming:
+            self._end(message, error=True)
+        else:
+            self._refuse(message)
+
+    def _refuse(self, reason: str) -> None:
+        if self.state in (State.RUNNING, State.WAITING):
+            self._enter(State.WAITING)
+            self._tell(tr("Training waits. {reason}").format(reason=reason), error=True)
+        else:
+            self._end(tr("Cannot train yet. {reason}").format(reason=reason), error=True)
+
+    def _end(self, notice: str, error: bool = False) -> None:
+        self._close_playback()
+        self._racers = ()
+        self.document.commit_parameters()
+        self.preview.look()
+        self._enter(State.IDLE)
+        self._tell(notice, error)
+
+    def _forget(self) -> None:
+        self._close_playback()
+        self._racers, self._resets, self.histories, self.earlier = (), 0, [], []
+        self._enter(State.IDLE)
+
+    def _close_playback(self) -> None:
+        if self._playback:
+            self._playback.close()
+            self._playback = None
+
+    def _enter(self, state: State) -> None:
+        if state is not self.state:
+            self.state = state
+            self.state_changed.emit()
+
+    def _tell(self, notice: str, error: bool = False) -> None:
+        if notice or self.notice:
+            self.notice, self.notice_is_error = notice, error
+            self.noticed.emit(notice)
+
+
+def _yardstick(project: Project) -> object:
+    return project.task, project.settings.test_fraction
+
+
+def _warm_up() -> None:
+    from neurodraw.core.training.run import warm_up
+
+    warm_up()
+
+
+def _start_runs(project: Project, racers: Sequence[str]) -> tuple[list["Run"], Encoding | None]:
+    from neurodraw.core.training.run import Run
+
+    settings = project.settings
+    assert project.task is not None
+    prepared = prepare(project.network, project.task, settings.test_fraction, settings.seed, project.encoding)
+    if not racers:
+        return [Run(project.network, prepared.split, settings)], prepared.encoding
+    network = initialize(project.network, settings.seed)
+    entries = [race_settings(settings, method) for method in racers]
+    for entry in entries:  # A lap before the start, so that no clock counts a compiler's time.
+        Run(network, prepared.split, entry).advance(1)
+    return [Run(network, prepared.split, entry) for entry in entries], prepared.encoding
+
+
+def race_settings(settings: Settings, method: str) -> Settings:
+    """One start and the same time for each."""
+    return changed(settings, method=method, restarts=1, seconds=settings.seconds or RACE_SECONDS)
