@@ -140,6 +140,10 @@ class Document(QObject):
         self.replaced.emit()
         self._announce(model=True, selection=True)
 
+    def recheck(self) -> None:
+        """For a new language: the report holds sentences."""
+        self.report = check(self.committed.network)
+
     def save(self, path: Path) -> None:
         self.commit_parameters()
         save(self.committed, path)

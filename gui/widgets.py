@@ -4,6 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
@@ -68,6 +69,13 @@ def icon_button(icon: str, tip: str, clicked: Callable[[], object] | None = None
     made.setAccessibleName(tip)
     if clicked:
         made.clicked.connect(clicked)
+    return made
+
+
+def action_button(action: QAction) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setProperty("role", "tool")
     return made
 
 

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from neurodraw.core.network.check import _neighbours as neighbours
+from neurodraw.core.network.check import neighbours
 from neurodraw.core.network.model import Network, Neuron
 
 Point = tuple[float, float]

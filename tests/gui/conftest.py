@@ -33,12 +33,10 @@ def no_leaked_threads(qapp):
     gc.collect(1)
     gc.enable()
     # The engine's pool lives as long as the process.
-    leaked = [t.name for t in set(threading.enumerate()) - before if "concurrent.futures" not in _home(t)]
+    leaked = [
+        t.name for t in set(threading.enumerate()) - before if not t.name.startswith("neurodraw-kernel")
+    ]
     assert not leaked
-
-
-def _home(thread):
-    return getattr(getattr(thread, "_target", None), "__module__", "")
 
 
 @pytest.fixture

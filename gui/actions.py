@@ -1,0 +1,57 @@
+"""Making actions, and menus of them."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from neurodraw.gui.theme import theme
+
+Entry = QAction | QMenu | None
+"""None is a separator."""
+
+
+def action(
+    parent: QObject,
+    text: str,
+    run: Callable[[], object],
+    *keys: str | QKeySequence.StandardKey,
+    icon: str = "",
+) -> QAction:
+    made = QAction(text, parent)
+    made.triggered.connect(lambda: run())
+    sequences = []
+    for key in keys:
+        sequences += [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+    made.setShortcuts(list(dict.fromkeys(sequences)))
+    if icon:
+        made.setIcon(theme.icon(icon))
+        made.setIconVisibleInMenu(False)
+    if sequences:
+        made.setToolTip(f"{made.toolTip()} ({key_text(made)})")
+    return made
+
+
+def switch(
+    parent: QObject, text: str, run: Callable[[bool], object], on: bool, *keys: str, icon: str = ""
+) -> QAction:
+    made = action(parent, text, lambda: run(made.isChecked()), *keys, icon=icon)
+    made.setCheckable(True)
+    made.setChecked(on)
+    return made
+
+
+def key_text(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def fill(menu: QMenu, entries: Iterable[Entry]) -> QMenu:
+    for entry in entries:
+        if entry is None:
+            menu.addSeparator()
+        elif isinstance(entry, QMenu):
+            menu.addMenu(entry)
+        else:
+            menu.addAction(entry)
+    return menu

@@ -1,0 +1,118 @@
+"""The Design workspace: tools and training above, then the task and selection, the canvas, and the plots."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QToolButton, QVBoxLayout, QWidget
+
+from neurodraw.core.messages import tr
+from neurodraw.gui.canvas.actions import CanvasActions
+from neurodraw.gui.canvas.canvas import PLACES, Canvas
+from neurodraw.gui.canvas.hints import Hint
+from neurodraw.gui.document import Document
+from neurodraw.gui.panels.inspector import Inspector
+from neurodraw.gui.panels.problems import ProblemList
+from neurodraw.gui.panels.task import TaskPanel
+from neurodraw.gui.plots.panel import PlotsPanel
+from neurodraw.gui.teaching.panel import TeachingPanel
+from neurodraw.gui.teaching.responses import Responses
+from neurodraw.gui.theme import theme
+from neurodraw.gui.training.bar import TrainingBar
+from neurodraw.gui.training.session import TrainingSession
+from neurodraw.gui.widgets import Section, action_button, scrolling
+
+
+class DesignWorkspace(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.canvas = Canvas(document)
+        self.editing = CanvasActions(self.canvas)
+        self.inspector = Inspector(self.canvas)
+        self.problems = ProblemList(document, self.canvas)
+        self.hint = Hint(self.canvas)
+        self.session = TrainingSession(document, self)
+        self.training_bar = TrainingBar(self.session)
+        self.task = TaskPanel(self.session)
+        self.plots = PlotsPanel(self.session)
+        self.teaching = TeachingPanel(self.session)
+        self.responses = Responses(self.session)
+
+        self.canvas.edit_requested.connect(self._start_typing)
+        self.problems.chosen.connect(self.canvas.reveal)
+        self.responses.changed.connect(self.canvas.scene.show_responses)
+        self.teaching.annotations_changed.connect(self.canvas.scene.show_annotations)
+
+        over_canvas = QVBoxLayout(self.canvas)
+        over_canvas.setContentsMargins(12, 8, 12, 8)
+        over_canvas.addWidget(self.hint)
+        over_canvas.addStretch()
+        over_canvas.addWidget(self.problems)
+
+        self._selection = Section(tr("Selection"), self.inspector)
+        self.side = scrolling(self._side_column())
+        self.side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        middle = _splitter(Qt.Orientation.Vertical, [(self.canvas, 400, True), (self.teaching, 210, True)])
+        columns = [(self.side, 256, False), (middle, 684, True), (self.plots, 340, True)]
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        self._named_tools: list[QToolButton] = []
+        layout.addWidget(self._toolbar())
+        layout.addWidget(_splitter(Qt.Orientation.Horizontal, columns), 1)
+        theme.changed.connect(self._rescale)
+        self._rescale()
+
+    def _side_column(self) -> QWidget:
+        column = QWidget()
+        layout = QVBoxLayout(column)
+        layout.setContentsMargins(12, 8, 12, 8)
+        layout.setSpacing(10)
+        layout.addWidget(Section(tr("Task"), self.task))
+        layout.addWidget(self._selection)
+        layout.addStretch()
+        return column
+
+    def _toolbar(self) -> QFrame:
+        bar, editing = QFrame(), self.editing
+        bar.setProperty("role", "bar")
+        row = QHBoxLayout(bar)
+        row.setContentsMargins(8, 5, 8, 6)
+        row.setSpacing(2)
+        groups: list[list[QAction]] = [
+            [*editing.tools.values()],
+            [editing.add_layer, editing.tidy, editing.fit],
+            [editing.undo, editing.redo],
+        ]
+        for group in groups:
+            for action in group:
+                row.addWidget(button := action_button(action))
+                if any(action is editing.tools[tool] for tool in PLACES):
+                    self._named_tools.append(button)
+            row.addSpacing(12)
+        row.addStretch()
+        row.addWidget(self.training_bar)
+        return bar
+
+    def _rescale(self) -> None:
+        self.side.setMinimumWidth(round(240 * theme.scale))
+        styles = Qt.ToolButtonStyle
+        for button in self._named_tools:
+            button.setToolButtonStyle(
+                styles.ToolButtonIconOnly if theme.scale > 1 else styles.ToolButtonTextBesideIcon
+            )
+
+    def _start_typing(self) -> None:
+        if self.canvas.document.selection:
+            self.side.show()
+            self._selection.set_expanded(True)
+            self.inspector.start_typing()
+            self.side.ensureWidgetVisible(self.inspector)
+
+
+def _splitter(orientation: Qt.Orientation, parts: list[tuple[QWidget, int, bool]]) -> QSplitter:
+    """Each part with its size at 1280×720 and whether it grows with the window."""
+    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for index, (widget, _, grows) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, int(grows))
+    splitter.setSizes([size for _, size, _ in parts])
+    return splitter

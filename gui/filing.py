@@ -1,0 +1,132 @@
+"""Opening and saving a window's document, and the questions that keep work from being lost."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.project import Project, load
+from neurodraw.gui import preferences
+from neurodraw.gui.document import Document
+
+Button = QMessageBox.StandardButton
+
+
+def ask(parent: QWidget, question: str, buttons: Button, default: Button) -> Button:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Neurodraw", question, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+class Filing(QObject):
+    """Each method tells whether it went through."""
+
+    failed = Signal(str)
+
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self._document, self._window = document, window
+        self._stamp: int | None = None
+        """When the file had last changed, as of our own reading or writing."""
+
+    @property
+    def name(self) -> str:
+        path, title = self._document.path, self._document.committed.title
+        return path.name if path else tr(title)[:80] if title else tr("Untitled")
+
+    def replace(self, project: Project, path: Path | None = None) -> bool:
+        if not self.may_discard():
+            return False
+        self._stamp = _stamp(path)
+        self._document.open_project(project, path)
+        return True
+
+    def open(self, path: Path, as_copy: bool = False) -> bool:
+        with self._reporting():
+            path, stamp = path.absolute(), _stamp(path)
+            project = load(path)  # First, so that a bad file costs no question.
+            if not self.may_discard():
+                return False
+            self._stamp = _stamp(path)
+            project = project if self._stamp == stamp else load(path)  # The answer may have saved over it.
+            self._document.open_project(project, None if as_copy else path)
+            if not as_copy:
+                preferences.remember_file(path)
+            return True
+        return False
+
+    def choose_and_open(self) -> bool:
+        path = self._choose(tr("Open a network"), QFileDialog.AcceptMode.AcceptOpen)
+        return path is not None and self.open(path)
+
+    def save(self) -> bool:
+        path = self._document.path
+        if path is None:
+            return self.save_as()
+        if _stamp(path) not in (None, self._stamp):
+            question = tr("{name} on disk may hold changes made elsewhere. Save over it?").format(
+                name=path.name
+            )
+            if ask(self._window, question, Button.Save | Button.Cancel, Button.Cancel) != Button.Save:
+                return False
+        return self.save_to(path)
+
+    def save_as(self) -> bool:
+        path = self._choose(tr("Save the network"), QFileDialog.AcceptMode.AcceptSave)
+        return path is not None and self.save_to(path)
+
+    def save_to(self, path: Path) -> bool:
+        self._finish_typing()
+        with self._reporting():
+            self._document.save(path)
+            self._stamp = _stamp(path)
+            preferences.remember_file(path)
+            return True
+        return False
+
+    def may_discard(self) -> bool:
+        self._finish_typing()
+        if not self._document.modified:
+            return True
+        question = tr("Save the changes to “{name}”?").format(name=self.name)
+        answer = ask(self._window, question, Button.Save | Button.Discard | Button.Cancel, Button.Save)
+        return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def _finish_typing(self) -> None:
+        """A field applies its text when it loses the focus."""
+        if field := self._window.focusWidget():
+            field.clearFocus()
+            field.setFocus()
+
+    def _choose(self, title: str, mode: QFileDialog.AcceptMode) -> Path | None:
+        current = self._document.path
+        folder = current.parent if current else preferences.last_folder()
+        dialog = QFileDialog(self._window, title, str(folder), tr("Networks (*.json);;All files (*)"))
+        dialog.setAcceptMode(mode)
+        if mode == QFileDialog.AcceptMode.AcceptSave:
+            dialog.setDefaultSuffix("json")
+            dialog.selectFile(current.name if current else "network.json")
+        else:
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        chosen = dialog.selectedFiles() if dialog.exec() else []
+        dialog.deleteLater()
+        return Path(chosen[0]) if chosen else None
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.failed.emit(str(error))
+
+
+def _stamp(path: Path | None) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns if path else None
+    return None

@@ -1,0 +1,146 @@
+"""The menu bar."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QMessageBox
+
+from neurodraw.core.messages import tr
+from neurodraw.core.network.templates import THESIS
+from neurodraw.core.project import Project, load
+from neurodraw.gui import language, preferences
+from neurodraw.gui.actions import Entry, action, fill, switch
+from neurodraw.gui.shortcuts import ShortcutSheet
+from neurodraw.gui.teaching.lessons import lessons
+from neurodraw.gui.theme import RESOURCES, theme
+from neurodraw.gui.widgets import menu_text
+
+if TYPE_CHECKING:
+    from neurodraw.gui.window import MainWindow
+
+Keys = QKeySequence.StandardKey
+
+
+def examples() -> list[tuple[str, Path]]:
+    """The thesis's networks, N21 to N36, come last."""
+    paths = sorted((RESOURCES / "examples").glob("*.json"), key=lambda path: (path.stem in THESIS, path.stem))
+    return [(tr(load(path).title or path.stem), path) for path in paths]
+
+
+class Menus(QMenuBar):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window = window
+        design, editing, make = window.design, window.design.editing, partial(action, self)
+        self.dark = switch(self, tr("Dark theme"), self._set_dark, theme.dark, "Ctrl+Shift+D", icon="moon")
+        self.present = switch(
+            self, tr("Presentation mode"), window.present, theme.scale > 1, "F11", icon="present"
+        )
+        self.side = switch(self, tr("Task and selection panel"), design.side.setVisible, True, "F9")
+        workspaces = [
+            make(title, partial(window.show_workspace, index), f"Ctrl+{index + 1}")
+            for index, title in enumerate(window.workspace_titles)
+        ]
+        self._menu(tr("&File"), self._file_entries())
+        self.of_design = [
+            self._menu(tr("&Edit"), editing.edit_entries),
+            self._menu(tr("&Network"), editing.network_entries),
+            self._menu(
+                tr("&Train"), [*design.training_bar.menu_actions, None, *design.teaching.menu_actions]
+            ),
+        ]
+        looks = self.side, self.present, self.dark, self._languages()
+        view = self._menu(tr("&View"), [*workspaces, None, *editing.view_entries, None, *looks])
+        view.aboutToShow.connect(self._follow)
+        self.examples = self.addMenu(self._file_list(tr("E&xamples"), examples, as_copy=True)).menu()
+        self.lessons = self.addMenu(self._file_list(tr("&Lessons"), lessons, as_copy=True)).menu()
+        self._menu(
+            tr("&Help"),
+            [make(tr("Keys and gestures"), self._show_keys, "F1"), make(tr("About Neurodraw"), self._about)],
+        )
+        theme.changed.connect(self._follow)
+
+    def _menu(self, title: str, entries: Iterable[Entry]) -> QMenu:
+        menu = fill(QMenu(title, self), entries)
+        self.addMenu(menu)
+        return menu
+
+    def _file_entries(self) -> list[Entry]:
+        window, filing, make = self._window, self._window.filing, partial(action, self)
+        self.exports = QMenu(tr("Export"), self)
+        self.exports.aboutToShow.connect(self._fill_exports)
+        return [
+            make(tr("New"), partial(window.show_project, Project()), Keys.New),
+            make(tr("New window"), window.open_another, "Ctrl+Shift+N"),
+            make(tr("Open…"), filing.choose_and_open, Keys.Open),
+            self._file_list(
+                tr("Open recent"), lambda: [(str(path), path) for path in preferences.recent_files()]
+            ),
+            None,
+            make(tr("Save"), filing.save, Keys.Save),
+            make(tr("Save as…"), filing.save_as, "Ctrl+Shift+S"),
+            None,
+            make(tr("Import ONNX…"), window.import_model),
+            self.exports,
+            None,
+            make(tr("Close window"), window.close, "Ctrl+W"),
+            make(tr("Quit"), QApplication.closeAllWindows, "Ctrl+Q"),
+        ]
+
+    def _fill_exports(self) -> None:
+        from neurodraw.gui.exporting import export_actions  # Not needed for a quick start.
+
+        if self.exports.isEmpty():
+            window = self._window
+            fill(
+                self.exports,
+                [*export_actions(window.document, self), None, *window.design.plots.export_actions],
+            )
+
+    def _file_list(
+        self, title: str, files: Callable[[], list[tuple[str, Path]]], as_copy: bool = False
+    ) -> QMenu:
+        menu = QMenu(title, self)
+
+        def refill() -> None:
+            menu.clear()
+            for name, path in files():
+                menu.addAction(
+                    action(menu, menu_text(name), partial(self._window.filing.open, path, as_copy))
+                )
+            if menu.isEmpty():
+                menu.addAction(tr("None yet")).setEnabled(False)
+
+        menu.aboutToShow.connect(refill)
+        return menu
+
+    def _languages(self) -> QMenu:
+        menu, group = QMenu(tr("Language"), self), QActionGroup(self)
+        for code, name in language.LANGUAGES.items():
+            entry: QAction = group.addAction(action(menu, name, partial(self._window.speak, code)))
+            entry.setCheckable(True)
+            entry.setChecked(code == language.current())
+        return fill(menu, group.actions())
+
+    def _set_dark(self, dark: bool) -> None:
+        preferences.settings().setValue("dark", dark)
+        theme.apply(dark=dark)
+
+    def _follow(self) -> None:
+        self.dark.setChecked(theme.dark)
+        self.present.setChecked(theme.scale > 1)
+        self.side.setChecked(not self._window.design.side.isHidden())
+
+    def _show_keys(self) -> None:
+        menus = [entry.menu() for entry in self.actions()]
+        ShortcutSheet([menu for menu in menus if isinstance(menu, QMenu)], self._window).show()
+
+    def _about(self) -> None:
+        text = tr(
+            "Neurodraw {version}\n\nDraw a neural network, check it, train it, and search for a better one."
+        )
+        QMessageBox.about(self._window, tr("About Neurodraw"), text.format(version=version("neurodraw")))

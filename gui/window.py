@@ -1,0 +1,237 @@
+"""A window: one document, seen through three workspaces."""
+
+import importlib
+from pathlib import Path
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QMainWindow,
+    QStackedWidget,
+    QStatusBar,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from neurodraw.core.messages import tr
+from neurodraw.core.project import Project, load
+from neurodraw.core.training.starts import initialize
+from neurodraw.gui import language, preferences
+from neurodraw.gui.design import DesignWorkspace
+from neurodraw.gui.document import Document
+from neurodraw.gui.filing import Button, Filing, ask
+from neurodraw.gui.menus import Menus
+from neurodraw.gui.panels.problems import Verdict
+from neurodraw.gui.recovery import Recovery
+from neurodraw.gui.theme import RESOURCES, theme
+from neurodraw.gui.training.status import TrainingStatus
+from neurodraw.gui.widgets import Banner, action_button
+
+OPENING_EXAMPLE = RESOURCES / "examples" / "N34.json"
+DESIGN, SEARCH, COMPRESS = range(3)
+LATER_WORKSPACES = {
+    SEARCH: ("neurodraw.gui.search.workspace", "SearchWorkspace"),
+    COMPRESS: ("neurodraw.gui.compress.workspace", "CompressWorkspace"),
+}
+"""Imported and built on the first visit, which keeps the start quick."""
+
+
+def opening_example() -> Project:
+    """With its starting weights drawn already, so that the synapses have their colours."""
+    project = load(OPENING_EXAMPLE)
+    return replace(project, network=initialize(project.network, project.settings.seed))
+
+
+class MainWindow(QMainWindow):
+    opened: ClassVar[list["MainWindow"]] = []
+
+    def __init__(self, project: Project | None = None) -> None:
+        super().__init__()
+        self.opened.append(self)
+        self.document = Document(project or opening_example(), self)
+        self.filing = Filing(self.document, self)
+        self.recovery = Recovery(self.document, self)
+        self.workspaces: dict[int, Any] = {}
+        """Search and Compress, once visited."""
+        self._before_presenting = Qt.WindowState.WindowNoState
+        self._build()
+        self.filing.failed.connect(self.show_error)
+        self.recovery.failed.connect(self.show_error)
+        document = self.document
+        for signal in (
+            document.changed,
+            document.saved,
+            document.parameters_changed,
+            document.undo_stack.cleanChanged,
+        ):
+            signal.connect(self._retitle)
+        document.replaced.connect(self._show_new_file)
+        self.setWindowIcon(theme.icon("neurodraw"))
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+
+    @property
+    def workspace_titles(self) -> list[str]:
+        return [tr("Design"), tr("Search"), tr("Compress")]
+
+    def show_workspace(self, index: int) -> None:
+        if index != DESIGN and index not in self.workspaces:
+            module, name = LATER_WORKSPACES[index]
+            self.workspaces[index] = getattr(importlib.import_module(module), name)(self.document)
+            self.workspaces[index].open_requested.connect(self.show_project)
+            self._pages.addWidget(self.workspaces[index])
+        self.tabs.setCurrentIndex(index)
+        self._pages.setCurrentWidget(self.workspaces.get(index, self.design))
+        for menu in self.menus.of_design:
+            menu.menuAction().setEnabled(index == DESIGN)
+        if index == DESIGN:
+            self.design.canvas.setFocus()
+
+    def show_project(self, project: Project) -> None:
+        self.filing.replace(project)
+
+    def show_error(self, message: str) -> None:
+        self.banner.show_error(message)
+
+    def open_another(self) -> "MainWindow":
+        window = MainWindow(Project())
+        window.show()
+        return window
+
+    def import_model(self, path: Path | None = None) -> None:
+        from neurodraw.gui.exporting import import_model  # Not needed for a quick start.
+
+        if project := import_model(self, path):
+            self.show_project(project)
+
+    def present(self, on: bool) -> None:
+        """Larger type and lines on the whole screen, with the room given to the network and the plots."""
+        if on:
+            self._before_presenting = self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.design.side.setVisible(not on)
+        theme.apply(presenting=on)
+        self.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before_presenting)
+        self.design.canvas.fit()
+
+    def speak(self, code: str) -> None:
+        preferences.settings().setValue("language", code)
+        language.install(code)
+        for window in self.opened:
+            QTimer.singleShot(0, window, window._rebuild)  # The menu that asked for it is still at work.
+
+    def dispose(self) -> None:
+        """Close without a question."""
+        if self in self.opened:
+            self.opened.remove(self)
+            self.stop_work()
+            self.recovery.discard()
+            self.hide()
+            self.deleteLater()
+
+    def stop_work(self) -> None:
+        self.design.session.shut_down()
+        for workspace in self.workspaces.values():
+            workspace.shut_down()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self in self.opened and not (self._may_interrupt() and self.filing.may_discard()):
+            event.ignore()
+            return
+        if theme.scale > 1:
+            theme.apply(presenting=False)
+        else:
+            preferences.settings().setValue("geometry", self.saveGeometry())
+        self.dispose()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            # Later, so that a question of ours does not hold up the program that the file came from.
+            QTimer.singleShot(0, self, lambda: self.take_file(paths[0]))
+
+    def take_file(self, path: Path) -> None:
+        """A network, an ONNX model, or else a table to learn from."""
+        if path.suffix.lower() == ".json":
+            self.filing.open(path)
+        elif path.suffix.lower() == ".onnx":
+            self.import_model(path)
+        else:
+            self.design.task.open_table(path)
+
+    def _may_interrupt(self) -> bool:
+        if not any(workspace.busy for workspace in self.workspaces.values()):
+            return True
+        question = tr("A search or a compression is still running. Stop it and close?")
+        return ask(self, question, Button.Close | Button.Cancel, Button.Cancel) == Button.Close
+
+    def _build(self) -> None:
+        self.design = DesignWorkspace(self.document)
+        self.menus = Menus(self)
+        self.banner = Banner()
+        self.verdict = Verdict(self.document)
+        self.tabs = QTabBar()
+        self.tabs.setProperty("role", "workspaces")
+        self.tabs.setUsesScrollButtons(False)
+        for title in self.workspace_titles:
+            self.tabs.addTab(title)
+        self.tabs.currentChanged.connect(self.show_workspace)
+        self._pages = QStackedWidget()
+        for page in (self.design, *self.workspaces.values()):
+            self._pages.addWidget(page)
+
+        header = QFrame()
+        header.setProperty("role", "bar")
+        row = QHBoxLayout(header)
+        row.setContentsMargins(8, 0, 8, 0)
+        row.setSpacing(2)
+        row.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignBottom)
+        row.addSpacing(24)
+        row.addWidget(self.menus, 1, Qt.AlignmentFlag.AlignVCenter)
+        row.addWidget(action_button(self.menus.dark))
+        row.addWidget(action_button(self.menus.present))
+        self.setCentralWidget(QWidget())
+        column = QVBoxLayout(self.centralWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(header)
+        column.addWidget(self.banner)
+        column.addWidget(self._pages, 1)
+
+        self.setStatusBar(QStatusBar(sizeGripEnabled=False))
+        self.statusBar().addPermanentWidget(self.verdict)
+        self.statusBar().addPermanentWidget(TrainingStatus(self.design.session), 1)
+        self.design.side.setVisible(theme.scale == 1)
+        self.show_workspace(DESIGN)
+        self._retitle()
+
+    def _rebuild(self) -> None:
+        """In another language. A workspace that has been visited may hold results, so it stays as it is."""
+        index, old = self.tabs.currentIndex(), self.takeCentralWidget()
+        self.design.session.shut_down()
+        self.document.recheck()
+        self._build()
+        old.deleteLater()
+        self.show_workspace(index)
+        if self.workspaces:
+            self.banner.show_message(
+                tr("Search and Compress keep their results, and change language in a new window.")
+            )
+
+    def _show_new_file(self) -> None:
+        self.banner.clear()
+        self.show_workspace(DESIGN)
+
+    def _retitle(self) -> None:
+        name = " ".join(self.filing.name.split()).replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – Neurodraw")
+        self.setWindowModified(self.document.modified)
