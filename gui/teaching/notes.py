@@ -1,11 +1,12 @@
 """A file's notes: read as Markdown, and written in place, in the language of the window."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QLocale, QObject, Qt, QUrl
+from PySide6.QtCore import QEvent, QObject, Qt, QUrl
 from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QStackedWidget, QTextBrowser
 
 from neurodraw.core.messages import tr
+from neurodraw.gui import language
 from neurodraw.gui.document import Document
 from neurodraw.gui.theme import theme
 from neurodraw.gui.widgets import button
@@ -13,14 +14,10 @@ from neurodraw.gui.widgets import button
 MAX_SHOWN = 50_000
 
 
-def language() -> str:
-    return QLocale().name().partition("_")[0].replace("C", "en")
-
-
 def in_language(texts: dict[str, str] | None) -> str:
     """The window's language, or English, or whatever there is."""
     texts = texts or {}
-    return texts.get(language()) or texts.get("en") or next(iter(texts.values()), "")
+    return texts.get(language.current()) or texts.get("en") or next(iter(texts.values()), "")
 
 
 class _SealedDocument(QTextDocument):
@@ -89,13 +86,19 @@ class NotesView(QStackedWidget):
         if text != self._shown:
             self._shown = text
             notes = {
-                code: note for code, note in ((project.notes or {}) | {language(): text}).items() if note
+                code: note
+                for code, note in ((project.notes or {}) | {language.current(): text}).items()
+                if note
             }
             self._document.edit(tr("Write notes"), replace(project, notes=notes or None), merge="notes")
 
     def _follow(self) -> None:
         notes = self._document.committed.notes or {}
-        text = notes.get(language(), "") if self.tools.isChecked() and not self._shown else in_language(notes)
+        text = (
+            notes.get(language.current(), "")
+            if self.tools.isChecked() and not self._shown
+            else in_language(notes)
+        )
         if text != self._shown:
             self._shown = text
             self.writer.blockSignals(True)
