@@ -75,24 +75,24 @@ class Latex(Notation):
 
 
 class Html(Notation):
-    """The subset of HTML that a text widget can set: no nested subscripts, so indices are Unicode's."""
+    """The subset of HTML that a text widget can set: it has no nested subscripts."""
 
-    times = "·"
+    times = "&#8239;·&#8239;"
     plus = "+&nbsp;"
     minus = "−&nbsp;"
     digits = 4
-    _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
     def __init__(self, mark_colour: str = "inherit") -> None:
         self._mark_colour = mark_colour
 
     def name(self, text: str) -> str:
         if match := _LETTER_AND_INDEX.fullmatch(text):
-            return f"<i>{match[1]}</i>{match[2].translate(self._LOWERED)}"
+            return f"<i>{match[1]}</i><sub>{match[2]}</sub>" if match[2] else f"<i>{text}</i>"
         return html.escape(text)
 
     def indexed(self, letter: str, *names: str) -> str:
-        return f"<i>{letter}</i><sub>{'&#8288;→&#8288;'.join(names)}</sub>"
+        index = re.sub("</?sub>", "", "&#8288;→&#8288;".join(names))
+        return f"<i>{letter}</i><sub>{index}</sub>"
 
     def function(self, activation: str, prime: bool = False) -> str:
         word = re.findall(r"\w+", ACTIVATIONS[activation].latex)[-1]

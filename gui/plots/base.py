@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPen, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsTextItem, QWidget
 
@@ -82,6 +82,10 @@ def _tick_text(value: float) -> str:
 class _Axis(pg.AxisItem):
     """One level of round ticks, as many as fit with room to spare."""
 
+    def boundingRect(self) -> QRectF:
+        """pyqtgraph drops a label that sticks out, which those at the very ends do."""
+        return super().boundingRect().adjusted(-12, -8, 16, 8)
+
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((minVal, maxVal))
         room = (34 if self.orientation == "left" else 56) * theme.scale
@@ -151,7 +155,7 @@ class Plot(pg.PlotWidget):
         if list(entries) != self._key_entries:
             self._key_entries = list(entries)
             self._key.setHtml(
-                " &ensp; ".join(
+                "&nbsp;&nbsp;&nbsp; ".join(
                     f'<span style="white-space: nowrap"><b style="color: {colour}">{sign}</b> '
                     f"{as_text(text)}</span>"
                     for sign, colour, text in entries
@@ -172,7 +176,7 @@ class Plot(pg.PlotWidget):
         self._key.setPos(left, 0)
         self._key.setTextWidth(self.width() - left)
         height = self._key.boundingRect().height() if self._key_entries else 0
-        self.plotItem.layout.setContentsMargins(0, 6 + height, 10, 0)
+        self.plotItem.layout.setContentsMargins(0, 8 + height, 12, 0)
 
     def _follow_theme(self) -> None:
         self._style_frame()

@@ -32,16 +32,36 @@ class DataPlot(Plot):
         super().__init__()
         self.probe: Probe | None = None
         self._sight: Sight | None = None
+        self._ring = pg.ScatterPlotItem(brush=None)
+        self._ring.setZValue(2)
         self.disableAutoRange()
 
     def show_probe(self, probe: Probe | None) -> None:
         self.probe, self._sight = probe, None
         self.plotItem.clear()
+        self.addItem(self._ring)
         self.draw()
 
     def show_sight(self, sight: Sight | None) -> None:
         self._sight = sight
         self.follow(sight)
+
+    def mark(self, row: int | None) -> None:
+        """Draw a ring around this training row."""
+        rows = self.probe and self.probe.prepared.train
+        place = (
+            self.place_of(rows.features[row], rows.targets[row])
+            if rows and row is not None and row < len(rows.targets)
+            else None
+        )
+        self._ring.setVisible(place is not None)
+        if place:
+            self._ring.setData(
+                [place[0]], [place[1]], size=22 * theme.scale, pen=pen(theme.colours.text, 1.6)
+            )
+
+    def place_of(self, features: np.ndarray, targets: np.ndarray) -> tuple[float, float] | None:
+        return None
 
     def restyle(self) -> None:
         if self.probe:
@@ -90,6 +110,9 @@ def _within_reach(values: np.ndarray, span: tuple[float, float]) -> np.ndarray:
 
 
 class CurvePlot(DataPlot):
+    def place_of(self, features: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
+        return features[0], 1.0 if self.probe and self.probe.prepared.class_names else targets[0]
+
     def draw(self) -> None:
         probe, colours = self.probe, theme.colours
         assert probe
@@ -143,6 +166,9 @@ class MapPlot(DataPlot):
     def __init__(self) -> None:
         super().__init__()
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+
+    def place_of(self, features: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
+        return features[0], features[1]
 
     def draw(self) -> None:
         self._image = pg.ImageItem(levels=None)

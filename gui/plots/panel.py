@@ -42,6 +42,7 @@ class FitViews(QWidget):
         self.tabs.currentChanged.connect(self._bring_forward)
         self._preview.probe_changed.connect(self._take_probe)
         self._preview.sight_changed.connect(self._take_sight)
+        self._preview.sample_marked.connect(self._mark)
         session.document.model_changed.connect(self._explain_blank)
         self._take_probe()
 
@@ -62,6 +63,11 @@ class FitViews(QWidget):
         self.setCursor(Qt.CursorShape.CrossCursor if painting else Qt.CursorShape.ArrowCursor)
         self._explain_blank()
         self._bring_forward()
+
+    def _mark(self, row: int | None) -> None:
+        for view in self._built.values():
+            if isinstance(view, DataPlot):
+                view.mark(row)
 
     def _explain_blank(self) -> None:
         loading = self._preview.loading
@@ -154,6 +160,7 @@ class PlotsPanel(QWidget):
         for widget in (self.fit, self.errors):
             widget.setSizePolicy(widget.sizePolicy().Policy.Ignored, widget.sizePolicy().Policy.Ignored)
         session.progressed.connect(self._show_figures)
+        session.state_changed.connect(self._show_figures)
         session.noticed.connect(self._show_notice)
         self._show_figures()
         self._show_notice()
@@ -165,7 +172,8 @@ class PlotsPanel(QWidget):
             figures.append(tr("train {error}").format(error=figure(progress.train_error)))
         if progress and progress.test_error is not None:
             figures.append(tr("test {error}").format(error=figure(progress.test_error)))
-        self.figures.setText("  ·  ".join(figures))
+        idle = not self._session.histories and not self._session.busy
+        self.figures.setText(tr("Press Space to train") if idle else "  ·  ".join(figures))
         self._clear.setVisible(bool(self._session.earlier))
         state = progress.annealing if progress and len(self._session.histories) == 1 else None
         self.annealing.setVisible(state is not None)

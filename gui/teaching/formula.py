@@ -17,7 +17,7 @@ LIVE_PARAMETERS = 60
 LIVE_MS = 400
 
 
-def mathematics(lines: list[str], size: int = 17) -> str:
+def mathematics(lines: list[str], size: int = 20) -> str:
     """Lines of HTML in a typeface for formulas, the later rows of each indented."""
     style = (
         "font-family: 'STIX Two Text', 'Cambria', 'P052', 'Palatino', serif;"

@@ -13,6 +13,8 @@ from neurodraw.gui.teaching.annotations import Annotations
 
 MAX_LINES = 40
 MAX_SYNAPSE_LABELS = 16
+GAP = "&nbsp;" * 4
+TIMES = Html.times
 
 
 class Phase(Enum):
@@ -95,7 +97,13 @@ class Narration:
         lines: list[str] = []
         match stage.phase:
             case Phase.INPUT:
-                lines = [",&emsp;".join(self._value(v) for v in walk.layers[0][:MAX_LINES])]
+                targets = [
+                    self._equation(self._symbols.of("t", v), result=t) for v, t in walk.targets.items()
+                ]
+                lines = [
+                    f",{GAP} ".join(self._value(v) for v in walk.layers[0][:MAX_LINES]),
+                    tr("The target: {targets}").format(targets=f",{GAP} ".join(targets[:MAX_LINES])),
+                ]
             case Phase.FORWARD:
                 lines = [line for v in neurons[:MAX_LINES] for line in self._forward(v)]
             case Phase.ERROR:
@@ -124,7 +132,7 @@ class Narration:
         return f"({text})" if value < 0 else text
 
     def _product(self, *factors: float) -> str:
-        return "·".join(map(self._number, factors))
+        return TIMES.join(map(self._number, factors))
 
     def _equation(self, *sides: str, result: float) -> str:
         return " = ".join([*sides, f"<b>{self._notation.number(result)}</b>"])
@@ -142,7 +150,7 @@ class Narration:
             return [self._value(v, total)]
         z = symbols.of("z", v)
         value = self._value(v, f"{symbols.activation(v)}({z})")
-        return [f"{self._equation(z, total, result=walk.sums[v])},&emsp;{value}"]
+        return [f"{self._equation(z, total, result=walk.sums[v])},{GAP} {value}"]
 
     def _error(self) -> list[str]:
         walk, symbols = self.walk, self._symbols
@@ -171,12 +179,15 @@ class Narration:
             rule, numbers = f"{symbols.of('p', v)} − <i>t</i>", self._miss(v)
         elif v in walk.targets:
             share = f" / {len(walk.targets)}" * (len(walk.targets) > 1)
-            rule, numbers = f"2·({symbols.value(v)} − <i>t</i>){share}", f"2·({self._miss(v)}){share}"
+            rule, numbers = (
+                f"2{TIMES}({symbols.value(v)} − <i>t</i>){share}",
+                f"2{TIMES}({self._miss(v)}){share}",
+            )
         else:
             onward = [(walk.parameters[i], walk.deltas[synapses[i].target]) for i in self._outgoing[v]]
             total = " + ".join(self._product(*factors) for factors in onward) or "0"
-            rule = f"{symbols.activation(v, prime=True)}({symbols.of('z', v)})·Σ <i>c</i>·<i>δ</i>"
-            numbers = f"{self._number(walk.slopes[v])}·({total})"
+            rule = f"{symbols.activation(v, prime=True)}({symbols.of('z', v)}){TIMES}Σ <i>cδ</i>"
+            numbers = f"{self._number(walk.slopes[v])}{TIMES}({total})"
         return self._equation(symbols.of("δ", v), rule, numbers, result=walk.deltas[v])
 
     def _gradient(self, index: int) -> str:
@@ -184,13 +195,13 @@ class Narration:
         if index < len(synapses):
             u, v = synapses[index].ends
             steps = [
-                f"{symbols.of('δ', v)}·{symbols.value(u)}",
+                f"{symbols.of('δ', v)}{TIMES}{symbols.value(u)}",
                 self._product(walk.deltas[v], walk.values[u]),
             ]
         else:
             steps = [symbols.of("δ", walk.network.biased[index - len(synapses)].id)]
         partial = self._notation.partial("<i>E</i>", symbols.parameter(index))
-        return "&emsp;" + self._equation(partial, *steps, result=walk.gradient[index])
+        return GAP + self._equation(partial, *steps, result=walk.gradient[index])
 
     def _update(self, index: int) -> str:
         walk, symbol = self.walk, self._symbols.parameter(index)

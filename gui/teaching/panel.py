@@ -12,6 +12,10 @@ from neurodraw.gui.teaching.notes import NotesView
 from neurodraw.gui.teaching.stepper import Stepper
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.session import TrainingSession
+from neurodraw.gui.widgets import icon_button
+
+UNLIMITED_HEIGHT = 16_777_215
+"""Qt's own default."""
 
 
 class TeachingPanel(QWidget):
@@ -40,6 +44,10 @@ class TeachingPanel(QWidget):
             self.tabs.addTab(title)
             self._pages.addWidget(view)
             row.addWidget(view.tools)
+        self.fold_button = icon_button(
+            "chevron-down", tr("Fold this panel away, or open it"), self._toggle_fold
+        )
+        row.addWidget(self.fold_button)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -50,6 +58,7 @@ class TeachingPanel(QWidget):
         self._add_action(tr("Step through: next"), "F8", self._forward)
         self.menu_actions = self.actions()
         self.tabs.currentChanged.connect(self._turn_to)
+        self.tabs.tabBarClicked.connect(self._turn_to)
         self._document.replaced.connect(self._greet)
         theme.changed.connect(self._size_header)
         self._size_header()
@@ -66,11 +75,21 @@ class TeachingPanel(QWidget):
 
     def _size_header(self) -> None:
         self._header.setFixedHeight(round(36 * theme.scale))
+        self._fold(self._pages.isHidden())
 
     def _turn_to(self, index: int) -> None:
-        for place, view in enumerate(self._views):
-            view.tools.setVisible(place == index)
         self._pages.setCurrentIndex(index)
+        self._fold(False)
+
+    def _toggle_fold(self) -> None:
+        self._fold(not self._pages.isHidden())
+
+    def _fold(self, folded: bool) -> None:
+        self._pages.setHidden(folded)
+        for view in self._views:
+            view.tools.setVisible(not folded and view is self._pages.currentWidget())
+        self.fold_button.setIcon(theme.icon("chevron-up" if folded else "chevron-down"))
+        self.setMaximumHeight(self._header.maximumHeight() if folded else UNLIMITED_HEIGHT)
 
     def _greet(self) -> None:
         self.show_view(self.notes if self._document.committed.notes else self.formula)
@@ -82,6 +101,6 @@ class TeachingPanel(QWidget):
         self._step(self.stepper.forward)
 
     def _step(self, move: Callable[[], None]) -> None:
-        if self._pages.currentWidget() is self.stepper:
+        if self.stepper.isVisible():
             move()
         self.show_view(self.stepper)

@@ -13,6 +13,8 @@ MAX_NEURONS = 150
 MAP_SIDE = 32
 CURVE_POINTS = 32
 CURVE_SIZE = 120, 88
+FLAT = 0.02
+"""A neuron that varies by less than this share of its value looks flatter and flatter."""
 # The share of the picture's width and height that lies inside each shape.
 CURVE_ROOM = {"input": (0.6, 0.5), "hidden": (0.8, 0.62), "output": (0.5, 0.36)}
 
@@ -57,18 +59,19 @@ class Responses(QObject):
 
 
 def _curve(values: np.ndarray, room_x: float, room_y: float) -> QImage:
-    """Zero is always in the picture, as a faint line, so that a neuron that hardly varies looks flat."""
+    """Stretched to fill its room, as the next synapse may stretch it too. A faint line marks zero."""
     (width, height), colours = CURVE_SIZE, theme.colours
     values = np.nan_to_num(values[:: len(values) // CURVE_POINTS], posinf=0, neginf=0)
-    low, high = min(values.min(), 0.0), max(values.max(), 0.0)
-    stretch = height * room_y / ((high - low) or 1.0)
+    low, high = values.min(), values.max()
+    stretch = height * room_y / (max(high - low, FLAT * max(-low, high)) or 1.0)
     zero = height / 2 + stretch * (low + high) / 2
     x = width / 2 + width * room_x * np.linspace(-0.5, 0.5, len(values))
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.setPen(QPen(QColor(colours.border), 2))
-        painter.drawLine(QPointF(x[0], zero), QPointF(x[-1], zero))
+        if abs(zero - height / 2) < 0.6 * height * room_y:
+            painter.drawLine(QPointF(x[0], zero), QPointF(x[-1], zero))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(colours.accent), 3.6, c=Qt.PenCapStyle.RoundCap))
         painter.drawPath(pg.arrayToQPath(x, zero - stretch * values))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSpinBox, QVBoxLayout, Q
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.training.walkthrough import walk
+from neurodraw.gui.teaching.annotations import Annotations
 from neurodraw.gui.teaching.formula import mathematics, remark
 from neurodraw.gui.teaching.narration import Narration, Phase
 from neurodraw.gui.teaching.notes import Reader
@@ -68,7 +69,7 @@ class Stepper(QWidget):
         self._renew()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.annotations_changed.emit(None)
+        self._announce(None)
 
     def forward(self) -> None:
         self._stage += 1
@@ -142,10 +143,14 @@ class Stepper(QWidget):
             self.apply_button.setEnabled(bool(np.isfinite(narration.walk.updated).all()))
             self.place.setText(f"{self._stage + 1} / {count}")
             self.title.setText(narration.title(stage))
-            self.reader.setHtml(mathematics(narration.arithmetic(stage, selection), 16))
-            self.annotations_changed.emit(narration.annotations(stage, selection))
+            self.reader.setHtml(mathematics(narration.arithmetic(stage, selection), 18))
+            self._announce(narration.annotations(stage, selection))
         else:
             self.place.clear()
             self.title.clear()
             self.reader.setHtml(remark(self._obstacle))
-            self.annotations_changed.emit(None)
+            self._announce(None)
+
+    def _announce(self, annotations: Annotations | None) -> None:
+        self.annotations_changed.emit(annotations)
+        self._session.preview.sample_marked.emit(self.sample.value() - 1 if annotations else None)

@@ -36,9 +36,10 @@ class Popup(QFrame):
         layout.addWidget(content)
 
     def show_under(self, anchor: QWidget) -> None:
+        """It opens leftwards, to leave the plots in sight."""
         self.adjustSize()
-        place, window = anchor.mapToGlobal(QPoint(0, anchor.height() + 4)), anchor.window().geometry()
-        self.move(max(window.left(), min(place.x(), window.right() - self.width() - 8)), place.y())
+        corner = anchor.mapToGlobal(QPoint(anchor.width(), anchor.height() + 4))
+        self.move(max(anchor.window().geometry().left(), corner.x() - self.width()), corner.y())
         self.show()
 
 

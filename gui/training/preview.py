@@ -19,6 +19,8 @@ QUICK_PARAMETERS = 2000
 class Preview(QObject):
     probe_changed = Signal()
     sight_changed = Signal()
+    sample_marked = Signal(object)
+    """The training row that the step-through follows, or None."""
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)

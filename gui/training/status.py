@@ -1,5 +1,8 @@
 """The run in a few words, for the status bar."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy
+
 from neurodraw.core.messages import tr
 from neurodraw.gui.training.session import State, TrainingSession, method_title
 from neurodraw.gui.widgets import Label
@@ -17,6 +20,8 @@ class TrainingStatus(Label):
     def __init__(self, session: TrainingSession) -> None:
         super().__init__(role="muted")
         self.setContentsMargins(6, 0, 6, 0)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._session = session
         session.progressed.connect(self._refresh)
         session.state_changed.connect(self._refresh)
