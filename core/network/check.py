@@ -169,6 +169,3 @@ def _dead_ends(network: Network, sources: Mapping[str, list[str]]) -> Iterator[P
         if useful and neuron.id not in useful:
             message = tr("{name} reaches no output, so it changes nothing.")
             yield Problem("dead-end", (neuron.id,), message.format(name=neuron.name), blocking=False)
-
-
-_neighbours = neighbours

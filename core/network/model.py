@@ -68,7 +68,7 @@ class Network(Struct, frozen=True, dict=True):
 
     @property
     def parameters(self) -> list[float | None]:
-        """Each synapse's weight, then each bias, in the file's order. Every parameter vector has this order."""
+        """Each synapse's weight, then each bias, in the file's order: the order of parameter vectors."""
         return [synapse.weight for synapse in self.synapses] + [neuron.bias for neuron in self.biased]
 
     @property

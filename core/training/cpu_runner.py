@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from neurodraw.core.engine.lanes import aligned_zeros
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.packing import Packing
 from neurodraw.core.engine.threads import run_on_all_cores, share_out
@@ -39,11 +40,10 @@ class CpuRunner:
     def vector(self, kind: int) -> np.ndarray:
         return self._packing.unpack_vector(self._vectors[:, kind])
 
-    def curvatures(self) -> np.ndarray:
-        """[member, P, P]: JᵀJ of Levenberg–Marquardt, in the upper triangle."""
+    def pivots(self, ridges: np.ndarray, options: Any) -> np.ndarray:
         packing, count = self._packing, self._packing.graph.parameter_count
-        side = round((self._kept[0].shape[1] // packing.lanes) ** 0.5)
-        squares = self._kept[0].reshape(-1, side, side, packing.lanes)[
-            :, :count, :count, : packing.group_size
-        ]
-        return np.moveaxis(squares, 3, 1).reshape(-1, count, count)[: packing.members].astype(float)
+        work, (spare, _, _, solution) = self._scratch[0]
+        pivots = aligned_zeros((packing.groups, count, packing.lanes), packing.dtype)
+        ridges = packing.pack_numbers(ridges[:, None])
+        self._loop.pivots_in_lanes(work, self._vectors, ridges, options, *self._kept, spare, solution, pivots)
+        return packing.unpack_numbers(pivots)

@@ -36,10 +36,13 @@ class EvidenceJudge(Judge):
     parameters that the data determine, and the member that makes the data likeliest leads."""
 
     patience = 50
-    FIRST_DECAY = 0.01
-    """Times the sample count. Weak, for a strong decay on a poor first fit would flatten the network."""
-    MOST_DECAY_FOR_CLASSES = 0.02
     REVIEW_EPOCHS = 10
+    CAUTION = 2
+    """Times MacKay's decay. His is the likeliest for one minimum, and we pick among many."""
+    # Decays here are times the sample count.
+    FIRST_DECAY = 0.3
+    DECAYS_FOR_CLASSES = (0.02, 1.0)
+    """Bounded, since the estimate fails where classes are separable and the neurons saturate."""
 
     def __init__(self, population: Population) -> None:
         super().__init__(population)
@@ -47,7 +50,11 @@ class EvidenceJudge(Judge):
         self._count = len(objective.inputs) * (1 if objective.classifies else objective.graph.output_count)
         self._scores: np.ndarray | None = None
         self._reviewed = 0
-        population.set_number(state.L2, self.FIRST_DECAY / self._count / 100)
+        # On few samples, a strong decay would flatten the network before it had found the shape.
+        first = min(self.FIRST_DECAY, self._count / 1000)
+        population.set_number(
+            state.L2, (self.DECAYS_FOR_CLASSES[0] if objective.classifies else first) / self._count
+        )
 
     def review(self) -> float | None:
         population, count = self.population, self._count
@@ -55,24 +62,21 @@ class EvidenceJudge(Judge):
             return None
         self._reviewed = population.epoch
         graph, classifies = population.objective.graph, population.objective.classifies
-        decay, errors = population.number(state.L2), population.errors
-        free = graph.trainable
-        squares = (population.parameters[:, free & graph.is_weight] ** 2).sum(axis=1) + 1e-12
+        decay, objectives = population.number(state.L2), population.objectives
+        squares = (population.parameters[:, graph.trainable & graph.is_weight] ** 2).sum(axis=1) + 1e-12
 
-        curvatures = np.nan_to_num(population.curvatures()[:, free][:, :, free], posinf=0)
-        gains = np.maximum(np.linalg.eigvalsh(curvatures, "U"), 0) / decay[:, None]
-        determined = (gains / (1 + gains)).sum(axis=1)
-        fit = (
-            count * population.objectives
-            if classifies
-            else count / 2 * np.log(population.objectives + 1e-300)
-        )
-        self._scores = fit + np.log1p(gains).sum(axis=1) / 2
-
+        # How many parameters the data determine is the slope of log det by log decay.
+        gain = population.log_gains(decay)
+        determined = (population.log_gains(decay / 1.2) - gain) / np.log(1.2)
         if classifies:
-            wanted = np.minimum(determined / (2 * squares), self.MOST_DECAY_FOR_CLASSES) / count
+            self._scores = count * objectives + gain / 2
+            wanted = np.clip(determined / (2 * squares), *self.DECAYS_FOR_CLASSES) / count
         else:
-            wanted = determined * errors / (np.maximum(count - determined, 1) * squares)
+            self._scores = count / 2 * np.log(objectives + 1e-300) + gain / 2
+            wanted = (
+                self.CAUTION * determined * population.errors / (np.maximum(count - determined, 1) * squares)
+            )
+
         wanted = np.clip(np.clip(wanted, decay / 10, decay * 10), 1e-20, 1)
         changed = (np.abs(np.log(wanted / decay)) > 0.05) & (population.statuses != state.DIVERGED)
         population.set_number(state.L2, np.where(changed, wanted, decay))

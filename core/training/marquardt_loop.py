@@ -130,6 +130,40 @@ def _propose(
             store(vectors[TRIAL], index, load(parameters, index) - load(step, index))
 
 
+@kernel
+def pivots_in_lanes(
+    work: Work, vectors: Any, ridges: Any, options: Options, systems: Any, spare: Any, step: Any, pivots: Any
+) -> None:
+    """The pivots of JᵀJ + ridge·I, whose product is its determinant; 0 for a parameter that is not free."""
+    side, count = options.side, work.parameter_count
+    for group in range(len(systems)):
+        for line in range(count):
+            diagonal = line * side + line
+            for at in range(diagonal, (line + 1) * side):
+                store(spare, at, load(systems[group], at))
+            store(spare, diagonal, load(spare, diagonal) + load(ridges, group))
+            store(pivots[group], line, entry(work, vectors[group, FREE], line))
+        solve_system(spare, side, count, pivots[group], step)
+        for line in range(count):
+            store(
+                pivots[group], line, load(spare, line * side + line) * entry(work, vectors[group, FREE], line)
+            )
+
+
+def pivots_in_torch(vectors: list[Any], ridges: Any) -> Any:
+    diagonal = vectors[-1].diagonal(dim1=1, dim2=2) + ridges
+    return _cholesky(vectors, diagonal).diagonal(dim1=1, dim2=2) ** 2 * vectors[FREE]
+
+
+def _cholesky(vectors: list[Any], diagonal: Any) -> Any:
+    """Of JᵀJ over the free parameters, with this diagonal."""
+    import torch
+
+    matrix = vectors[-1][:, :, :-1] * vectors[FREE].unsqueeze(1) * vectors[FREE].unsqueeze(2)
+    # The `_ex` form reports no failure, and so does not wait for the device; a bad step is just refused.
+    return torch.linalg.cholesky_ex(matrix.diagonal_scatter(diagonal, dim1=1, dim2=2)).L
+
+
 def run_in_torch(
     objective: Any, vectors: list[Any], numbers: list[Any], span: Span, options: Options
 ) -> None:
@@ -144,7 +178,6 @@ def run_in_torch(
         state.finish_in_torch(m, numbers, numbers[ERROR] < span.tolerance, state.BELOW_TOLERANCE)
         vectors[TRIAL + 1 :] = [system]
     numbers[PENALTY] = state.total_penalty_in_torch(m, span, vectors, numbers, vectors[PARAMETERS])
-    both_free = free.unsqueeze(1) * free.unsqueeze(2)
     for _ in range(span.first, span.last):
         system, running = vectors[-1], numbers[STATUS] == state.RUNNING
         diagonal, slope = marquardt.damped(
@@ -156,9 +189,7 @@ def run_in_torch(
             is_weight * numbers[L2],
             numbers[DAMPING],
         )
-        matrix = torch.diagonal_scatter(system[:, :, :-1] * both_free, diagonal, dim1=1, dim2=2)
-        # The `_ex` form reports no failure, and so does not wait for the device; a bad step is just refused.
-        lower = torch.linalg.cholesky_ex(matrix).L
+        lower = _cholesky(vectors, diagonal)
         halfway = torch.linalg.solve_triangular(lower, (slope * free).unsqueeze(2), upper=False)
         trial = (
             vectors[PARAMETERS] - torch.linalg.solve_triangular(lower.mT, halfway, upper=True)[:, :, 0] * free

@@ -49,7 +49,13 @@ def make_plan(graph: Graph, split: Split, asked: Settings) -> Plan:
         settings = replace(settings, epochs=10**12 if asked.seconds else min(settings.epochs, affordable))
 
     guard: Any = None
-    if is_auto and split.noisy and asked.l1 is None and asked.l2 is None and asked.tolerance != 0:
+    if (
+        is_auto
+        and (split.noisy or (split.classifies and samples >= 20))
+        and asked.l1 is None
+        and asked.l2 is None
+        and asked.tolerance != 0
+    ):
         guard = "evidence" if family == "marquardt" else "validation" if samples >= 50 else None
     return Plan(settings, _device(graph, samples, settings, work), guard, is_auto)
 

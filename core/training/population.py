@@ -93,10 +93,10 @@ class Population:
     def set_number(self, kind: int, values: Any) -> None:
         self._numbers[:, kind] = values
 
-    def curvatures(self) -> np.ndarray:
-        """For Levenberg–Marquardt: each member's JᵀJ, in the upper triangle."""
+    def log_gains(self, ridges: np.ndarray) -> np.ndarray:
+        """For Levenberg–Marquardt: log det(I + JᵀJ / ridge) over each member's free parameters."""
         self.number(state.ERROR)
-        return self._runner.curvatures()
+        return np.log(np.fmax(self._runner.pivots(ridges, self.options) / ridges[:, None], 1)).sum(axis=1)
 
     def advance(self, epochs: int) -> None:
         settings, end = self.settings, self.epoch + int(epochs)

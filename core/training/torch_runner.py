@@ -44,8 +44,9 @@ class TorchRunner:
     def vector(self, kind: int) -> np.ndarray:
         return self._vectors[kind].cpu().numpy().astype(float)
 
-    def curvatures(self) -> np.ndarray:
-        return self._vectors[-1][:, :, :-1].cpu().numpy().astype(float)
+    def pivots(self, ridges: np.ndarray, options: Any) -> np.ndarray:
+        ridges_there = self._objective.network.tensor(ridges[:, None])
+        return self._loop.pivots_in_torch(self._vectors, ridges_there).cpu().numpy().astype(float)
 
     def _make_room(self, error: Exception) -> None:
         network = self._objective.network

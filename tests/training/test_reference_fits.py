@@ -1,0 +1,50 @@
+"""What the defaults reach on problems with known answers."""
+
+import numpy as np
+import pytest
+
+from neurodraw.core import PointsTask, dataset, layered, predict, thesis, train
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_n33_fits_polynomials_of_degree_five(seed):
+    rng = np.random.default_rng(seed)
+    coefficients = rng.uniform(-1, 1, 6) if seed % 2 else rng.choice([-1.0, 1.0], 6)
+    trained = train(thesis("N33"), " + ".join(f"({c})*x^{k}" for k, c in enumerate(coefficients)))
+    nodes, weights = np.polynomial.legendre.leggauss(100)
+    x = (nodes + 1) / 2
+    misses = np.ravel(predict(trained.project, x[:, None])) - np.polynomial.polynomial.polyval(
+        x, coefficients
+    )
+    assert weights @ misses**2 / 2 <= 1e-6
+    assert trained.project.encoding is None
+
+
+@pytest.mark.parametrize(("name", "sizes"), [("Rat42", "1-1-1"), ("Thurber", "1-3-1"), ("Gauss1", "1-7-1")])
+def test_nist_certified_residuals(shared, name, sizes):
+    path = shared / "data" / "nist" / f"{name}.dat"
+    certified = float(path.read_text().split("Residual Sum of Squares:")[1].split()[0])
+    y, x = np.loadtxt(path, skiprows=60).T
+    trained = train(layered(sizes), dataset(x[:, None], y), test_fraction=0)
+    assert np.sum((np.ravel(predict(trained.project, x[:, None])) - y) ** 2) <= certified
+
+
+@pytest.mark.parametrize(
+    ("name", "reading", "to_beat"),
+    [("concrete.csv", {"delimiter": ",", "skiprows": 1}, 5.51), ("airfoil_self_noise.dat", {}, 2.29)],
+)
+@pytest.mark.parametrize("first_held_out", [0, 4])
+def test_defaults_generalise_better_than_scikit_learn(shared, name, reading, to_beat, first_held_out):
+    table = np.loadtxt(shared / "data" / "tables" / name, **reading)
+    held = np.arange(len(table)) % 5 == first_held_out
+    network = layered([table.shape[1] - 1, 8, 1], "tanh")
+    trained = train(network, dataset(table[~held, :-1], table[~held, -1]), test_fraction=0)
+    assert (
+        np.sqrt(np.mean((np.ravel(predict(trained.project, table[held, :-1])) - table[held, -1]) ** 2))
+        < to_beat
+    )
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "tanh", "relu"])
+def test_defaults_separate_the_spirals(activation):
+    assert train(layered("2-8-8-1", activation), PointsTask("spirals")).progress.test_accuracy >= 0.98
