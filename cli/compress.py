@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -12,7 +11,7 @@ from neurodraw.core.compression.images import read_image, write_image
 from neurodraw.core.compression.measures import Measures
 from neurodraw.core.compression.methods import METHODS, Plan
 from neurodraw.core.compression.model_file import load_model, save_model
-from neurodraw.core.files import replacing, write_bytes
+from neurodraw.core.files import require_writable, write_bytes
 from neurodraw.core.messages import InputError
 from neurodraw.core.training.settings import Device
 
@@ -71,7 +70,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if "output" in arguments:
         output = Path(arguments.output)
-        _check_writable(output)
+        require_writable(output)
         sources = [Path(getattr(arguments, name)) for name in arguments.files]
         if output.exists() and any(source.exists() and source.samefile(output) for source in sources):
             raise InputError(f"The output {output} is also an input, and would be lost.")
@@ -81,12 +80,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(text)
     return 0
-
-
-def _check_writable(path: Path) -> None:
-    """Fail now rather than after minutes of training."""
-    with suppress(GeneratorExit), replacing(path):
-        raise GeneratorExit
 
 
 Outcome = tuple[object, str]
@@ -126,7 +119,8 @@ def _train(arguments: argparse.Namespace) -> Outcome:
         "mean colour": standings.mean_colour,
         "JPEG, same size": standings.jpeg,
     }
-    return result, f"trained for {lane.seconds:.1f} s on {lane.device}; on images held back:\n{_table(rows)}"
+    heading = f"trained for {lane.seconds:.1f} s on {lane.device}; test images: {len(standings.test_images)}"
+    return result, f"{heading}\n{_table(rows)}"
 
 
 def _keep_unfinished(lane: "Lane", output: Path) -> None:

@@ -67,13 +67,12 @@ class Backend:
 
 
 class TorchBackend(Backend):
-    block = 1 << 26
-
     def __init__(self, device: str, seed: int) -> None:
         import torch
 
         self.xp = torch
         self.device = device.removeprefix("torch-")
+        self.block = 1 << (20 if self.device == "cpu" else 26)
         self._generator = torch.Generator(self.device).manual_seed(seed)
         super().__init__(seed)
 

@@ -20,7 +20,7 @@ WORK_A_STEP = 1e8
 
 
 class ContrastiveDivergence(MachineTrainer):
-    NOISE = 0.8
+    NOISE = 0.9
 
     def __init__(self, backend: Backend, examples: Examples, hidden: int) -> None:
         super().__init__(backend, examples, hidden)

@@ -1,6 +1,7 @@
 """Image files as [y, x, RGB] arrays of bytes."""
 
 import warnings
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ MAX_PIXELS = 80_000_000
 MAX_SIDE = 65_535
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".bmp": "BMP", ".webp": "WEBP"}
 SAVE_OPTIONS: dict[str, dict[str, int]] = {
-    "PNG": {"compress_level": 1},
+    "PNG": {"compress_level": 1, "compress_type": zlib.Z_RLE},  # Quick, and suits photographs.
     "JPEG": {"quality": 95, "subsampling": 0},
     "WEBP": {"lossless": True, "method": 0},
 }

@@ -4,7 +4,7 @@ import numpy as np
 
 from neurodraw.core.messages import InputError, tr
 
-PATCH_SIZES = range(2, 17)
+PATCH_SIZES = range(2, 9)
 MAX_BITS = 256
 MAX_MACHINES = 8
 

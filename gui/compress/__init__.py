@@ -1,0 +1,1 @@
+"""The Compress workspace: a race of the image compressors, and what they make of pictures."""

@@ -1,0 +1,36 @@
+"""The workspace's questions for a file or a folder."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from neurodraw.core.compression.images import FORMATS
+from neurodraw.core.messages import tr
+from neurodraw.gui.preferences import last_folder
+
+IMAGE_PATTERNS = " ".join(f"*{ending}" for ending in FORMATS)
+
+
+def image_files() -> str:
+    return f"{tr('Images')} ({IMAGE_PATTERNS})"
+
+
+def choose_file(parent: QWidget, title: str, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(
+        parent, title, str(last_folder()), f"{kinds};;{tr('All files')} (*)"
+    )
+    return Path(name) if name else None
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(last_folder()))
+    return Path(name) if name else None
+
+
+def choose_target(parent: QWidget, title: str, kinds: str, suggestion: Path) -> Path | None:
+    dialog = QFileDialog(parent, title, str(last_folder() / suggestion), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return Path(dialog.selectedFiles()[0]) if accepted else None
