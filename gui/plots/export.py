@@ -4,15 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QRect, QRectF
-from PySide6.QtGui import QAction, QColor, QPainter
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from neurodraw.core.files import write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.gui.plots.base import Plot
-from neurodraw.gui.plots.confusion import ConfusionMatrix
-from neurodraw.gui.theme import theme
+from neurodraw.gui.plots.views import save_plot
 from neurodraw.gui.training.history import to_csv
 from neurodraw.gui.training.session import TrainingSession
 from neurodraw.gui.widgets import plain_tooltip
@@ -21,30 +20,6 @@ if TYPE_CHECKING:
     from neurodraw.gui.plots.panel import FitViews
 
 PICTURES = ("SVG (*.svg)", "PNG (*.png)", "PDF (*.pdf)")
-
-
-def save_plot(view: Plot | ConfusionMatrix, path: Path) -> None:
-    from neurodraw.gui.plots.pictures import picture_bytes
-
-    suffix = path.suffix.lower()
-    if suffix not in (".svg", ".png", ".pdf"):
-        raise InputError(tr("A plot is saved as .svg, .png or .pdf."))
-
-    def paint(painter: QPainter) -> None:
-        area = QRect(view.rect())
-        painter.fillRect(area, QColor(theme.colours.background))
-        if isinstance(view, ConfusionMatrix):
-            view.paint(painter)
-            return
-        # In export mode, points are drawn as shapes and not as cached pixmaps.
-        items = [item for item in view.scene().items() if hasattr(item, "setExportMode")]
-        for item in items:
-            item.setExportMode(True, {"antialias": True})
-        view.render(painter, QRectF(area), area)
-        for item in items:
-            item.setExportMode(False)
-
-    write_bytes(path, picture_bytes(suffix, view.size(), paint))
 
 
 class PlotExport(QObject):

@@ -178,7 +178,7 @@ class MapPlot(DataPlot):
         self._extent = QRectF(left, bottom, right - left, top - bottom)
         self.set_view(*ranges, padding=0)
         if not probe:
-            self.set_key([])
+            self.set_key([("■", class_colour(index), str(index)) for index in range(2)])
             self.set_labels()
             return
         names, classes = probe.prepared.feature_names, probe.prepared.class_names

@@ -6,17 +6,14 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout,
 
 from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import PaintedTask
-from neurodraw.gui.plots.confusion import MAX_CLASSES, ConfusionMatrix
 from neurodraw.gui.plots.errors import ErrorPlot
 from neurodraw.gui.plots.export import PlotExport
-from neurodraw.gui.plots.fits import CurvePlot, DataPlot, MapPlot, PredictedPlot
+from neurodraw.gui.plots.fits import DataPlot, MapPlot
 from neurodraw.gui.plots.painting import Brush
-from neurodraw.gui.plots.probe import Probe
+from neurodraw.gui.plots.views import View, views_for
 from neurodraw.gui.training.session import TrainingSession
 from neurodraw.gui.training.status import figure
 from neurodraw.gui.widgets import Label, icon_button, set_role
-
-View = DataPlot | ConfusionMatrix
 
 
 class FitViews(QWidget):
@@ -51,7 +48,7 @@ class FitViews(QWidget):
 
     def _take_probe(self) -> None:
         painting = isinstance(self._session.document.committed.task, PaintedTask)
-        offered = _views_for(self._preview.probe) or ({MapPlot: tr("Map")} if painting else {})
+        offered = views_for(self._preview.probe) or ({MapPlot: tr("Map")} if painting else {})
         if list(offered) != self._kinds:
             self._kinds = list(offered)
             self.tabs.blockSignals(True)
@@ -106,22 +103,6 @@ class FitViews(QWidget):
             text = tr("test accuracy {share:.1%}") if len(sight.test) else tr("accuracy {share:.1%}")
             text = text.format(share=share if exact is None else exact)
         self.accuracy.setText(text)
-
-
-def _views_for(probe: Probe | None) -> dict[type[View], str]:
-    if not probe:
-        return {}
-    classes = probe.prepared.class_names
-    views: dict[type[View], str] = {}
-    if probe.dimensions == 1:
-        views[CurvePlot] = tr("Fit")
-    elif probe.dimensions == 2:
-        views[MapPlot] = tr("Map")
-    if not classes:
-        views[PredictedPlot] = tr("Predicted")
-    elif len(classes) <= MAX_CLASSES:
-        views[ConfusionMatrix] = tr("Confusion")
-    return views
 
 
 def _row(first: QWidget, *rest: QWidget) -> QHBoxLayout:

@@ -85,6 +85,7 @@ class Probe:
             return None
         parameters, count = self.complete(parameters), self.graph.neuron_count
         responses, surface = {}, None
+        sharp = sharp and count * (SHARP * MAP_SIDE) ** 2 <= MAX_VALUES
         side = CURVE_POINTS if self.dimensions == 1 else MAP_SIDE * (SHARP if sharp else 1)
         if self.dimensions and count * side**self.dimensions <= MAX_VALUES:
             shape = (side,) * self.dimensions

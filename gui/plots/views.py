@@ -1,0 +1,77 @@
+"""Which views suit a task, and saving one as a picture."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QPainter
+
+from neurodraw.core.files import StrPath
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.check import require_computable
+from neurodraw.core.project import Project
+from neurodraw.gui.pictures import save_picture
+from neurodraw.gui.plots.base import Plot
+from neurodraw.gui.plots.confusion import MAX_CLASSES, ConfusionMatrix
+from neurodraw.gui.plots.fits import CurvePlot, DataPlot, MapPlot, PredictedPlot
+from neurodraw.gui.plots.probe import Probe
+from neurodraw.gui.theme import theme
+
+View = DataPlot | ConfusionMatrix
+
+FIGURE_SIZE = 520, 460
+
+
+def views_for(probe: Probe | None) -> dict[type[View], str]:
+    if not probe:
+        return {}
+    classes = probe.prepared.class_names
+    views: dict[type[View], str] = {}
+    if probe.dimensions == 1:
+        views[CurvePlot] = tr("Fit")
+    elif probe.dimensions == 2:
+        views[MapPlot] = tr("Map")
+    if not classes:
+        views[PredictedPlot] = tr("Predicted")
+    elif len(classes) <= MAX_CLASSES:
+        views[ConfusionMatrix] = tr("Confusion")
+    return views
+
+
+def save_plot(view: Plot | ConfusionMatrix, path: StrPath) -> None:
+    """As it is on the screen."""
+
+    def paint(painter: QPainter, area: QRectF) -> None:
+        if isinstance(view, ConfusionMatrix):
+            view.paint(painter)
+            return
+        # In export mode, points are drawn as shapes and not as cached pixmaps.
+        items = [item for item in view.scene().items() if hasattr(item, "setExportMode")]
+        for item in items:
+            item.setExportMode(True, {"antialias": True})
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        view.render(painter, area, view.rect())
+        for item in items:
+            item.setExportMode(False)
+
+    save_picture(path, QSizeF(view.size()), paint, theme.colours.background)
+
+
+def save_fit(project: Project, path: StrPath) -> None:
+    """The first view that suits a trained project's task. It needs no window."""
+    report = require_computable(project.network)
+    if project.task is None or not project.network.has_weights:
+        raise InputError(tr("A plot needs a network that has been trained on a task."))
+    probe = Probe(project, report)
+    kinds = list(views_for(probe))
+    if probe.misfit or not kinds:
+        raise InputError(probe.misfit or tr("There are too many classes to plot."))
+    view = kinds[0]()
+    view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    view.resize(*FIGURE_SIZE)
+    view.show()
+    view.show_probe(probe)
+    view.show_sight(probe.look(np.array(project.network.parameters), sharp=True))
+    view.grab()  # Lays the axes out.
+    try:
+        save_plot(view, path)
+    finally:
+        view.deleteLater()
