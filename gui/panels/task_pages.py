@@ -93,8 +93,9 @@ class TablePage(QWidget):
         self._set_task = set_task
         self.task: TableTask | None = None
         self.name, self.summary = Label(), Label(role="muted", wrap=True)
-        self.columns_button = button(tr("Columns…"), self._choose_columns)
+        self.columns_button = button(tr("Choose the columns…"), self._choose_columns)
         self.open_button = button(tr("Open…"), self.open_table, "table")
+        self.paste_button = button(tr("Paste"), self._paste, "copy")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for label in (self.name, self.summary):
@@ -102,7 +103,8 @@ class TablePage(QWidget):
             layout.addWidget(label)
         buttons = QGridLayout()
         buttons.addWidget(self.open_button, 0, 0)
-        buttons.addWidget(self.columns_button, 0, 1)
+        buttons.addWidget(self.paste_button, 0, 1)
+        buttons.addWidget(self.columns_button, 1, 0, 1, 2)
         layout.addLayout(buttons)
         self.show_task(None, None)
 
@@ -128,6 +130,12 @@ class TablePage(QWidget):
 
     def _choose_columns(self) -> None:
         self._choose(task=self.task)
+
+    def _paste(self) -> None:
+        from neurodraw.gui.tables.dialog import paste_table
+
+        if task := paste_table(self.window()):
+            self._set_task(task)
 
     def _choose(self, **start: Any) -> None:
         from neurodraw.gui.tables.dialog import choose_table  # Slow to import, and seldom needed.

@@ -1,17 +1,19 @@
 """Which views suit a task, and saving one as a picture."""
 
+from pathlib import Path
+
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from neurodraw.core.files import StrPath
+from neurodraw.core.files import StrPath, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import require_computable
 from neurodraw.core.project import Project
-from neurodraw.gui.pictures import save_picture
 from neurodraw.gui.plots.base import Plot
 from neurodraw.gui.plots.confusion import MAX_CLASSES, ConfusionMatrix
 from neurodraw.gui.plots.fits import CurvePlot, DataPlot, MapPlot, PredictedPlot
+from neurodraw.gui.plots.pictures import picture_bytes
 from neurodraw.gui.plots.probe import Probe
 from neurodraw.gui.theme import theme
 
@@ -39,7 +41,12 @@ def views_for(probe: Probe | None) -> dict[type[View], str]:
 def save_plot(view: Plot | ConfusionMatrix, path: StrPath) -> None:
     """As it is on the screen."""
 
-    def paint(painter: QPainter, area: QRectF) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".svg", ".png", ".pdf"):
+        raise InputError(tr("A plot is saved as .svg, .png or .pdf."))
+
+    def paint(painter: QPainter) -> None:
+        painter.fillRect(view.rect(), theme.colours.background)
         if isinstance(view, ConfusionMatrix):
             view.paint(painter)
             return
@@ -47,12 +54,11 @@ def save_plot(view: Plot | ConfusionMatrix, path: StrPath) -> None:
         items = [item for item in view.scene().items() if hasattr(item, "setExportMode")]
         for item in items:
             item.setExportMode(True, {"antialias": True})
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        view.render(painter, area, view.rect())
+        view.render(painter, QRectF(view.rect()), view.rect())
         for item in items:
             item.setExportMode(False)
 
-    save_picture(path, QSizeF(view.size()), paint, theme.colours.background)
+    write_bytes(path, picture_bytes(suffix, view.size(), paint))
 
 
 def save_fit(project: Project, path: StrPath) -> None:

@@ -1,0 +1,38 @@
+"""Any painting as the bytes of an SVG, PNG or PDF file."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+DOTS_AN_INCH = 96
+PNG_SCALE = 3
+
+
+def picture_bytes(suffix: str, size: QSize, paint: Callable[[QPainter], None]) -> bytes:
+    """`suffix` is .svg, .pdf or .png; `paint` draws within `size`, its background included."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    device: QPaintDevice
+    if suffix == ".svg":
+        device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        device.setOutputDevice(buffer)
+        device.setResolution(DOTS_AN_INCH)
+        device.setSize(size)
+        device.setViewBox(QRect(0, 0, size.width(), size.height()))
+    elif suffix == ".pdf":
+        device = QPdfWriter(buffer)
+        device.setResolution(DOTS_AN_INCH)
+        inches = QSizeF(size) / DOTS_AN_INCH
+        device.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+        device.setPageMargins(QMarginsF())
+    else:
+        device = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
+        device.setDevicePixelRatio(PNG_SCALE)
+    with QPainter(device) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        paint(painter)
+    if isinstance(device, QImage):
+        device.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
