@@ -135,13 +135,16 @@ class PointsPage(QWidget):
 
 
 def _choice(group: QButtonGroup, index: int, title: str) -> QToolButton:
-    choice = QToolButton(toolTip=title, accessibleName=title, checkable=True)
+    choice = icon_button("brush", title)
+    choice.setCheckable(True)
     group.addButton(choice, index)
     return choice
 
 
 def _slider(most: int) -> QSlider:
-    slider = QSlider(Qt.Orientation.Horizontal, maximum=most, pageStep=1)
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setMaximum(most)
+    slider.setPageStep(1)
     slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return slider
 

@@ -1,6 +1,7 @@
 """The forms for a formula and for a table."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ class FormulaPage(QWidget):
             tip=tr("Such as x^3 - x or sin(x)*y. For several outputs, put semicolons between."),
         )
         self.target.setAccessibleName(tr("Formula"))
-        self.low, self.high = Field(self._take_domain, tip=ranges), Field(self._take_domain, tip=ranges)
+        self.low, self.high = (Field(partial(self._take_domain, side), tip=ranges) for side in (0, 1))
         self.samples = Field(self._take_samples, tr("auto"))
         self.noise = Field(self._take_noise, "0", tr("The standard deviation of noise on the targets."))
         grid = QGridLayout(self)
@@ -53,7 +54,7 @@ class FormulaPage(QWidget):
         self.task = task
         self.target.show_text(task.target)
         for field, ends in zip((self.low, self.high), zip(*task.domain, strict=True), strict=False):
-            field.show_text("; ".join(map(number_text, ends)))
+            field.show_text("; ".join(map(number_text, ends[:1] if len(set(ends)) == 1 else ends)))
         self.samples.show_text(number_text(task.samples))
         self.samples.setPlaceholderText(
             str(prepared.rows_used) if prepared and not task.samples else tr("auto")
@@ -63,8 +64,10 @@ class FormulaPage(QWidget):
     def _take_target(self, text: str) -> None:
         self._set_task(replace(self.task, target=text.strip()))
 
-    def _take_domain(self, _text: str) -> None:
-        lows, highs = ([read_number(part) for part in f.text().split(";")] for f in (self.low, self.high))
+    def _take_domain(self, side: int, text: str) -> None:
+        sides = [list(ends) for ends in zip(*self.task.domain, strict=True)] or [[0.0], [1.0]]
+        sides[side] = [read_number(part) for part in text.split(";")]
+        lows, highs = (ends[:1] if len(set(ends)) == 1 else ends for ends in sides)
         count = max(len(lows), len(highs))
         if {len(lows), len(highs)} - {1, count}:
             raise InputError(tr("Give as many numbers in “From” as in “to”."))

@@ -29,7 +29,7 @@ class ConfusionMatrix(QWidget):
         self.counts = np.zeros((len(self.probe.prepared.class_names or ()),) * 2, int)
         tested = len(self.probe.test.targets) > 0
         rows = self.probe.test if tested else self.probe.train
-        answers = sight and (sight.test if tested else sight.train)
+        answers = (sight.test if tested else sight.train) if sight else None
         if answers is not None:
             np.add.at(self.counts, (rows.targets[:, 0].astype(int), answers.argmax(axis=1)), 1)
         caption = (

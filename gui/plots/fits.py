@@ -144,7 +144,7 @@ class CurvePlot(DataPlot):
 
     def follow(self, sight: Sight | None) -> None:
         assert self.probe
-        surface, (low, high) = sight and sight.surface, self._span
+        surface, (low, high) = sight.surface if sight else None, self._span
         for index, curve in enumerate(self._curves):
             curve.setVisible(surface is not None)
             if surface is not None:
@@ -174,9 +174,9 @@ class MapPlot(DataPlot):
         self._image = pg.ImageItem(levels=None)
         self.addItem(self._image)
         probe = self.probe
-        (left, right), (bottom, top) = ranges = probe.ranges if probe else SQUARE
+        (left, right), (bottom, top) = probe.ranges if probe else SQUARE
         self._extent = QRectF(left, bottom, right - left, top - bottom)
-        self.set_view(*ranges, padding=0)
+        self.set_view((left, right), (bottom, top), 0)
         if not probe:
             self.set_key([("■", class_colour(index), str(index)) for index in range(2)])
             self.set_labels()
@@ -187,7 +187,7 @@ class MapPlot(DataPlot):
             for rows in (probe.test, probe.train):
                 for index in np.unique(rows.targets).astype(int).tolist():
                     points = rows.features[rows.targets[:, 0] == index]
-                    self.add_dots(*points.T, class_colour(index), rows is probe.test, count)
+                    self.add_dots(points[:, 0], points[:, 1], class_colour(index), rows is probe.test, count)
             key = [("■", class_colour(index), name) for index, name in enumerate(classes[:MAX_IN_KEY])]
             self.set_key(key + self.dots_key(theme.colours.muted))
         else:
@@ -202,14 +202,14 @@ class MapPlot(DataPlot):
         self._table = signed_colours(0.85)
         brushes = [pg.mkBrush(*colour) for colour in self._table.tolist()]
         points = np.vstack([probe.train.features, probe.test.features])
-        dots = self.add_dots(*points.T, theme.colours.muted, False, count)
+        dots = self.add_dots(points[:, 0], points[:, 1], theme.colours.muted, False, count)
         dots.setBrush([brushes[level] for level in signed_levels((heights - self._middle) / self._reach)])
         name, colours = probe.prepared.output_names[0], theme.colours
         ends = [("■", colours.negative, f"{name} = {low:.3g}"), ("■", colours.positive, f"{high:.3g}")]
         self.set_key([*ends, ("●", colours.muted, tr("target"))])
 
     def follow(self, sight: Sight | None) -> None:
-        surface = sight and sight.surface
+        surface = sight.surface if sight else None
         self._image.setVisible(surface is not None)
         if surface is None or not self.probe:
             return

@@ -40,7 +40,6 @@ class FitViews(QWidget):
         self._preview.probe_changed.connect(self._take_probe)
         self._preview.sight_changed.connect(self._take_sight)
         self._preview.sample_marked.connect(self._mark)
-        session.document.model_changed.connect(self._explain_blank)
         self._take_probe()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -58,17 +57,14 @@ class FitViews(QWidget):
                 self.tabs.addTab(title)
             self.tabs.blockSignals(False)
         self.setCursor(Qt.CursorShape.CrossCursor if painting else Qt.CursorShape.ArrowCursor)
-        self._explain_blank()
+        loading = self._preview.loading
+        self._blank.setText(tr("Reading the data…") if loading else tr("The data and the fit appear here."))
         self._bring_forward()
 
     def _mark(self, row: int | None) -> None:
         for view in self._built.values():
             if isinstance(view, DataPlot):
                 view.mark(row)
-
-    def _explain_blank(self) -> None:
-        loading = self._preview.loading
-        self._blank.setText(tr("Reading the data…") if loading else tr("The data and the fit appear here."))
 
     def _bring_forward(self) -> None:
         self.view = self._view_of(self._kinds[self.tabs.currentIndex()]) if self._kinds else None

@@ -34,7 +34,8 @@ class FormulaView(Reader):
     def __init__(self, session: TrainingSession) -> None:
         super().__init__()
         self._session, self._document = session, session.document
-        self.output = QComboBox(toolTip=tr("The output whose derivative is shown"))
+        self.output = QComboBox()
+        self.output.setToolTip(tr("The output whose derivative is shown"))
         self.output.setMaximumWidth(110)
         self.numbers = QCheckBox(tr("Numbers"))
         self.copy_button = button(tr("Copy as LaTeX"), self.copy_latex, "copy")

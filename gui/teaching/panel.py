@@ -31,7 +31,7 @@ class TeachingPanel(QWidget):
             Stepper(session),
         )
         self.stepper.annotations_changed.connect(self.annotations_changed)
-        self._views = (self.notes, self.formula, self.stepper)
+        self._views: tuple[NotesView | FormulaView | Stepper, ...] = (self.notes, self.formula, self.stepper)
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self._pages = QStackedWidget()
         self._header = QFrame()

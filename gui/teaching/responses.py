@@ -55,7 +55,7 @@ class Responses(QObject):
         values = values[::-stride, ::stride]
         values = np.tanh(values / 2) if is_score else values / max(1.0, np.abs(values).max())
         pixels = self._table.take(signed_levels(values), axis=0)
-        return QImage(pixels.data, *values.shape, QImage.Format.Format_RGBX8888).copy()
+        return QImage(pixels.data, len(values), len(values), QImage.Format.Format_RGBX8888).copy()
 
 
 def _curve(values: np.ndarray, room_x: float, room_y: float) -> QImage:

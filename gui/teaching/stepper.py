@@ -31,7 +31,9 @@ class Stepper(QWidget):
         self._obstacle, self._stage = "", 0
         self._typed_rate: float | None = None
 
-        self.sample = QSpinBox(minimum=1, wrapping=True, keyboardTracking=False)
+        self.sample = QSpinBox(minimum=1)
+        self.sample.setWrapping(True)
+        self.sample.setKeyboardTracking(False)
         self.rate = Field(self._take_rate)
         self.rate.setFixedWidth(64)
         self.tools = QWidget()
@@ -48,8 +50,8 @@ class Stepper(QWidget):
         self.reader = Reader()
         self.reader.document().setDocumentMargin(4)
         header = QHBoxLayout()
-        for widget in (self.back_button, self.place, self.next_button):
-            header.addWidget(widget)
+        for control in (self.back_button, self.place, self.next_button):
+            header.addWidget(control)
         header.addWidget(self.title, 1)
         header.addWidget(self.apply_button)
         layout = QVBoxLayout(self)

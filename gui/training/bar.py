@@ -99,7 +99,9 @@ class TrainingBar(QWidget):
         return action
 
     def _choice(self, tip: str, chosen: Callable[[int], None]) -> QComboBox:
-        box = QComboBox(toolTip=tip, accessibleName=tip)
+        box = QComboBox()
+        box.setToolTip(tip)
+        box.setAccessibleName(tip)
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         box.activated.connect(chosen)

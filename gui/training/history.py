@@ -42,7 +42,7 @@ class History:
             before.evaluations + progress.evaluations,
             progress.train_error,
             progress.test_error,
-            progress.annealing and progress.annealing.current_error,
+            progress.annealing.current_error if progress.annealing else None,
         )
         if len(points) > 1 and points[-1].epoch < points[-2].epoch * RESOLUTION:
             points.pop()

@@ -70,6 +70,8 @@ class Preview(QObject):
             self._take_probe(None)
         else:
             self._probing.request(partial(Probe, project, self._document.report), _is_small(project))
+            if self.loading and not (self.probe and self.probe.task == project.task):
+                self._take_probe(None)
 
     def _take_probe(self, probe: Probe | None, problem: str | None = None) -> None:
         self.probe, self.problem, self.sight = probe, problem, None

@@ -85,7 +85,9 @@ class TrainingSession(QObject):
             return report.problems[0].message
         if self.document.committed.task is None:
             return tr("Choose a task first: a formula, points or a table.")
-        return None if preview.loading else preview.problem or (preview.probe and preview.probe.misfit)
+        if preview.loading:
+            return None
+        return preview.probe.misfit if preview.probe else preview.problem
 
     def warm_up(self) -> None:
         Job(_warm_up, self).start()
@@ -228,6 +230,7 @@ class TrainingSession(QObject):
     def _forget(self) -> None:
         self._close_playback()
         self._racers, self._resets, self.histories, self.earlier = (), 0, [], []
+        self.progress = None
         self._enter(State.IDLE)
 
     def _close_playback(self) -> None:

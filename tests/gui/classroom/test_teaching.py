@@ -1,0 +1,63 @@
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QImage
+
+from neurodraw.core.network import formulas, templates
+from neurodraw.core.project import Project, load
+from neurodraw.core.tasks.model import PointsTask
+from neurodraw.gui.document import Selection
+from neurodraw.gui.teaching.narration import Phase
+
+
+def test_the_formula_follows_the_selection_and_copies_as_latex(window):
+    document, view = window.document, window.design.teaching.formula
+    window.design.teaching.show_view(view)
+    view.copy_button.click()
+    assert QGuiApplication.clipboard().text() == formulas.latex(document.network)
+    document.select(Selection(neurons=frozenset({"y"})))
+    assert view.toPlainText().replace("\u2060", "").startswith("∂Ny/∂by = 1")
+    document.open_project(Project(templates.layered("1-1").with_parameters([-2.5, 1e-7])))
+    view.numbers.click()
+    view.copy_button.click()
+    assert r"N_{y} &= - 2.5\,x + 1 \cdot 10^{-7}" in QGuiApplication.clipboard().text()
+
+
+def test_a_teacher_writes_notes_that_are_saved_and_undone_as_one(window, qtbot, tmp_path):
+    document, notes = window.document, window.design.teaching.notes
+    document.open_project(Project(templates.thesis("N21"), notes={"ru": "Урок"}))
+    notes.tools.click()
+    notes.writer.selectAll()
+    qtbot.keyClicks(notes.writer, "Press **this** key")
+    document.save(tmp_path / "lesson.json")
+    assert load(tmp_path / "lesson.json").notes == {"ru": "Урок", "en": "Press **this** key"}
+    qtbot.keyClick(notes.writer, Qt.Key.Key_Escape)
+    assert notes.reader.toPlainText() == "Press this key"
+    document.undo()
+    assert notes.reader.toPlainText() == "Урок"
+
+
+def test_notes_load_no_pictures_and_keep_markup_as_text(window, tmp_path):
+    picture = QImage(80, 80, QImage.Format.Format_RGB32)
+    picture.fill(0xFF00FF)
+    picture.save(str(path := tmp_path / "picture.png"))
+    text = f'![a]({path.as_posix()}) ![b]({path.as_uri()}) <img src="{path.as_posix()}"> <b>bold</b>'
+    window.document.open_project(Project(notes={"en": text}))
+    reader = window.design.teaching.notes.reader
+    assert "<b>bold</b>" in reader.toPlainText()
+    shown = reader.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    assert b"\xff\x00\xff" * 20 not in bytes(shown.constBits())
+
+
+def test_stepping_through_classes_visits_every_stage_and_clears_the_canvas_after(window, qtbot):
+    window.document.open_project(Project(templates.layered("2-3-2-3"), PointsTask("blobs")))
+    teaching, shown, texts = window.design.teaching, [], set()
+    teaching.annotations_changed.connect(shown.append)
+    for _ in range(9):
+        qtbot.keyClick(window.design.canvas, Qt.Key.Key_F8)
+        texts.add(teaching.stepper.reader.toPlainText())
+    assert len(texts) == 9
+    assert teaching.stepper.narration.stages[8].phase is Phase.UPDATE
+    assert teaching.stepper.apply_button.isVisible()
+    qtbot.keyClick(window.design.canvas, Qt.Key.Key_F7)
+    assert (shown[-1].backward, shown[-1].active) == (True, {"h1", "h2", "h3"})
+    teaching.fold_button.click()
+    assert shown[-1] is None
