@@ -58,7 +58,7 @@ def format_json(content: Any, indent: str = "") -> str:
     if isinstance(content, list | tuple) and content and isinstance(content[0], dict | list | tuple):
         if isinstance(content[0], dict) or len(content) > 4:
             return "[\n" + ",\n".join(inner + _compact(item) for item in content) + f"\n{indent}]"
-    elif isinstance(content, dict) and (not indent or len(_compact(content)) > LINE_WIDTH - 15):
+    elif isinstance(content, dict) and (not indent or len(_compact(content)) > LINE_WIDTH):
         lines = (f"{inner}{_compact(key)}: {format_json(value, inner)}" for key, value in content.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     return _compact(content)

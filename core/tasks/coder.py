@@ -42,9 +42,9 @@ class Computed:
 Source = Copied | OneHot | Computed
 
 
-def listed(names: Sequence[str]) -> str:
-    shown = [name if len(name) <= 40 else name[:39] + "…" for name in names[:NAMES_IN_A_MESSAGE]]
-    return ", ".join(shown + ["…"] * (len(names) > NAMES_IN_A_MESSAGE))
+def listed(names: Sequence[str], most: int = NAMES_IN_A_MESSAGE) -> str:
+    shown = [name if len(name) <= 40 else name[:39] + "…" for name in names[:most]]
+    return ", ".join(shown + ["…"] * (len(names) > most))
 
 
 def input_names(encoding: Encoding) -> list[str]:

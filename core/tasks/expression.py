@@ -1,7 +1,7 @@
 """Formulas: parsed into a short program for a stack, never handed to Python."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,8 +15,9 @@ MAX_LENGTH = 10_000
 MAX_NESTING = 64
 
 # A number to push, a variable to push, or an operation with its count of operands.
-Step = float | str | tuple[Callable[..., Any], int]
+Step = float | str | tuple[str, int]
 
+_OPERATIONS = OPERATORS | FUNCTIONS
 _LEFT_SIDE = re.compile(r"\s*([^\W\d]\w*)\s*(?:\([\w\s,]*\)\s*)?:?=")
 
 
@@ -47,7 +48,7 @@ class Expression:
                 stack.append(values[step])
             else:
                 operation, count = step
-                stack[-count:] = [operation(m, *stack[-count:])]
+                stack[-count:] = [_OPERATIONS[operation](m, *stack[-count:])]
         return stack[0]
 
 
@@ -90,8 +91,8 @@ class _Parser:
         self.place += 1
         return token.text
 
-    def emit(self, sign: str, operands: int = 2) -> None:
-        self.program.append((OPERATORS[sign], operands))
+    def emit(self, operation: str, operands: int = 2) -> None:
+        self.program.append((operation, operands))
 
     def unexpected(self) -> InputError:
         if self.next.kind == "end":
@@ -190,7 +191,7 @@ class _Parser:
                 raise InputError(tr("The formula opens a bracket that is never closed."))
             raise self.unexpected()
         if opening == "|":
-            self.program.append((FUNCTIONS["abs"], 1))
+            self.emit("abs", 1)
 
     def call(self, name: str) -> None:
         exponent = self.function_exponent()
@@ -205,7 +206,7 @@ class _Parser:
             while self.next.kind in ("variable", "constant"):
                 self.signed()
                 self.emit("*")
-        self.program.append((FUNCTIONS[name], count))
+        self.emit(name, count)
         if exponent is not None:
             self.program.append(exponent)
             self.emit("^")

@@ -90,7 +90,9 @@ def _separated(block: str, separator: str, width: int) -> pl.DataFrame:
             f"{names}\n{block}".encode(), separator=separator, infer_schema=False, truncate_ragged_lines=True
         )
     except pl.exceptions.PolarsError as error:
-        raise InputError(tr('The table has a quote (") that is never closed.')) from error
+        raise InputError(
+            tr('The table has a quote (") that is not closed at the end of its cell.')
+        ) from error
     return frame
 
 
@@ -100,12 +102,15 @@ def _strictly_quoted(block: str, separator: str) -> str:
     cell = rf'(?:"[^"]*+(?:""[^"]*+)*+"|[^"{sign}\n]*+)'
     if re.fullmatch(rf"(?:{cell}[{sign}\n])*+{cell}", block):
         return block
+    block = re.sub(rf'" +(?=[{sign}\n]|$)', '"', block)
     rewritten = io.StringIO()
     try:
-        rows = csv.reader(io.StringIO(block), delimiter=separator, skipinitialspace=True)
+        rows = csv.reader(io.StringIO(block), delimiter=separator, skipinitialspace=True, strict=True)
         csv.writer(rewritten, delimiter=separator, lineterminator="\n").writerows(rows)
     except csv.Error as error:
-        raise InputError(tr('The table has a quote (") that is never closed.')) from error
+        raise InputError(
+            tr('The table has a quote (") that is not closed at the end of its cell.')
+        ) from error
     return rewritten.getvalue()
 
 

@@ -127,11 +127,16 @@ def find_head(rows: list[Row], header: bool | None) -> Head:
         named = len(places) == 1 or body.is_heading(rows[first]) if header is None else header
         return Head(rows[first], first + 1) if named else Head(None, first)
 
-    # A note such as "Year, 2024" passes for data, but three in a row do not.
     data = [body.is_data(rows[place]) for place in places]
-    run = next((at for at in range(len(places)) if all(data[at : at + 3])), 0)
-    headings = [place for place in places[:run] if body.is_heading(rows[place])]
-    # What follows a header and a row of data is a faulty row, not a second header.
+    headings: list[int] = []
+    for at, place in enumerate(places):
+        # A note such as "Year, 2024" passes for data. Three in a row do not, nor a whole row under a heading.
+        whole = headings and data[at] and body.count(rows[place], body.used) == len(body.used)
+        if whole or all(data[at : at + 3]):
+            break
+        if body.is_heading(rows[place]):
+            headings.append(place)
+    # Under a header, a row of words and numbers is a faulty row and not a second header.
     headings = [place for place in headings if not _has_number(rows[place], body)] or headings[:1]
     if headings and header is not False:
         return Head(_name_row(rows, headings), headings[-1] + 1)

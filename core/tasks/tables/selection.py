@@ -62,6 +62,18 @@ def choose(table: Table, task: TableTask, network: Network | None = None) -> Cho
     return Choice(inputs, outputs, task.classify or numbered)
 
 
+def suggest(table: Table) -> Choice:
+    """A start for the preview: columns that tell something and that cost few rows, the last as the target."""
+    useful = [
+        index
+        for index, column in enumerate(table.columns)
+        if column.gaps.mean() <= 0.2
+        and not names_rows(table, index)
+        and np.nanmin(column.values) < np.nanmax(column.values)
+    ]
+    return Choice(useful[:-1], useful[-1:])
+
+
 def _has_classes(table: Table, index: int, count: int) -> bool:
     column = table.columns[index]
     return len(np.unique(column.values[~column.gaps])) == count

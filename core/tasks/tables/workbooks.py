@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Generator
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -33,9 +34,10 @@ def open_sheet(content: bytes, wanted: str | None) -> tuple[CalamineSheet, tuple
             _check_extent(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = tuple(book.sheet_names)
+        read = partial(book.get_sheet_by_name, load_merged_cells=False)
         if wanted is not None:
-            return book.get_sheet_by_index(_sheet_index(names, wanted)), names
-        sheets = map(book.get_sheet_by_name, names)
+            return read(names[_sheet_index(names, wanted)]), names
+        sheets = map(read, names)
         first = next(sheets)
         return next((s for s in chain([first], sheets) if s.height > 1 and s.width > 1), first), names
     except (InputError, KeyboardInterrupt):

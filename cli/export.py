@@ -1,0 +1,52 @@
+"""neurodraw export"""
+
+import argparse
+from pathlib import Path
+
+from neurodraw.core.exchange.export import export
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.project import Project, load
+
+PICTURES = (".svg", ".png", ".pdf")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NET", help="a network file")
+    parser.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        metavar="OUT",
+        help="ends in .onnx, .py, .c, .tex, .svg, .png or .pdf",
+    )
+    parser.add_argument("--plot", action="store_true", help="picture the fit to the task, not the drawing")
+    parser.add_argument("--float32", action="store_true", help="ONNX for a runtime that lacks float64")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    path = Path(arguments.output)
+    suffix = path.suffix.lower()
+    if arguments.plot and suffix not in PICTURES:
+        raise InputError(tr("A picture's name must end in .svg, .png or .pdf."))
+    if arguments.float32 and suffix != ".onnx":
+        raise InputError(tr("--float32 is for ONNX only."))
+    project = load(arguments.network)
+    if suffix in PICTURES:
+        _picture(project, path, arguments.plot)
+    else:
+        export(project, path, "float32" if arguments.float32 else "float64")
+    return 0
+
+
+def _picture(project: Project, path: Path, plot: bool) -> None:
+    try:
+        from neurodraw.gui.pictures import save_drawing, without_display
+    except ImportError as error:
+        raise InputError(tr("Pictures need Qt, which did not load: {reason}").format(reason=error)) from error
+    without_display()
+    if plot:
+        from neurodraw.gui.plots.export import save_fit
+
+        save_fit(project, path)
+    else:
+        save_drawing(project.network, path)

@@ -1,0 +1,31 @@
+"""neurodraw import"""
+
+import argparse
+from pathlib import Path
+
+from neurodraw.cli.printing import add_json_flag, print_json
+from neurodraw.core.exchange.onnx_import import import_onnx
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.project import save
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a multilayer perceptron in ONNX")
+    parser.add_argument("-o", "--output", required=True, metavar="NET", help="the network file to write")
+    add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if Path(arguments.output).resolve() == Path(arguments.model).resolve():
+        raise InputError(
+            tr("{path} is being read, so the result needs another name.").format(path=arguments.model)
+        )
+    project = import_onnx(arguments.model)
+    save(project, arguments.output)
+    network = project.network
+    counts = {kind: len(getattr(network, kind)) for kind in ("inputs", "hidden", "outputs", "synapses")}
+    if arguments.json:
+        print_json(counts)
+    else:
+        print(f"{arguments.output}: " + ", ".join(f"{kind} {count:,}" for kind, count in counts.items()))
+    return 0

@@ -1,0 +1,44 @@
+"""neurodraw predict"""
+
+import argparse
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from neurodraw.cli.task_options import add_table_options, table_task_from
+from neurodraw.core.exchange.answers_csv import write_answers
+from neurodraw.core.files import replacing
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.prediction import Predictor
+from neurodraw.core.project import load
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NET", help="a trained network's file")
+    parser.add_argument("--data", required=True, metavar="FILE", help="a table with the rows to answer for")
+    parser.add_argument("-o", "--output", metavar="CSV", help="write to this file and not to standard output")
+    parser.add_argument("--probabilities", action="store_true", help="add each class's probability")
+    add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    predictor = Predictor(load(arguments.network))
+    if arguments.probabilities and predictor.encoding.classes is None:
+        raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
+    require_distinct(arguments.output, arguments.network, arguments.data)
+    answers = predictor.answers(predictor.features(table_task_from(arguments)))
+    if arguments.output:
+        with replacing(arguments.output) as file:
+            write_answers(file, predictor.encoding, answers, arguments.probabilities)
+    else:
+        write_answers(sys.stdout.buffer, predictor.encoding, answers, arguments.probabilities)
+        sys.stdout.buffer.flush()
+    if unanswered := int(np.isnan(answers).any(axis=1).sum()):
+        print(f"rows left empty because of gaps: {unanswered:,} of {len(answers):,}", file=sys.stderr)
+    return 0
+
+
+def require_distinct(output: str | None, *sources: str) -> None:
+    if output and any(Path(output).resolve() == Path(source).resolve() for source in sources):
+        raise InputError(tr("{path} is being read, so the result needs another name.").format(path=output))

@@ -1,0 +1,29 @@
+"""A network's answers as CSV, a row for each row asked about."""
+
+from typing import BinaryIO
+
+import numpy as np
+import polars as pl
+
+from neurodraw.core.exchange.text import csv_text
+from neurodraw.core.prediction import likeliest
+from neurodraw.core.tasks.model import Encoding
+
+ROWS_AT_ONCE = 100_000
+
+
+def write_answers(
+    file: BinaryIO, encoding: Encoding, answers: np.ndarray, probabilities: bool = False
+) -> None:
+    """A row with no answer has empty cells, in quotes so that no reader takes it for a blank line."""
+    names = [column.name for column in encoding.targets]
+    columns = [pl.Series(values).fill_nan(None) for values in answers.T]
+    if encoding.classes is not None:
+        labels = pl.Series([*map(csv_text, encoding.classes), None]).gather(likeliest(answers))
+        names += [f"p({name})" for name in encoding.classes] if probabilities else []
+        columns = [labels, *columns][: len(names)]
+    header = pl.DataFrame({str(place): [csv_text(name)] for place, name in enumerate(names)})
+    frame = pl.DataFrame(dict(zip(header.columns, columns, strict=True)))
+    # Written by Python, a closed pipe or a full disk raises the error that callers know.
+    for part in [header, *frame.iter_slices(ROWS_AT_ONCE)]:
+        file.write(part.write_csv(include_header=False, null_value='""').encode())

@@ -1,0 +1,35 @@
+"""Writing a project in the format that a file's suffix names. Pictures need Qt: see gui/pictures.py."""
+
+from pathlib import Path
+
+from neurodraw.core.exchange.c_source import c_source
+from neurodraw.core.exchange.latex_document import latex_document
+from neurodraw.core.exchange.python_source import python_source
+from neurodraw.core.files import StrPath, write_bytes
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.prediction import Predictor
+from neurodraw.core.project import Project, save
+
+
+def export(project: Project, path: StrPath, precision: str = "float64") -> None:
+    """.onnx, .py, .c, .tex or .json. `precision` is that of an ONNX model: float64 or float32."""
+    if precision not in ("float64", "float32"):
+        raise InputError(tr("The precision must be float64 or float32."))
+    match Path(path).suffix.lower():
+        case ".onnx":
+            from neurodraw.core.exchange.onnx_export import onnx_model  # onnx is slow to import.
+
+            write_bytes(path, onnx_model(project, precision).SerializeToString())
+        case ".py":
+            write_bytes(path, python_source(Predictor(project)).encode())
+        case ".c":
+            write_bytes(path, c_source(Predictor(project), Path(path).stem).encode())
+        case ".tex":
+            write_bytes(path, latex_document(project).encode())
+        case ".json":
+            save(project, path)
+        case _:
+            message = tr(
+                "The name “{name}” must end in .onnx, .py, .c or .tex, or for a picture .svg, .png or .pdf."
+            )
+            raise InputError(message.format(name=Path(path).name))

@@ -1,0 +1,141 @@
+"""Arithmetic that is recorded instead of done.
+
+The activations and the formulas' functions run over SYMBOLS as they do over arrays, so an export needs to
+know the few elementary operations below and nothing about any activation.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.tasks.coder import Coder, Computed, OneHot
+
+INFIX = {
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "div": "/",
+    "lt": "<",
+    "le": "<=",
+    "gt": ">",
+    "ge": ">=",
+    "eq": "==",
+}
+ELEMENTARY = (
+    "abs",
+    "atan",
+    "cos",
+    "erf",
+    "exp",
+    "floor",
+    "log",
+    "log1p",
+    "sigmoid",
+    "sin",
+    "sqrt",
+    "tanh",
+    "where",
+)
+LONGEST_INLINE = 70
+
+
+def record(operation: str, *operands: Any) -> "Symbol":
+    return Symbol(operation, tuple(each if isinstance(each, Symbol) else number(each) for each in operands))
+
+
+def number(value: float) -> "Symbol":
+    return Symbol("number", (), float(value))
+
+
+def _method(operation: str, reflected: bool = False) -> Callable[..., "Symbol"]:
+    return lambda *operands: record(operation, *(reversed(operands) if reflected else operands))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Symbol:
+    operation: str
+    """"number", "given", "neg", "pow", or one of INFIX or ELEMENTARY."""
+    operands: tuple["Symbol", ...]
+    value: Any = None
+    """A number's value, or what the export calls a given."""
+
+    __add__, __radd__ = _method("add"), _method("add", reflected=True)
+    __sub__, __rsub__ = _method("sub"), _method("sub", reflected=True)
+    __mul__, __rmul__ = _method("mul"), _method("mul", reflected=True)
+    __truediv__, __rtruediv__ = _method("div"), _method("div", reflected=True)
+    __pow__, __rpow__ = _method("pow"), _method("pow", reflected=True)
+    __lt__, __le__, __gt__, __ge__ = _method("lt"), _method("le"), _method("gt"), _method("ge")
+    __neg__ = _method("neg")
+
+
+SYMBOLS: Any = SimpleNamespace(number=number, **{name: partial(record, name) for name in ELEMENTARY})
+
+
+def given(name: Any) -> Symbol:
+    return Symbol("given", (), name)
+
+
+def traced_activation(name: str, argument: Any) -> Symbol:
+    value: Symbol = ACTIVATIONS[name].function(SYMBOLS, given(argument))[0]
+    return value
+
+
+def traced_inputs(coder: Coder, features: Sequence[Any]) -> list[Symbol]:
+    """What each input neuron holds before scaling."""
+    givens = [given(feature) for feature in features]
+    traced = []
+    for source in coder.sources:
+        if isinstance(source, Computed):
+            values = {name: givens[feature] for name, feature in source.features.items()}
+            traced.append(source.expression.apply(SYMBOLS, values))
+        elif isinstance(source, OneHot):
+            traced.append(SYMBOLS.where(record("eq", givens[source.feature], source.category), 1, 0))
+        else:
+            traced.append(givens[source.feature])
+    return traced
+
+
+def in_order(results: Sequence[Symbol]) -> Iterator[Symbol]:
+    """All that the results depend on, each once and after its operands."""
+    seen: set[Symbol] = set()
+    stack = [(result, False) for result in reversed(results)]
+    while stack:
+        symbol, ready = stack.pop()
+        if ready:
+            yield symbol
+        elif symbol not in seen:
+            seen.add(symbol)
+            stack += [(symbol, True), *((operand, False) for operand in reversed(symbol.operands))]
+
+
+def as_source(
+    results: Sequence[Symbol], spellings: Mapping[str, str], literal: Callable[[float], str]
+) -> tuple[list[tuple[str, str]], list[str]]:
+    """Assignments to temporaries, then an expression for each result, in a language with C's operators."""
+    spellings = {"neg": "(-{})", **{name: f"({{}} {sign} {{}})" for name, sign in INFIX.items()}, **spellings}
+    order = list(in_order(results))
+    uses = Counter([*results, *(operand for symbol in order for operand in symbol.operands)])
+    assignments: list[tuple[str, str]] = []
+    texts: dict[Symbol, str] = {}
+
+    def bare(symbol: Symbol) -> str:
+        text = texts[symbol]
+        return text[1:-1] if symbol.operation in INFIX and text.startswith("(") else text
+
+    for symbol in order:
+        if symbol.operation == "number":
+            texts[symbol] = f"({literal(symbol.value)})" if symbol.value < 0 else literal(symbol.value)
+        elif symbol.operation == "given":
+            texts[symbol] = symbol.value
+        else:
+            spelling = spellings[symbol.operation]
+            is_call = spelling.endswith("({})") and not spelling.startswith("(")
+            texts[symbol] = spelling.format(*map(bare if is_call else texts.__getitem__, symbol.operands))
+            if uses[symbol] > 1 or (len(texts[symbol]) > LONGEST_INLINE and symbol not in results):
+                assignments.append((f"t{len(assignments)}", bare(symbol)))
+                texts[symbol] = assignments[-1][0]
+    return assignments, [bare(result) for result in results]

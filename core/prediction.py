@@ -1,0 +1,140 @@
+"""A trained network's answers for raw rows, in the user's units or class names."""
+
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from neurodraw.core.engine.evaluate import outputs
+from neurodraw.core.engine.graph import Graph, flatten
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.model import Network
+from neurodraw.core.project import Project
+from neurodraw.core.tasks.coder import Coder
+from neurodraw.core.tasks.expression import natural_order, parse
+from neurodraw.core.tasks.formulas import formula_columns
+from neurodraw.core.tasks.model import Column, Encoding, FormulaTask, PaintedTask, PointsTask, TableTask
+from neurodraw.core.tasks.points import points_columns
+from neurodraw.core.tasks.tokens import plain_name
+
+if TYPE_CHECKING:
+    from neurodraw.core.tasks.tables.table import Table
+
+
+class Predictor:
+    """A project checked and made ready to answer. The exports start from one too."""
+
+    def __init__(self, project: Project) -> None:
+        self.graph: Graph = flatten(project.network)
+        if not project.network.has_weights:
+            raise InputError(tr("Some weights or biases are not set. Train the network first."))
+        self.parameters = np.array(project.network.parameters, np.float64)
+        self.coder = Coder(project.network, project.encoding or _implied_encoding(project))
+        self.encoding = self.coder.encoding
+
+    def features(self, rows: Any) -> np.ndarray:
+        """[row, feature] from a file's path, an array, a data frame or a dictionary; NaN marks a gap."""
+        columns = self.encoding.features
+        numeric = isinstance(rows, np.ndarray) and rows.dtype.kind in "iuf"
+        if np.isscalar(rows) and not isinstance(rows, str):
+            return self.features(np.array([rows]))
+        if isinstance(rows, np.ndarray | list | tuple) and len(columns) > 1 and _is_one_row(rows):
+            return self.features(rows[None] if isinstance(rows, np.ndarray) else [rows])
+        if numeric and not any(column.categories for column in columns):
+            rows = rows[:, None] if rows.ndim == 1 else rows
+            if rows.shape[1:] == (len(columns),):
+                return np.asarray(rows, np.float64)
+        from neurodraw.core.tasks.tables.matching import features_in  # Polars is slow to import.
+
+        return features_in(self._table(rows), self.encoding)
+
+    def _table(self, rows: Any) -> "Table":
+        from neurodraw.core.tasks.tables import frames, matching
+
+        if isinstance(rows, str | os.PathLike):
+            rows = TableTask(os.fspath(rows))
+        return (
+            matching.table_for(rows, self.encoding)
+            if isinstance(rows, TableTask)
+            else frames.table_from(rows)
+        )
+
+    def answers(self, features: np.ndarray) -> np.ndarray:
+        """[row, output] in the user's units, or [row, class] probabilities. A row with a gap is all NaN."""
+        inputs = self.coder.unscaled_inputs(features)
+        with np.errstate(all="ignore"):
+            answers = self.coder.finish(outputs(self.graph, self._folded_parameters(), inputs))
+            # A step neuron or a one-hot input would turn a gap into an ordinary number.
+            for values in [features] if inputs is features else [features, inputs]:
+                if not _surely_finite(values):
+                    answers[~np.isfinite(values).all(axis=1)] = np.nan
+        return answers
+
+    def _folded_parameters(self) -> np.ndarray:
+        """With the scaling taken into the first and last weights, which spares two passes over the rows."""
+        graph, coder, parameters = self.graph, self.coder, self.parameters.copy()
+        weights, first = parameters[: graph.synapse_count], graph.input_count
+        entering = graph.sources < first
+        sources, targets = graph.sources[entering], graph.targets[entering]
+        weights[entering] /= coder.input_scales[sources]
+        np.subtract.at(
+            parameters, graph.biases[targets - first], weights[entering] * coder.input_offsets[sources]
+        )
+        output = graph.targets - (graph.neuron_count - graph.output_count)
+        weights[output >= 0] *= coder.output_scales[output[output >= 0]]
+        last = graph.biases[-graph.output_count :]
+        parameters[last] = parameters[last] * coder.output_scales + coder.output_offsets
+        return parameters
+
+
+def _is_one_row(rows: Any) -> bool:
+    return len(rows) > 0 and (rows[0] is None or np.isscalar(rows[0]))
+
+
+def _surely_finite(values: np.ndarray) -> bool:
+    return bool(np.isfinite(np.add.reduce(values, axis=None)))
+
+
+def predict(project: Project, rows: Any) -> np.ndarray:
+    """[row, output] in the user's units, or for a classifier each row's class name.
+
+    `rows` is a table's path, an array, a data frame or a dictionary of columns. Columns are matched by name,
+    or by position where there are no names. A row with a gap gets NaN, or None for its class.
+    """
+    predictor = Predictor(project)
+    answers = predictor.answers(predictor.features(rows))
+    classes = predictor.encoding.classes
+    return answers if classes is None else np.array([*classes, None], object)[likeliest(answers)]
+
+
+def probabilities(project: Project, rows: Any) -> np.ndarray:
+    """[row, class] for a classifier, in the order of `project.encoding.classes`."""
+    predictor = Predictor(project)
+    if predictor.encoding.classes is None:
+        raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
+    return predictor.answers(predictor.features(rows))
+
+
+def likeliest(probabilities: np.ndarray) -> np.ndarray:
+    """Each row's class; one past the last for a row with no answer."""
+    return np.where(np.isnan(probabilities[:, 0]), probabilities.shape[1], probabilities.argmax(axis=1))
+
+
+def _implied_encoding(project: Project) -> Encoding:
+    """Without a saved one nothing is scaled, and names come from the task or else from the neurons."""
+    network, task = project.network, project.task
+    with suppress(InputError):
+        if isinstance(task, FormulaTask):
+            return Coder(network, formula_columns(task, network)).encoding
+        if isinstance(task, PointsTask | PaintedTask):
+            return Coder(network, points_columns(task, len(network.outputs))).encoding
+    return Encoding(
+        tuple(map(Column, _feature_names(network))), tuple(Column(n.name) for n in network.outputs)
+    )
+
+
+def _feature_names(network: Network) -> list[str]:
+    plain = [neuron.name for neuron in network.inputs if not neuron.formula]
+    used = {name for n in network.inputs if n.formula for name in parse(n.formula, plain).variables}
+    return plain + sorted(used - set(map(plain_name, plain)), key=natural_order)

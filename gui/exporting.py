@@ -1,0 +1,140 @@
+"""File > Export and File > Import."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
+
+from neurodraw.core.exchange.export import export
+from neurodraw.core.files import replacing
+from neurodraw.core.messages import InputError, tr, tr_later
+from neurodraw.core.prediction import Predictor
+from neurodraw.core.project import Project
+from neurodraw.core.tasks.model import TableTask
+from neurodraw.gui import preferences
+from neurodraw.gui.document import Document
+from neurodraw.gui.jobs import Job
+from neurodraw.gui.pictures import LONGEST_SIDES, save_drawing
+from neurodraw.gui.tables.files import choose_table_file
+
+FORMATS = {
+    "svg": tr_later("Drawing as SVG…"),
+    "png": tr_later("Drawing as PNG…"),
+    "pdf": tr_later("Drawing as PDF…"),
+    "tex": tr_later("Formula as LaTeX…"),
+    "onnx": tr_later("ONNX model…"),
+    "py": tr_later("Python file…"),
+    "c": tr_later("C file…"),
+}
+NEED_WEIGHTS = ("onnx", "py", "c")
+
+
+def export_actions(document: Document, parent: QWidget) -> list[QAction]:
+    return Exporter(document, parent).actions
+
+
+def import_model(parent: QWidget, path: Path | None = None) -> Project | None:
+    if path is None:
+        kinds = tr("ONNX models (*.onnx);;All files (*)")
+        chosen, _ = QFileDialog.getOpenFileName(
+            parent, tr("Import ONNX"), str(preferences.last_folder()), kinds
+        )
+        if not chosen:
+            return None
+        path = Path(chosen)
+
+    def read() -> Project:
+        from neurodraw.core.exchange.onnx_import import import_onnx  # onnx is slow to import.
+
+        return import_onnx(path)
+
+    project: Project | None = _wait_for(read, parent, tr("Reading the model…"))
+    return project
+
+
+class Exporter(QObject):
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._document, self._window = document, parent.window()
+        self.actions = [QAction(tr(title), self) for title in FORMATS.values()]
+        for action, suffix in zip(self.actions, FORMATS, strict=True):
+            action.setData(suffix)
+            action.triggered.connect(self._export)
+        self.actions.append(QAction(tr("Predictions for a table…"), self))
+        self.actions[-1].triggered.connect(self._predict)
+
+    def _export(self) -> None:
+        action, project = self.sender(), self._document.project
+        assert isinstance(action, QAction)
+        try:
+            if action.data() in NEED_WEIGHTS:
+                Predictor(project)  # Before the user has chosen a name in vain.
+            path = self._choose((self._document.path or Path("network")).stem, action.data())
+            if path and path.suffix.lower() in LONGEST_SIDES:
+                save_drawing(project.network, path)
+            elif path:
+                _wait_for(partial(export, project, path), self._window, tr("Writing the file…"))
+        except InputError as error:
+            _report(self._window, str(error))
+
+    def _predict(self) -> None:
+        try:
+            predictor = Predictor(self._document.project)
+        except InputError as error:
+            _report(self._window, str(error))
+            return
+        table = choose_table_file(self._window)
+        if table and (path := self._choose(f"{table.stem}-predictions", "csv")):
+            _wait_for(
+                partial(_write_predictions, predictor, table, path), self._window, tr("Writing the file…")
+            )
+
+    def _choose(self, stem: str, suffix: str) -> Path | None:
+        folder = self._document.path.parent if self._document.path else preferences.last_folder()
+        dialog = QFileDialog(self._window, tr("Export"), str(folder), f"*.{suffix}")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(f"{stem}.{suffix}")
+        chosen = dialog.selectedFiles() if dialog.exec() else []
+        dialog.deleteLater()
+        return Path(chosen[0]) if chosen else None
+
+
+def _write_predictions(predictor: Predictor, table: Path, path: Path) -> None:
+    from neurodraw.core.exchange.answers_csv import write_answers  # Polars is slow to import.
+
+    if path.resolve() == table.resolve():
+        raise InputError(tr("{path} is being read, so the result needs another name.").format(path=path))
+    answers = predictor.answers(predictor.features(TableTask(str(table))))
+    with replacing(path) as file:
+        write_answers(file, predictor.encoding, answers, probabilities=True)
+
+
+def _wait_for(work: Callable[[], Any], window: QWidget, text: str) -> Any:
+    """Its result; None if it failed, which the user is told, or if they would not wait."""
+    dialog = QProgressDialog(text, tr("Close"), 0, 0, window)
+    dialog.setWindowTitle("Neurodraw")
+    results: list[Any] = []
+    failures: list[str] = []
+    job = Job(work, dialog)
+    for signal, outcomes in ((job.finished, results), (job.failed, failures)):
+        signal.connect(outcomes.append)
+        signal.connect(dialog.accept)
+    job.start()
+    dialog.exec()
+    job.cancel()
+    dialog.deleteLater()
+    if failures:
+        _report(window, failures[0])
+    return results[0] if results else None
+
+
+def _report(window: QWidget, message: str) -> None:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Neurodraw", message, QMessageBox.StandardButton.Ok, window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
+    box.deleteLater()

@@ -1,0 +1,47 @@
+"""The drawing as an SVG, PNG or PDF file. It needs no display."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication
+
+from neurodraw.core.files import StrPath, write_bytes
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.model import Network
+from neurodraw.gui.canvas.painting import network_size, paint_network
+from neurodraw.gui.plots.pictures import picture_bytes
+from neurodraw.gui.theme import LIGHT, theme
+
+# In pixels at 96 to the inch. A PNG has three times as many, and a PDF page may be 200 inches long.
+LONGEST_SIDES = {".png": 2000, ".pdf": 19_000, ".svg": 1_000_000}
+
+
+def without_display() -> None:
+    """For a command: start Qt with no window system, unless it is running."""
+    if QApplication.instance() is None:
+        # Windows always has one, and only it knows the fonts.
+        platform = [] if os.name == "nt" else ["-platform", "offscreen"]
+        QApplication(["neurodraw", *platform])
+        theme.apply(dark=False)
+
+
+def save_drawing(network: Network, path: StrPath) -> None:
+    """In the light theme, since a figure goes on paper."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in LONGEST_SIDES:
+        raise InputError(tr("A picture's name must end in .svg, .png or .pdf."))
+    if not network.neurons:
+        raise InputError(tr("There is nothing drawn yet."))
+    full = network_size(network)
+    shrink = min(1, LONGEST_SIDES[suffix] / max(full.width(), full.height()))
+    size = (full * shrink).expandedTo(QSizeF(1, 1)).toSize()
+
+    def paint(painter: QPainter) -> None:
+        area = QRectF(QPointF(), size)
+        painter.setFont(QApplication.font())
+        painter.fillRect(area, LIGHT.background)
+        paint_network(painter, area, network, LIGHT)
+
+    write_bytes(path, picture_bytes(suffix, size, paint))

@@ -1,0 +1,1 @@
+"""Choosing a table and its columns."""

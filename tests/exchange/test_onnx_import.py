@@ -1,0 +1,173 @@
+import random
+import warnings
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+import torch
+from onnx import helper, numpy_helper
+from skl2onnx import to_onnx
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from torch import nn
+
+from neurodraw.core.exchange.export import export
+from neurodraw.core.exchange.onnx_import import import_onnx
+from neurodraw.core.messages import InputError
+from neurodraw.core.network.check import check
+from neurodraw.core.network.templates import fully_connected, layered
+from neurodraw.core.prediction import predict, probabilities
+from neurodraw.core.project import Project, load
+
+ROWS = np.random.default_rng(0).normal(3, 2, (60, 4)).astype(np.float32)
+
+
+def run(path, rows):
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(path, options)
+    return session.run(None, {session.get_inputs()[0].name: rows})
+
+
+def assert_matches(project, path, rows):
+    expected = run(path, rows)[0].reshape(len(rows), -1)
+    found = predict(project, rows.reshape(len(rows), -1))
+    np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-5 * np.abs(expected).max())
+
+
+def from_torch(module, path, rows=ROWS):
+    with warnings.catch_warnings(action="ignore"):
+        options = {"input_names": ["x"], "dynamic_axes": {"x": {0: "rows"}}, "opset_version": 20}
+        torch.onnx.export(module.eval(), (torch.tensor(rows),), path, dynamo=False, **options)
+    return path
+
+
+def from_sklearn(model, targets, path):
+    with warnings.catch_warnings(action="ignore"):
+        onnx.save(to_onnx(make_pipeline(StandardScaler(), model).fit(ROWS, targets), ROWS[:1]), path)
+    return path
+
+
+class Residual(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.first, self.last = nn.Linear(4, 4), nn.Linear(8, 1)
+
+    def forward(self, x):
+        x = x.view(x.size(0), -1)
+        return self.last(torch.cat([x + self.first(x / 2 - 1).sin(), -x], dim=1)).squeeze(1)
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        lambda: [nn.Linear(4, 5), nn.GELU(), nn.Dropout(), nn.Linear(5, 2, bias=False), nn.Softmax(1)],
+        lambda: [nn.Linear(4, 5), nn.BatchNorm1d(5), nn.LeakyReLU(), nn.Linear(5, 1), nn.Sigmoid()],
+        lambda: [
+            nn.Flatten(),
+            nn.Linear(4, 3),
+            nn.LeakyReLU(0.3),
+            nn.Linear(3, 3),
+            nn.Linear(3, 2),
+            nn.Softplus(),
+        ],
+        lambda: [Residual()],
+    ],
+)
+def test_from_torch(layers, tmp_path):
+    torch.manual_seed(0)
+    module = nn.Sequential(*layers())
+    rows = ROWS.reshape(-1, 2, 2) if isinstance(module[0], nn.Flatten | Residual) else ROWS
+    module(torch.tensor(rows))  # Gives batch normalisation statistics of its own.
+    path = from_torch(module, tmp_path / "m.onnx", rows)
+    assert_matches(import_onnx(path), path, rows)
+
+
+def test_a_scikit_learn_regressor_keeps_its_scaler_as_scaling(tmp_path):
+    path = from_sklearn(
+        MLPRegressor(hidden_layer_sizes=(5, 3), max_iter=5, random_state=0),
+        ROWS[:, :2] ** 2,
+        tmp_path / "m.onnx",
+    )
+    project = import_onnx(path)
+    assert_matches(project, path, ROWS)
+    assert [scaling.offset for scaling in project.encoding.inputs] == pytest.approx(ROWS.mean(axis=0))
+
+
+@pytest.mark.parametrize("classes", [["no", "yes"], ["a", "b", "c"], [10, 20, 30]])
+def test_scikit_learn_classifiers(classes, tmp_path):
+    model = MLPClassifier((5,), "tanh", max_iter=5, random_state=0)
+    path = from_sklearn(model, np.resize(classes, len(ROWS)), tmp_path / "m.onnx")
+    project, (labels, chances) = import_onnx(path), run(path, ROWS)
+    assert predict(project, ROWS).tolist() == [str(label) for label in labels]
+    np.testing.assert_allclose(
+        probabilities(project, ROWS), [[row[c] for c in classes] for row in chances], atol=1e-5
+    )
+    assert not check(project.network).problems
+
+
+def test_an_export_that_was_edited_since_is_read_from_its_graph(tmp_path):
+    network = fully_connected(3, 4, 2, "tanh")
+    export(
+        Project(network.with_parameters(np.linspace(-1, 1, network.parameter_count))),
+        path := tmp_path / "m.onnx",
+    )
+    model = onnx.load(path)
+    last = model.graph.initializer[-1]
+    last.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(last) + 5, last.name))
+    onnx.save(model, path, save_as_external_data=True, location="m.data", size_threshold=0)
+    assert_matches(import_onnx(path), path, ROWS.astype(float))
+
+
+def test_refusals_name_the_cause(tmp_path):
+    class Square(nn.Module):
+        def forward(self, x):
+            return x * x
+
+    for module, cause in ((nn.ELU(), "uses Elu, which"), (Square(), "uses Mul in a way")):
+        with pytest.raises(InputError, match=cause):
+            import_onnx(from_torch(module, tmp_path / "m.onnx"))
+    port = helper.make_tensor_value_info("x", onnx.TensorProto.FLOAT, [1, 10**9])
+    onnx.save(helper.make_model(helper.make_graph([], "wide", [port], [port])), tmp_path / "m.onnx")
+    with pytest.raises(InputError, match="at most"):
+        import_onnx(tmp_path / "m.onnx")
+    (tmp_path / "m.onnx").write_text("x,y\n1,2\n")
+    with pytest.raises(InputError, match="not an ONNX model"):
+        import_onnx(tmp_path / "m.onnx")
+
+
+def test_fuzz_gives_a_computable_network_or_a_message(tmp_path):
+    rng, path = random.Random(0), tmp_path / "m.onnx"
+    models = [
+        from_sklearn(MLPClassifier((2,), max_iter=1, random_state=0), ["a", "b"] * 30, path).read_bytes()
+    ]
+    models.append(from_torch(Residual(), path).read_bytes())
+    export(Project(layered("1-1").with_parameters([1, 2])), path)
+    models.append(path.read_bytes())
+    imported = 0
+    for _ in range(1500):
+        content = bytearray(rng.choice(models))
+        for _ in range(rng.randint(1, 3)):
+            content[rng.randrange(len(content))] = rng.choice([0, 1, 2, 3, 127, 255, rng.randrange(256)])
+        path.write_bytes(content)
+        try:
+            network = import_onnx(path).network
+        except InputError:
+            continue
+        imported += 1
+        assert check(network).computable
+    assert imported > 100
+
+
+@pytest.mark.parametrize(
+    "name", ["keras_131_sigmoid", "pytorch19_gemm_logsoftmax", "skl2onnx_scaler_regressor"]
+)
+def test_real_models(shared, command, tmp_path, name):
+    path = shared / "data" / "onnx" / f"{name}.onnx"
+    assert command("import", path, "-o", tmp_path / "n.json")[0] == 0
+    project = load(tmp_path / "n.json")
+    assert_matches(
+        project, path, np.random.default_rng(0).random((20, len(project.network.inputs)), np.float32)
+    )

@@ -1,0 +1,234 @@
+import random
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import xlsxwriter
+
+from neurodraw.core.messages import InputError
+from neurodraw.core.network.templates import layered
+from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.prepare import dataset_of, ports, prepare
+from neurodraw.core.tasks.tables import delimited
+from neurodraw.core.tasks.tables.frames import dataset
+from neurodraw.core.tasks.tables.reading import load_steps, load_table
+
+CLEAN = "size,kind,price\n1.5,old,1200.25\n-2.25,new,30\n3,old,4500\n4.75,new,0.5\n"
+FEATURES = [[1.5, 1], [-2.25, 0], [3, 1], [4.75, 0]]
+TARGETS = [[1200.25], [30], [4500], [0.5]]
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def read(text, network=None, **options):
+    return dataset_of(TableTask(text=text, **options), network, 0)
+
+
+def assert_clean(data):
+    assert data.feature_values.tolist() == FEATURES
+    assert data.target_values.tolist() == TARGETS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        SEMICOLONS,
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " | "),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace(",", ", ").replace("old", '"old"'),
+        CLEAN.replace("\n", "\r\n\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("\n", "\n,,\n"),
+        "".join("," + line + "\n" for line in CLEAN.split()),
+        'Prices of 5" parts\nYear,2024\n\n' + CLEAN,
+        "sep=;\n" + SEMICOLONS,
+        "# " + CLEAN.replace(",", " "),
+        "# made by hand, twice\n" + CLEAN + "# the end\n",
+        CLEAN.replace("price\n", "price\n(m),,($)\n"),
+        CLEAN.replace("3,old", "size,kind,price\n3,old"),
+        CLEAN + "\nTotal,,5730.75\nSource: a shop, in May, by hand, twice\n",
+        CLEAN.replace("1200.25", '"1,200.25"').replace("4500", '"$4,500"'),
+        SEMICOLONS.replace("1200,25", "1.200,25").replace("4500", "4.500"),
+        SEMICOLONS.replace("1200,25", "1\u00a0200,25 €").replace("-", "−"),
+        CLEAN.replace("-2.25", "(2.25)").replace("0.5", "50%").replace("4500", "4.5D3"),
+        CLEAN.replace("3,old", "3, OLD ").replace("1.5", '"1,5"'),
+        CLEAN + "NA,old,1\n2,?,1\n2,old,-\n2,old\n",
+    ],
+)
+def test_a_table_as_people_save_it_reads_as_the_clean_one(text):
+    data = read(text)
+    assert_clean(data)
+    assert [column.name for column in data.features + data.targets] == ["size", "kind", "price"]
+
+
+@pytest.mark.parametrize("text", [CLEAN, SEMICOLONS, CLEAN.replace(",", " "), CLEAN.replace(",", "\t")])
+@pytest.mark.parametrize("title", ["", "Parts\n\n"])
+def test_without_a_header(text, title):
+    data = read(title + text.partition("\n")[2])
+    assert_clean(data)
+    assert not data.named
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1251", "cp1252"])
+def test_encodings(tmp_path, encoding):
+    names = ["Größe", "variété", "prix"] if encoding == "cp1252" else ["размер", "вид", "цена"]
+    (tmp_path / "t.csv").write_bytes(CLEAN.replace("size,kind,price", ",".join(names)).encode(encoding))
+    assert load_table(TableTask(str(tmp_path / "t.csv"))).names == names
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("a,b\n", "no rows"),
+        ("a\n1\n2\n", "one input column"),
+        (CLEAN.replace("4500", "45o0"), "Row 4, column “price”: “45o0”"),
+        (CLEAN.replace("4500", "inf"), "Row 4, column “price”: “inf”"),
+        (CLEAN.replace("4500", "1e200"), "Row 4"),
+        (CLEAN.replace("4500", "4,500"), "Row 4 has more than the 3 cells"),
+        ("x,y\n1,5,2,5\n3,5,4,5\n5,5,6,5\n", "Row 1 has 2 names"),
+        ("x\ty\n1\t1,234\n2\t5,678\n", "1,234 may be a fraction or thousands"),
+        ("x,y\n1,\n,2\n", "No row is complete"),
+        ("x,y\n1,a\n2,a\n", "no classes"),
+        (CLEAN.replace("3,old", '3,"old'), "quote"),
+        ("\0\1\2" * 50, "not a table"),
+        ("1," * 20_000 + "\n", "10,000 columns"),
+        ("1" * 3_000_000, "longer than"),
+    ],
+    ids=lambda value: ascii(value[-14:]),
+)
+def test_refusals_name_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_options_settle_what_is_ambiguous():
+    text = "x\ty\n1\t1,234\n2\t5,678\n"
+    assert read(text, decimal=",").target_values[0] == 1.234
+    assert read(text, decimal=".").target_values[0] == 1234
+    assert len(read("2019,2020\n1,2\n3,4\n", header=True)) == 2
+
+
+def test_only_gaps_and_faults_in_chosen_columns_matter():
+    text = "a,b,c,d\n1,,3,4\n5,6,oops,8\n9,10,11,\n1,2,3,4\n"
+    assert len(read(text, inputs=("a",), outputs=("d",))) == 3
+    assert len(read(text, inputs=("B",), outputs=("4",))) == 2
+
+
+def test_columns_by_name_number_and_range():
+    text = 'a,"b, c",d,e\n1,2,3,4\n'
+    assert read(text, inputs=("3-4,A",), outputs=("b, c",)).feature_values.tolist() == [[3, 4, 1]]
+    for options, cause in (
+        ({"inputs": ("9",)}, "no column “9”"),
+        ({"inputs": ("a",), "outputs": ("1",)}, "twice"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            read(text, **options)
+
+
+def test_the_network_decides_between_several_targets_and_numbered_classes():
+    text = "\n".join(f"{i}.5,{i * i},{-i},{i % 3}" for i in range(12))
+    assert read(text, layered("3-3")).encoding.classes == ("0", "1", "2")
+    assert len(read(text, layered("1-3")).targets) == 3
+    assert read(text, layered("3-1")).encoding.classes is None
+
+
+def test_indices_and_names_of_rows_are_no_default_inputs():
+    frame = pd.DataFrame(
+        {"who": [f"n{i}" for i in range(30)], "x": np.arange(30) / 7, "y": np.arange(30) / 3}
+    )
+    assert ports(TableTask(text=frame.to_csv())) == (["x"], ["y"])
+    assert len(read(pd.DataFrame(np.eye(4) / 3).to_csv(index=False))) == 4
+
+
+def test_workbook(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        book.add_worksheet("Notes").write(0, 0, "See the next sheet")
+        sheet = book.add_worksheet("Parts")
+        sheet.write(1, 1, "A title")
+        sheet.write_row(3, 1, ["size", "kind", "price"])
+        for row, (features, targets) in enumerate(zip(FEATURES, TARGETS, strict=True)):
+            sheet.write_row(4 + 2 * row, 1, [features[0], ["new", "old"][features[1]], *targets])
+        far = book.add_worksheet("Other")
+        far.write_row(0, 0, [1.234, "2,5"])
+    task = TableTask(str(tmp_path / "t.xlsx"))
+    assert_clean(dataset_of(task, None, 0))
+    assert load_table(task).lines.tolist() == [5, 7, 9, 11]
+    assert [c.values[0] for c in load_table(TableTask(task.path, sheet="other")).columns] == [1.234, 2.5]
+    with pytest.raises(InputError, match="no sheet “x”"):
+        load_table(TableTask(task.path, sheet="x"))
+    (tmp_path / "t.xlsx").write_bytes((tmp_path / "t.xlsx").read_bytes()[:900])
+    with pytest.raises(InputError, match="workbook cannot be read"):
+        load_table(task)
+
+
+def test_a_sheet_with_a_cell_in_the_far_corner_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, 1)
+        sheet.write(20_000, 16_000, 1)
+    with pytest.raises(InputError, match="at most"):
+        load_table(TableTask(str(tmp_path / "t.xlsx")))
+
+
+@pytest.mark.parametrize("make", [dict, pd.DataFrame, pl.DataFrame])
+def test_data_frames(make):
+    columns = {"size": [1.5, -2.25, 3.0, 4.75, 1.0], "kind": ["old", "new", "old", "new", None]}
+    prices = [1200.25, 30.0, 4500.0, 0.5, 1.0]
+    assert_clean(dataset(make({**columns, "price": prices})))
+    assert_clean(dataset(make({"price": prices, **columns}), outputs="price"))
+    assert_clean(dataset(make(columns), prices))
+
+
+def test_blocks_progress_and_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK", 3000)
+    numbers = np.random.default_rng(0).normal(size=(900, 2))
+    frame = pd.DataFrame({"x": numbers[:, 0], "note": ['two\n"lines"', "one"] * 450, "y": numbers[:, 1]})
+    frame.to_csv(path := tmp_path / "t.csv", index=False)
+    shares = list(load_steps(task := TableTask(str(path))))
+    assert len(shares) > 10 and shares == sorted(shares) and shares[-1] == 1
+    assert not list(load_steps(task))
+    np.testing.assert_array_equal(dataset_of(task, None, 0).target_values[:, 0], numbers[:, 1])
+    path.write_text(CLEAN)
+    assert len(load_table(task)) == 4
+
+
+def test_fuzz_gives_a_table_or_a_message():
+    rng = random.Random(0)
+    pieces = [*',;\t \n"#|.-%', "", "", "NA", "1", "é", "\r", "Total", "1,234"]
+    outcomes = set()
+    for _ in range(300):
+        text = list(CLEAN[: rng.randint(1, 2 * len(CLEAN))])
+        for _ in range(rng.randint(1, 9)):
+            text[rng.randrange(len(text))] = rng.choice(pieces)
+        try:
+            data = read("".join(text), header=rng.choice([None, None, True, False]))
+        except InputError:
+            outcomes.add("refused")
+        else:
+            assert np.isfinite(data.feature_values).all() and np.isfinite(data.target_values).all()
+            outcomes.add("read")
+    assert len(outcomes) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "rows", "inputs", "outputs"),
+    [
+        ("iris.data", {}, 150, 4, 3),
+        ("penguins.csv", {"outputs": ("species",)}, 333, 10, 3),
+        ("penguins.csv", {"inputs": ("3-6",), "outputs": ("species",)}, 342, 4, 3),
+        ("winequality-red.csv", {}, 1599, 11, 1),
+        ("auto-mpg.data", {"outputs": ("1",)}, 392, 7, 1),
+        ("airfoil_self_noise.dat", {}, 1503, 5, 1),
+        ("concrete.csv", {}, 1030, 8, 1),
+        ("ENB2012_data.xlsx", {}, 768, 8, 2),
+        ("park.csv", {"inputs": ("4,5",), "outputs": ("22",)}, 290, 2, 1),
+        ("two-spirals.txt", {}, 194, 2, 1),
+    ],
+)
+def test_real_tables(shared, name, options, rows, inputs, outputs):
+    task = TableTask(str(shared / "data" / "tables" / name), **options)
+    assert prepare(layered([inputs, outputs]), task).rows_used == rows
