@@ -53,7 +53,7 @@ def signed_colours(strength: float) -> np.ndarray:
 
 def signed_levels(values: np.ndarray) -> np.ndarray:
     """Values from −1 to 1 as indices into `signed_colours`."""
-    return (127.5 + 127 * np.clip(np.nan_to_num(values), -1, 1)).astype(np.uint8)
+    return (127.5 + 127 * np.fmax(np.fmin(values, 1), -1)).astype(np.uint8)
 
 
 def small_font() -> QFont:

@@ -59,7 +59,7 @@ class Probe:
                 network = initialize(_computable_part(project.network, report), project.settings.seed)
                 self.graph, self._start = flatten(network), np.array(network.parameters, float)
         self._answers = not any(neuron.id in report.spoiled for neuron in project.network.outputs)
-        self._ends = [synapse.ends for synapse in project.network.synapses]
+        self._wiring = _wiring(project.network)
         self._grids: dict[int, np.ndarray] = {}
 
     @property
@@ -72,7 +72,7 @@ class Probe:
 
     def describes(self, network: Network) -> bool:
         """Whether this is still the drawing that was probed, weights apart."""
-        return self.whole and self.graph is not None and self._ends == [s.ends for s in network.synapses]
+        return self.whole and self.graph is not None and self._wiring == _wiring(network)
 
     def complete(self, parameters: np.ndarray) -> np.ndarray:
         """Where a weight is missing, the one that training would start from."""
@@ -136,6 +136,10 @@ class Probe:
             margin = margin if low < high else 0.5 * abs(low) or 0.5
             ranges.append((float(low - margin), float(high + margin)))
         return ranges
+
+
+def _wiring(network: Network) -> object:
+    return [(n.id, n.kind) for n in network.neurons], [synapse.ends for synapse in network.synapses]
 
 
 def _thinned(rows: Rows) -> Rows:

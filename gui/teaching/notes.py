@@ -46,7 +46,8 @@ class Reader(QTextBrowser):
 class NotesView(QStackedWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document, self._shown = document, ""
+        self._document = document
+        self._shown: dict[str, str] | None = None
         self.reader, self.writer = Reader(), QPlainTextEdit()
         self.reader.setPlaceholderText(tr("No notes yet. Press Edit to write a lesson into this file."))
         self.writer.setPlaceholderText(tr("Markdown works here: # a heading, **bold**, 1. a list."))
@@ -76,41 +77,32 @@ class NotesView(QStackedWidget):
         self.tools.setText(tr("Done") if writing else tr("Edit"))
         self.setCurrentWidget(self.writer if writing else self.reader)
         if writing:
+            self.writer.blockSignals(True)
+            self.writer.setPlainText(in_language(self._shown))
+            self.writer.blockSignals(False)
             self.writer.setFocus()
         else:
             self._render()
 
     def _keep(self) -> None:
         """Every keystroke goes into the file, so that saving or a crash in mid-sentence loses nothing."""
-        text, project = self.writer.toPlainText(), self._document.project
-        if text != self._shown:
-            self._shown = text
-            notes = {
-                code: note
-                for code, note in ((project.notes or {}) | {language.current(): text}).items()
-                if note
-            }
-            self._document.edit(tr("Write notes"), replace(project, notes=notes or None), merge="notes")
+        notes = (self._shown or {}) | {language.current(): self.writer.toPlainText()}
+        self._shown = {code: note for code, note in notes.items() if note} or None
+        self._document.edit(
+            tr("Write notes"), replace(self._document.project, notes=self._shown), merge="notes"
+        )
 
     def _follow(self) -> None:
-        notes = self._document.committed.notes or {}
-        text = (
-            notes.get(language.current(), "")
-            if self.tools.isChecked() and not self._shown
-            else in_language(notes)
-        )
-        if text != self._shown:
-            self._shown = text
-            self.writer.blockSignals(True)
-            self.writer.setPlainText(text)
-            self.writer.blockSignals(False)
-            self._render()
+        notes = self._document.committed.notes
+        if notes != self._shown:
+            self._shown = notes
+            self._set_writing(self.tools.isChecked())
 
     def _render(self) -> None:
         page, features = self.reader.document(), QTextDocument.MarkdownFeature
         page.setDefaultFont(theme.font())
         page.setIndentWidth(24 * theme.scale)
-        text = in_language(self._document.committed.notes)
+        text = in_language(self._shown)
         page.setMarkdown(
             text[:MAX_SHOWN] + "…" * (len(text) > MAX_SHOWN),
             features.MarkdownDialectGitHub | features.MarkdownNoHTML,

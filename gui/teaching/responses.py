@@ -61,7 +61,8 @@ class Responses(QObject):
 def _curve(values: np.ndarray, room_x: float, room_y: float) -> QImage:
     """Stretched to fill its room, as the next synapse may stretch it too. A faint line marks zero."""
     (width, height), colours = CURVE_SIZE, theme.colours
-    values = np.nan_to_num(values[:: len(values) // CURVE_POINTS], posinf=0, neginf=0)
+    values = values[:: len(values) // CURVE_POINTS]
+    values = np.where(np.abs(values) < 1e300, values, 0)
     low, high = values.min(), values.max()
     stretch = height * room_y / (max(high - low, FLAT * max(-low, high)) or 1.0)
     zero = height / 2 + stretch * (low + high) / 2

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from neurodraw.core.messages import InputError
 from neurodraw.gui.jobs import Job
@@ -19,10 +19,12 @@ class Latest(QObject):
         super().__init__(parent)
         self._job: Job | None = None
         self._waiting: Callable[[], Any] | None = None
+        self._wanted = False
+        """Whether anyone awaits the running job. It keeps its place regardless, as it cannot be killed."""
 
     @property
     def busy(self) -> bool:
-        return self._job is not None
+        return self._wanted or self._waiting is not None
 
     def request(self, work: Callable[[], Any], quick: bool = False) -> None:
         if not quick:
@@ -40,24 +42,26 @@ class Latest(QObject):
 
     def cancel(self) -> None:
         """No answer comes for what was asked so far."""
-        if self._job:
-            self._job.cancel()
-        self._waiting = None
-        self._start_waiting()
+        self._waiting, self._wanted = None, False
 
     def _start_waiting(self) -> None:
         if self._job:
             self._job.deleteLater()
-        self._job, self._waiting = self._waiting and Job(self._waiting, self), None
+        self._job = Job(self._waiting, self) if self._waiting else None
+        self._waiting, self._wanted = None, self._job is not None
         if self._job:
             self._job.finished.connect(self._finish)
             self._job.failed.connect(self._fail)
             self._job.start()
 
     def _finish(self, result: Any) -> None:
-        self._start_waiting()
-        self.done.emit(result)
+        self._answer(self.done, result)
 
     def _fail(self, message: str) -> None:
+        self._answer(self.failed, message)
+
+    def _answer(self, signal: SignalInstance, answer: Any) -> None:
+        wanted = self._wanted
         self._start_waiting()
-        self.failed.emit(message)
+        if wanted:
+            signal.emit(answer)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import tr_later
 from neurodraw.core.tasks.model import Encoding
 from neurodraw.core.training.progress import Progress
@@ -27,8 +28,8 @@ Start = Callable[[], tuple[Sequence["Run"], Encoding | None]]
 SLICE_SECONDS = 0.01
 FIRST_EPOCHS, FIRST_EPOCHS_MS = 10, 70
 """The curve changes most in the first epochs, so each stays on the screen a little longer."""
-DRAWING_SHARE = 0.12
-"""Drawing holds the interpreter's lock, so it gets only this share of the time while the worker is busy."""
+SHARE_OF_A_BUSY_CORE, SHARE_OF_A_SPARE_CORE = 0.14, 0.3
+"""The time that drawing may take during a run. Even on a spare core it holds the interpreter's lock."""
 SLOWEST_FRAME_MS = 400
 
 
@@ -93,6 +94,11 @@ class _Trail:
         return epochs if epochs == 1 or epochs * progress.seconds < SLICE_SECONDS * progress.epoch else None
 
 
+def _clocks() -> tuple[float, float, float]:
+    """The wall's time, this thread's, and that of all the others."""
+    return time.perf_counter(), time.thread_time(), time.process_time() - time.thread_time()
+
+
 class Playback(QObject):
     advanced = Signal(object)
     """The frames since the last signal, oldest first; the newest is the one to show."""
@@ -109,7 +115,7 @@ class Playback(QObject):
         self._owed = 0
         """Frames to show one by one, as soon as they exist."""
         self._asked = False
-        self._ticked, self._drawing = time.perf_counter(), time.thread_time()
+        self._clocks = _clocks()
         self._timer = QTimer(self, interval=FRAME_MS // 2)
         self._timer.timeout.connect(self._tick)
         self._job.start(paused=True)
@@ -153,8 +159,9 @@ class Playback(QObject):
             return
         due = [frames.popleft()]
         self._asked, self._owed = False, max(0, self._owed - 1)
-        seconds, drawing = time.perf_counter() - self._ticked, time.thread_time() - self._drawing
-        self._ticked, self._drawing = self._ticked + seconds, self._drawing + drawing
+        before, self._clocks = self._clocks, _clocks()
+        seconds, drawing, working = (now - then for now, then in zip(self._clocks, before, strict=True))
+        share = SHARE_OF_A_SPARE_CORE if working < (CORES - 0.9) * seconds else SHARE_OF_A_BUSY_CORE
         if not on_demand and self.shown:
             horizon = due[0].clock * self.speed.growth ** min(seconds, SLOWEST_FRAME_MS / 1000)
             while frames and (frames[0].clock <= horizon or self.speed is INSTANT):
@@ -162,7 +169,7 @@ class Playback(QObject):
         elif on_demand and not frames and (self._owed or not self.paused):
             self._ask()
         self.shown = due[-1]
-        self._timer.start(self._interval(self.shown, drawing))
+        self._timer.start(self._interval(self.shown, drawing / share))
         self.advanced.emit(due)
 
     def _ask(self) -> None:
@@ -170,11 +177,11 @@ class Playback(QObject):
             self._asked = True
             self._job.step()
 
-    def _interval(self, frame: Frame, drawing_seconds: float) -> int:
+    def _interval(self, frame: Frame, fair_seconds: float) -> int:
         if self.paused:
             return FRAME_MS
         if self.speed.epochs_a_second:
             return 1000 * (self._trail.stride or 1) // self.speed.epochs_a_second
         early = self.speed is ANIMATED and len(frame.runners) == 1 and frame.leader.epoch < FIRST_EPOCHS
-        fair = 1000 * drawing_seconds / DRAWING_SHARE if self._job.running else 0
+        fair = 1000 * fair_seconds if self._job.running else 0
         return round(min(SLOWEST_FRAME_MS, max(FIRST_EPOCHS_MS if early else FRAME_MS, fair)))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask
@@ -12,6 +12,8 @@ from neurodraw.gui.training.latest import Latest
 
 QUICK_WORK = 2_500_000
 """Multiplications that take a few milliseconds."""
+WORK_A_MILLISECOND = 100_000
+"""While a run goes on, looks are spaced so that they take only this much from it."""
 QUICK_SAMPLES = 5000
 QUICK_PARAMETERS = 2000
 
@@ -30,6 +32,8 @@ class Preview(QObject):
         self.problem: str | None = None
         """Why the task cannot be used."""
         self._probing, self._looking = Latest(self), Latest(self)
+        self._rest, self._outdated = QTimer(self, singleShot=True), False
+        self._rest.timeout.connect(self._catch_up)
         self._probing.done.connect(self._take_probe)
         self._probing.failed.connect(self._take_problem)
         self._looking.done.connect(self._take_sight)
@@ -47,12 +51,19 @@ class Preview(QObject):
         return self._probing.busy or self._looking.busy
 
     def look(self) -> None:
-        if self.probe and not self.loading:
+        live = self._document.live
+        self._outdated = live and self._rest.isActive()
+        if self.probe and not self.loading and not self._outdated:
             work = self.probe.work
-            sharp = not self._document.live and work * SHARP**2 < 4 * QUICK_WORK
-            self._looking.request(
-                partial(self.probe.look, self._document.parameters, sharp), work < QUICK_WORK
-            )
+            sharp = not live and work * SHARP**2 < 4 * QUICK_WORK
+            if live and work >= QUICK_WORK:
+                self._rest.start(min(work // WORK_A_MILLISECOND, 10_000))
+            look = partial(self.probe.look, self._document.parameters, sharp)
+            self._looking.request(look, quick=work < QUICK_WORK)
+
+    def _catch_up(self) -> None:
+        if self._outdated:
+            self.look()
 
     def _follow_names(self) -> None:
         """A formula's variables go to the inputs of the same name, so renaming one is no mere cosmetic."""

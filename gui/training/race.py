@@ -1,6 +1,7 @@
 """Choosing who races, and by what."""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
@@ -34,11 +35,15 @@ class RaceForm(QWidget):
         layout.addWidget(self.measure)
         layout.addWidget(self.start)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
     def _chosen(self) -> list[str]:
         return [name for name, box in self.boxes.items() if box.isChecked()]
 
     def _refresh(self) -> None:
         self.start.setEnabled(len(self._chosen()) >= 2)
+        self._session.expect(*self._chosen())
 
     def _start(self) -> None:
         self.started.emit()

@@ -3,30 +3,23 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.model import Encoding
-from neurodraw.core.tasks.prepare import prepare
 from neurodraw.core.training.methods import METHODS
 from neurodraw.core.training.progress import Progress, StopReason
-from neurodraw.core.training.settings import Settings, changed
 from neurodraw.core.training.starts import initialize
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.training.history import History, Measure
 from neurodraw.gui.training.playback import ANIMATED, Frame, Playback, Speed
 from neurodraw.gui.training.preview import Preview
-
-if TYPE_CHECKING:
-    from neurodraw.core.training.run import Run
+from neurodraw.gui.training.runs import start_runs, warm_up
 
 EARLIER_RUNS = 6
-RACE_SECONDS = 2.0
 
 
 class State(Enum):
@@ -66,6 +59,7 @@ class TrainingSession(QObject):
         self._racers: tuple[str, ...] = ()
         self._playback: Playback | None = None
         self._resets = 0
+        self._warmed: set[str] | None = None
         self._yardstick = _yardstick(document.committed)
         self._new_curve = True
         self._first_frame = self._resuming = False
@@ -90,7 +84,14 @@ class TrainingSession(QObject):
         return preview.probe.misfit if preview.probe else preview.problem
 
     def warm_up(self) -> None:
-        Job(_warm_up, self).start()
+        """From now on, compile ahead for whichever method is chosen."""
+        self._warmed = set()
+        self.expect(self.document.committed.settings.method)
+
+    def expect(self, *methods: str) -> None:
+        if self._warmed is not None and (cold := [name for name in methods if name not in self._warmed]):
+            self._warmed.update(cold)
+            Job(partial(warm_up, cold), self).start()
 
     def toggle(self) -> None:
         if self.state is State.RUNNING:
@@ -154,12 +155,12 @@ class TrainingSession(QObject):
         project = self.document.project
         if not self._racers and (len(self.histories) > 1 or not self.histories):
             self.measure, self._new_curve = "epoch", True
-        self._first_frame, self._resuming = True, self.state in (State.RUNNING, State.WAITING)
+        self._first_frame, self._resuming = True, self.busy
         if self._resuming and self.histories:  # Fresh starts could overtake the weights being watched.
             project = replace(
                 project, settings=replace(project.settings, restarts=project.settings.restarts or 1)
             )
-        start = partial(_start_runs, project, self._racers)
+        start = partial(start_runs, project, self._racers)
         self._playback = Playback(start, self.measure if self._racers else "epoch", self.speed, self)
         self._playback.advanced.connect(self._show)
         self._playback.failed.connect(self._fail)
@@ -199,6 +200,7 @@ class TrainingSession(QObject):
         if yardstick != self._yardstick:  # Errors on other data cannot be compared.
             self._yardstick, self.histories, self.earlier = yardstick, [], []
         self._tell("")
+        self.expect(self.document.committed.settings.method)
         self.progressed.emit()
         if state in (State.RUNNING, State.WAITING):
             self.train()
@@ -251,29 +253,3 @@ class TrainingSession(QObject):
 
 def _yardstick(project: Project) -> object:
     return project.task, project.settings.test_fraction
-
-
-def _warm_up() -> None:
-    from neurodraw.core.training.run import warm_up
-
-    warm_up()
-
-
-def _start_runs(project: Project, racers: Sequence[str]) -> tuple[list["Run"], Encoding | None]:
-    from neurodraw.core.training.run import Run
-
-    settings = project.settings
-    assert project.task is not None
-    prepared = prepare(project.network, project.task, settings.test_fraction, settings.seed, project.encoding)
-    if not racers:
-        return [Run(project.network, prepared.split, settings)], prepared.encoding
-    network = initialize(project.network, settings.seed)
-    entries = [race_settings(settings, method) for method in racers]
-    for entry in entries:  # A lap before the start, so that no clock counts a compiler's time.
-        Run(network, prepared.split, entry).advance(1)
-    return [Run(network, prepared.split, entry) for entry in entries], prepared.encoding
-
-
-def race_settings(settings: Settings, method: str) -> Settings:
-    """One start and the same time for each."""
-    return changed(settings, method=method, restarts=1, seconds=settings.seconds or RACE_SECONDS)

@@ -1,0 +1,44 @@
+"""Making runs, on a worker thread: this is where numba is first imported."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from neurodraw.core.network import templates
+from neurodraw.core.project import Project
+from neurodraw.core.tasks.model import Encoding, FormulaTask
+from neurodraw.core.tasks.prepare import prepare
+from neurodraw.core.training.settings import Settings, changed
+from neurodraw.core.training.starts import initialize
+
+if TYPE_CHECKING:
+    from neurodraw.core.training.run import Run
+
+RACE_SECONDS = 2.0
+LAP_EPOCHS = 300
+"""Enough for annealing to reach its first polish, which has a kernel of its own."""
+
+
+def start_runs(project: Project, racers: Sequence[str] = ()) -> tuple[list["Run"], Encoding | None]:
+    """The project's own run, or one for each racer: from one start, with the same time limit."""
+    from neurodraw.core.training.run import Run
+
+    network, settings = project.network, project.settings
+    assert project.task is not None
+    prepared = prepare(network, project.task, settings.test_fraction, settings.seed, project.encoding)
+    if not racers:
+        return [Run(network, prepared.split, settings)], prepared.encoding
+    network, seconds = initialize(network, settings.seed), settings.seconds or RACE_SECONDS
+    entries = [changed(settings, method=method, restarts=1, seconds=seconds) for method in racers]
+    list(warm_up(racers))  # So that no clock counts a compiler's time.
+    for entry in entries:
+        Run(network, prepared.split, entry).advance(1)
+    return [Run(network, prepared.split, entry) for entry in entries], prepared.encoding
+
+
+def warm_up(methods: Sequence[str]) -> Iterator[None]:
+    """Compile these methods' kernels, or load them from the cache."""
+    for method in methods:
+        settings = Settings(method=method, device="cpu", tolerance=0)
+        (run,), _ = start_runs(Project(templates.layered("1-2-1"), FormulaTask("x^2", samples=64), settings))
+        run.advance(LAP_EPOCHS if method == "anneal" else 1)
+        yield
