@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from neurodraw.core.messages import InputError, tr
@@ -35,6 +35,7 @@ def run(application: QApplication, file: str | None) -> int:
         _abandon(left_open)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # All is safe now: a second Ctrl-C need not wait for a job.
     jobs.stop_all()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return code
 
 
@@ -84,18 +85,14 @@ def _recover(copy: recovery.Copy, window: MainWindow) -> None:
 
 
 def _abandon(window: MainWindow) -> None:
-    window.hide()
-    window.stop_work()
+    message = tr("The unsaved work is kept, and will be offered at the next start.")
+    try:
+        window.dispose(keep_for_recovery=True)
+    except InputError as error:
+        message = str(error)
     if window.document.modified:
-        try:
-            window.recovery.leave()
-            message = tr("The unsaved work is kept, and will be offered at the next start.")
-        except InputError as error:
-            message = str(error)
         with suppress(OSError):  # The terminal may be what has gone.
             print(f"neurodraw: {message}", file=sys.stderr)
-    else:
-        window.recovery.discard()
 
 
 def _report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:

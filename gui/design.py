@@ -44,8 +44,8 @@ class DesignWorkspace(QWidget):
         over_canvas = QVBoxLayout(self.canvas)
         over_canvas.setContentsMargins(12, 8, 12, 8)
         over_canvas.addWidget(self.hint)
-        over_canvas.addStretch()
-        over_canvas.addWidget(self.problems)
+        over_canvas.addStretch(1)
+        over_canvas.addWidget(self.problems, 0, Qt.AlignmentFlag.AlignLeft)
 
         self._selection = Section(tr("Selection"), self.inspector)
         self.side = scrolling(self._side_column())

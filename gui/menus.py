@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QMessageBox
 
 from neurodraw.core.messages import tr
 from neurodraw.core.network.templates import THESIS
-from neurodraw.core.project import Project, load
+from neurodraw.core.project import load
 from neurodraw.gui import language, preferences
 from neurodraw.gui.actions import Entry, action, fill, switch
 from neurodraw.gui.shortcuts import ShortcutSheet
@@ -74,7 +74,7 @@ class Menus(QMenuBar):
         self.exports = QMenu(tr("Export"), self)
         self.exports.aboutToShow.connect(self._fill_exports)
         return [
-            make(tr("New"), partial(window.show_project, Project()), Keys.New),
+            make(tr("New"), window.start_afresh, Keys.New),
             make(tr("New window"), window.open_another, "Ctrl+Shift+N"),
             make(tr("Open…"), filing.choose_and_open, Keys.Open),
             self._file_list(

@@ -34,11 +34,7 @@ class ShortcutSheet(QDialog):
             (tr("Canvas"), [(tr(what), keys) for what, keys in keyboard.SHEET]),
         ]
         for menu in menus:
-            rows = [
-                (entry.iconText().split(":")[0], key_text(entry))
-                for entry in menu.actions()
-                if key_text(entry)
-            ]
+            rows = [(entry.iconText(), key_text(entry)) for entry in menu.actions() if key_text(entry)]
             groups += [(menu.title().replace("&", ""), rows)] if rows else []
         columns: list[list[str]] = [[] for _ in range(COLUMNS)]
         for title, rows in groups:
@@ -49,7 +45,7 @@ class ShortcutSheet(QDialog):
         self.text = QTextBrowser()
         self.text.setHtml(f"<table width='100%' cellspacing=8><tr>{cells}</tr></table>")
         QVBoxLayout(self).addWidget(self.text)
-        self.resize(parent.size().boundedTo(QSize(1180, 680) * theme.scale))
+        self.resize(parent.size().boundedTo(QSize(1180, 620) * theme.scale))
 
 
 def _rows(title: str, rows: list[tuple[str, str]]) -> list[str]:

@@ -95,6 +95,10 @@ class MainWindow(QMainWindow):
     def show_project(self, project: Project) -> None:
         self.filing.replace(project)
 
+    def start_afresh(self) -> None:
+        """An empty canvas, for the same task."""
+        self.show_project(Project(task=self.document.committed.task))
+
     def show_error(self, message: str) -> None:
         self.banner.show_error(message)
 
@@ -124,19 +128,19 @@ class MainWindow(QMainWindow):
         for window in self.opened:
             QTimer.singleShot(0, window, window._rebuild)  # The menu that asked for it is still at work.
 
-    def dispose(self) -> None:
+    def dispose(self, keep_for_recovery: bool = False) -> None:
         """Close without a question."""
         if self in self.opened:
             self.opened.remove(self)
-            self.stop_work()
-            self.recovery.discard()
+            for part in (self.design.session, *self.workspaces.values()):
+                part.shut_down()
             self.hide()
+            self.document.undo_stack.blockSignals(True)  # It would announce its own destruction.
             self.deleteLater()
-
-    def stop_work(self) -> None:
-        self.design.session.shut_down()
-        for workspace in self.workspaces.values():
-            workspace.shut_down()
+            if keep_for_recovery and self.document.modified:
+                self.recovery.leave()
+            else:
+                self.recovery.discard()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self in self.opened and not (self._may_interrupt() and self.filing.may_discard()):

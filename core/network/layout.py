@@ -46,7 +46,7 @@ def tidy(network: Network) -> Network:
             rows.update(_centred(column))
     # Tall layers stand further apart, or their synapses would be all but vertical.
     height = max(map(len, columns), default=0) * ROW_GAP
-    gap = max(COLUMN_GAP, round(1.3 * height / max(len(columns), 3), -1))
+    gap = max(COLUMN_GAP, round(1.8 * height / max(len(columns), 4), -1))
     return with_positions(
         network, {i: (x * gap, rows[i] * ROW_GAP) for x, column in enumerate(columns) for i in column}
     )

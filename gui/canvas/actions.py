@@ -41,6 +41,8 @@ class CanvasActions(QObject):
 
         self.undo = make(tr("Undo"), document.undo, Keys.Undo, icon="undo")
         self.redo = make(tr("Redo"), document.redo, "Ctrl+Shift+Z", "Ctrl+Y", icon="redo")
+        for each in (self.undo, self.redo):
+            each.setIconText(each.text())  # The short name stays, while the menu names the step.
         self.cut = make(tr("Cut"), commands.cut, Keys.Cut)
         self.copy = make(tr("Copy"), commands.copy, Keys.Copy)
         self.paste = make(tr("Paste"), lambda: self._paste(canvas.pointer), Keys.Paste)

@@ -1,6 +1,5 @@
 """What can be done to the drawing, from menus, keys, gestures and the inspector: one call, one undo step."""
 
-import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
+from neurodraw.core.fileformat.text import format_json, parse_json
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network import editing, layout
 from neurodraw.core.network.activations import DEFAULT_ACTIVATION
@@ -152,7 +152,7 @@ class Commands(QObject):
         """The clipboard gets a network file's text, so it pastes into any window, or into a text editor."""
         if self.selection.neurons:
             piece = Project(editing.extract(self.network, self.selection.neurons))
-            QGuiApplication.clipboard().setText(json.dumps(to_object(piece)))
+            QGuiApplication.clipboard().setText(format_json(to_object(piece)))
 
     def cut(self) -> None:
         self.copy()
@@ -160,8 +160,10 @@ class Commands(QObject):
 
     def paste(self, at: Point | None = None) -> None:
         try:
-            piece = from_object(json.loads(QGuiApplication.clipboard().text())).network
-        except (ValueError, RecursionError):
+            piece = from_object(
+                parse_json(QGuiApplication.clipboard().text().encode(errors="replace"))
+            ).network
+        except InputError:
             self.refused.emit(tr("The clipboard holds no neurons."))
         else:
             self._insert(tr("Paste"), layout.placed(piece), at)

@@ -7,7 +7,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from neurodraw.core.network import editing
-from neurodraw.gui.canvas import shapes
+from neurodraw.core.network.model import Kind
+from neurodraw.gui.canvas import routing, shapes
 from neurodraw.gui.canvas.paint_neurons import round_pen
 from neurodraw.gui.canvas.paint_synapses import curve_path, paint_arrow
 from neurodraw.gui.canvas.picture import Picture, faded
@@ -142,6 +143,10 @@ class Wire(OnNeuron):
         self.target = self.canvas.neuron_at(self.point)
 
     @property
+    def new_kind(self) -> Kind:
+        return "output" if self.canvas.tool == "output" else "hidden"
+
+    @property
     def far_enough(self) -> bool:
         return QLineF(self.point, self.geometry.port(self.neuron_id)).length() > LEAST_NEW_WIRE
 
@@ -149,43 +154,38 @@ class Wire(OnNeuron):
         commands, selected = self.canvas.commands, self.selection.neurons
         if self.target is None and self.far_enough:
             centre, _ = self.canvas.snapped(self.point)
-            kind = "output" if self.canvas.tool == "output" else "hidden"
-            commands.place(kind, (centre.x(), centre.y()), fed_by=self.group)
+            commands.place(self.new_kind, (centre.x(), centre.y()), fed_by=self.group)
         elif self.target not in (None, self.neuron_id):
             assert self.target is not None
             to_selection = self.target in selected and self.neuron_id not in selected
             commands.join(self.group - {self.target}, selected if to_selection else [self.target])
 
     def paint(self, painter: QPainter, picture: Picture) -> None:
-        network, ink, tip = self.geometry.network, picture.colours.accent, self.point
+        geometry, ink = self.geometry, picture.colours.accent
+        centre, half = self.point, (1.0, 1.0)
         if self.target is not None and self.target != self.neuron_id:
-            ink = picture.colours.error if editing.refusal(network, self.neuron_id, self.target) else ink
-            centre = self.geometry.centre(self.target)
-            tip = 2 * centre - self.geometry.port(self.target)
-            outline = shapes.outline(network.by_id[self.target].kind).translated(centre)
-            painter.strokePath(outline, round_pen(faded(ink, 0.4), 7))
+            ink = (
+                picture.colours.error
+                if editing.refusal(geometry.network, self.neuron_id, self.target)
+                else ink
+            )
+            kind = geometry.network.by_id[self.target].kind
+            centre, half = geometry.centre(self.target), shapes.HALF_SIZES[kind]
+            painter.strokePath(shapes.outline(kind).translated(centre), round_pen(faded(ink, 0.4), 7))
         elif self.target is None and self.far_enough:
-            kind = "output" if self.canvas.tool == "output" else "hidden"
-            centre, _ = self.canvas.snapped(self.point)
-            self.canvas.paint_ghost(painter, kind, centre)
-            tip = centre + QPointF(shapes.box(kind).left(), 0)
-        for source in sorted(self.group)[:MOST_PREVIEW_WIRES]:
-            port = self.geometry.port(source)
-            handle = max(0.42 * abs(tip.x() - port.x()), 20)
-            points = [
-                port.x(),
-                port.y(),
-                port.x() + handle,
-                port.y(),
-                tip.x() - handle,
-                tip.y(),
-                tip.x(),
-                tip.y(),
-            ]
+            centre, half = self.canvas.snapped(self.point)[0], shapes.HALF_SIZES[self.new_kind]
+            self.canvas.paint_ghost(painter, self.new_kind, centre)
+        sources = np.flatnonzero(geometry.neuron_mask(self.group - {self.target}))[:MOST_PREVIEW_WIRES]
+        centres, halves = (
+            np.vstack([geometry.centres, (centre.x(), centre.y())]),
+            np.vstack([geometry.halves, half]),
+        )
+        curves = routing.curved(centres, halves, sources, np.full_like(sources, len(centres) - 1))
+        for points in curves.reshape(-1, 8).tolist():
             painter.strokePath(
                 curve_path(points), round_pen(QColor(ink), max(2, 1 / self.canvas.camera.scale))
             )
-        paint_arrow(painter, tip - QPointF(1, 0), tip, QColor(ink))
+            paint_arrow(painter, QPointF(*points[4:6]), QPointF(*points[6:]), QColor(ink))
 
 
 class Place(BoxSelect):

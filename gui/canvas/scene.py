@@ -34,9 +34,11 @@ class Scene(QObject):
         self._responses: Mapping[str, QImage] = {}
         self._annotations: Annotations | None = None
         self._marked: Picture | None = None
-        document.changed.connect(self.follow_document)
-        document.selection_changed.connect(self._remark)
+        self._newborn: set[str] = set()
+        document.changed.connect(self._follow_edit)
+        document.selection_changed.connect(self._follow_selection)
         document.parameters_changed.connect(self.trained)
+        document.replaced.connect(self._follow_new_file)
         theme.changed.connect(self._remark)
 
     @property
@@ -69,10 +71,21 @@ class Scene(QObject):
         self.shows_weights = shown
         self.changed.emit()
 
-    def follow_document(self) -> None:
+    def _follow_edit(self) -> None:
         if self.document.committed.network is not self.geometry.network:
-            self.geometry, self._preview = Geometry(self.document.committed.network, self.geometry), None
+            earlier, self.geometry = self.geometry, Geometry(self.document.committed.network, self.geometry)
+            self._preview = None
+            added = self.geometry.index.keys() - earlier.index.keys()
+            self._newborn = added or self._newborn
             self._remark()
+
+    def _follow_new_file(self) -> None:
+        self._follow_edit()
+        self._newborn, self._responses = set(), {}
+
+    def _follow_selection(self) -> None:
+        self._newborn &= self.document.selection.neurons
+        self._remark()
 
     def _remark(self) -> None:
         self._marked = None
@@ -90,8 +103,10 @@ class Scene(QObject):
             annotated = np.flatnonzero(lit.synapses)[:MOST_SYNAPSE_NOTES].tolist()
             texts = {i: notes.synapses[geometry.network.synapses[i].ends] for i in annotated}
             return replace(picture, lit=lit, neuron_notes=notes.neurons, synapse_notes=texts)
-        # N_v is lit in a computable network only: while one is being drawn, all of it should be in view.
-        if len(selection.neurons) == 1 and not selection.synapses and self.document.report.computable:
+        # A neuron that has just been made is selected too, but the rest must stay in view to be wired to it.
+        if len(selection.neurons) == 1 and selection.neurons.isdisjoint(
+            self._newborn | self.document.report.spoiled
+        ):
             neurons = geometry.neuron_mask(subnetwork(geometry.network, selection.neurons))
             return replace(picture, lit=Marks(neurons, neurons[geometry.targets]))
         return picture

@@ -39,7 +39,7 @@ class View(QWidget):
         self._next_slice.timeout.connect(self._paint_ahead)
         self.scene.changed.connect(self._restart)
         self.scene.trained.connect(self._refresh_soon)
-        document.replaced.connect(self._show_new_file)
+        document.replaced.connect(self.fit)
         self.destroyed.connect(self._backdrop.abandon)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(240, 140)
@@ -147,7 +147,3 @@ class View(QWidget):
     def _refresh_soon(self) -> None:
         if not self._rest.isActive():
             self._rest.start(min(round(1000 * REST_PER_WORK * self._backdrop.cost), 3000))
-
-    def _show_new_file(self) -> None:
-        self.scene.follow_document()
-        self.fit()

@@ -172,8 +172,8 @@ class Inspector(QWidget):
             )
         elif synapses:
             summary = " → ".join(network.by_id[i].name[:40] for i in synapses[0].ends)
-        elif self._document.report.computable:
-            note = tr("Lit: its subnetwork Nᵥ, all that it depends on. Neurons in it: {count:,}.")
+        elif selection.neurons.isdisjoint(self._document.report.spoiled):
+            note = tr("Neurons in its subnetwork Nᵥ: {count:,}")
             note = note.format(count=len(subnetwork(network, selection.neurons)))
         if any(neuron.activation == "step" for neuron in hidden):
             note = tr("A step has no gradient, so backpropagation cannot train it. Annealing can.")

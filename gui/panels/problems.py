@@ -46,7 +46,13 @@ class ProblemList(QFrame):
             item.setToolTip(plain_tooltip(text))
             item.setSizeHint(QSize(0, height))
         self.list.setFixedHeight(height * min(len(self._problems), ROWS_IN_VIEW) + 2)
+        self.updateGeometry()
         self.setVisible(bool(self._problems))
+
+    def sizeHint(self) -> QSize:
+        """No wider than its text, since it lies over the canvas."""
+        widths = (self.fontMetrics().horizontalAdvance(problem.message[:300]) for problem in self._problems)
+        return QSize(max(widths, default=0) + round(64 * theme.scale), super().sizeHint().height())
 
     def _choose(self, item: QListWidgetItem) -> None:
         """Where synapses are at fault they alone are selected, so that Delete spares the neurons."""

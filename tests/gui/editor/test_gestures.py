@@ -1,0 +1,147 @@
+"""On the opening example, N34: x feeds h1 and h2, they feed h3, and h3 feeds y."""
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from neurodraw.core.network import templates
+from neurodraw.core.project import Project
+
+
+def wires(window):
+    return {synapse.ends for synapse in window.document.network.synapses}
+
+
+def position(window, neuron_id):
+    return window.document.network.by_id[neuron_id].position
+
+
+def test_a_drag_snaps_and_is_one_undo_step_unless_called_off(window, hand):
+    start = position(window, "h3")
+    hand.drag("h3", (331, -37))
+    assert position(window, "h3") == (330, position(window, "h1")[1])
+    hand.drag("h3", (200, 100), meanwhile=lambda: hand.press("Esc"))
+    hand.press("Ctrl+Z")
+    assert position(window, "h3") == start
+    assert not window.document.modified
+
+
+def test_a_box_selects_neurons_that_then_move_and_change_together(window, hand):
+    hand.drag((90, -90), (190, 90))
+    assert window.document.selection.neurons == {"h1", "h2"}
+    hand.drag("h1", (200, -40))
+    assert position(window, "h2") == (200, 40)
+    window.design.inspector.activation.setFocus()
+    hand.press("Down")
+    assert [neuron.activation for neuron in window.document.network.hidden] == ["tanh", "tanh", "sigmoid"]
+    hand.click("h2", modifier=Qt.ShiftModifier)
+    hand.press("Del")
+    assert list(window.document.network.by_id) == ["x", "h2", "h3", "y"]
+
+
+def test_wires_grow_neurons_split_and_are_refused_with_a_reason(window, hand):
+    before = wires(window)
+    hand.wire("h1", "x")
+    assert "input" in window.design.hint.text()
+    hand.wire("h2", (280, 110))
+    assert wires(window) - before == {("h2", "h4")}
+    hand.double_click((400, -100))
+    hand.drag("h5", ("h3", "y"))
+    assert wires(window) ^ before == {("h2", "h4"), ("h3", "y"), ("h3", "h5"), ("h5", "y")}
+
+
+def test_two_selections_are_joined_all_to_all(window, hand):
+    before = wires(window)
+    hand.drag((-40, -90), (190, 90))
+    hand.press("C")
+    hand.drag((240, -60), (460, 60))
+    hand.press("C")
+    assert wires(window) == before | {(a, b) for a in ("x", "h1", "h2") for b in ("h3", "y")}
+
+
+def test_a_weight_is_typed_frozen_and_pruned(window, hand):
+    def synapse():
+        return window.document.network.synapses[-1]
+
+    hand.double_click(("h3", "y"))
+    hand.type("1e999")
+    assert "number" in window.design.inspector.complaint.text()
+    assert not window.document.modified
+    hand.press("Ctrl+A")
+    hand.type("-2,5")
+    hand.press("X")
+    assert (synapse().weight, synapse().frozen) == (-2.5, True)
+    hand.press("X", "P")
+    assert (synapse().weight, synapse().frozen) == (0, True)
+
+
+def test_a_name_typed_and_left_goes_to_the_neuron_it_was_typed_for(window, hand, qtbot):
+    hand.double_click("h1")
+    qtbot.keyClicks(QApplication.focusWidget(), "left")
+    hand.click("h2")
+    assert [neuron.name for neuron in window.document.network.hidden] == ["left", "h2", "h3"]
+    assert window.design.inspector.name.text() == "h2"
+
+
+def test_neurons_are_copied_to_another_window_with_their_weights(window, hand, qtbot):
+    hand.press("Ctrl+A", "Ctrl+C")
+    other = window.open_another()
+    other.activateWindow()
+    qtbot.waitUntil(other.isActiveWindow)
+    hand.press("Ctrl+V")
+    assert other.document.network == window.document.network
+    hand.press("Ctrl+D")
+    assert len({neuron.position for neuron in other.document.network.neurons}) == 10
+    QApplication.clipboard().setText("[" * 200_000)
+    hand.press("Ctrl+V")
+    assert "no neurons" in other.design.hint.text()
+
+
+def test_a_network_is_built_with_the_keyboard_alone(window, hand, qtbot):
+    hand.press("Ctrl+N", "I", "Return", "H", "Return", "Left", "Return", "Shift+Up", "Return", "O", "Return")
+    assert wires(window) == {synapse.ends for synapse in templates.thesis("N34").synapses}
+    hand.press("Esc", "PgDown", "Del")
+    assert ("h3", "y") not in wires(window)
+    for key, text, layers in (("N", "2-3-1", [2, 3, 1]), ("L", "5", [2, 3, 5, 1])):
+        hand.press(key)
+        qtbot.waitUntil(lambda: not window.isActiveWindow())
+        hand.type(text)
+        assert [len(layer) for layer in window.document.report.layers] == layers
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+
+
+def test_the_context_menu_acts_on_what_is_under_the_pointer(window, hand):
+    hand.click(("h3", "y"), Qt.RightButton)
+    menu = QApplication.activePopupWidget()
+    next(action for action in menu.actions() if action.text() == "Insert a neuron").trigger()
+    menu.close()
+    assert {("h3", "h4"), ("h4", "y")} <= wires(window)
+
+
+def test_wheel_fingers_and_pinch_move_the_camera(window, hand):
+    canvas, point, none = hand.canvas, QPointF(200, 100), (Qt.NoButton, Qt.NoModifier)
+    start = canvas.camera
+    QApplication.sendEvent(
+        canvas, QWheelEvent(point, point, QPoint(), QPoint(0, 120), *none, Qt.NoScrollPhase, False)
+    )
+    assert canvas.camera.scale > start.scale
+    assert canvas.camera.to_drawing(point) == start.to_drawing(point)
+    zoomed, slide = canvas.camera, QPoint(0, 30)
+    QApplication.sendEvent(canvas, QWheelEvent(point, point, slide, slide, *none, Qt.ScrollUpdate, False))
+    assert canvas.camera == zoomed.panned(QPointF(slide))
+    device = QPointingDevice.primaryPointingDevice()
+    canvas.event(QNativeGestureEvent(Qt.ZoomNativeGesture, device, 2, point, point, point, -0.5, QPointF()))
+    assert canvas.camera.scale == zoomed.scale / 2
+    hand.press("F")
+    hand.drag((0, 100), (50, 100), Qt.RightButton)
+    assert canvas.camera == start.panned(QPointF(50 * start.scale, 0))
+
+
+def test_a_chain_of_ten_thousand_neurons_can_be_edited(window, hand, qtbot):
+    window.show_project(Project(templates.layered([1] * 10_000)))
+    hand.canvas.commands.join(["h9000"], ["h10"])
+    qtbot.waitUntil(lambda: hand.canvas.settled, timeout=30_000)
+    assert len(window.document.report.spoiled) == 9990
+    hand.press("Ctrl+Z")
+    assert len(window.document.report.layers) == 10_000
