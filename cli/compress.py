@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -125,7 +126,8 @@ def _train(arguments: argparse.Namespace) -> Outcome:
 
 def _keep_unfinished(lane: "Lane", output: Path) -> None:
     """Neither the work so far nor an earlier, finished model is lost."""
-    path = output.with_stem(f"{output.stem}-unfinished") if output.exists() else output
+    spares = (output.with_stem(f"{output.stem}-unfinished-{number}") for number in count(1))
+    path = next(path for path in chain([output], spares) if not path.exists())
     save_model(lane.model, path)
     print(f"neurodraw: the model as trained so far is in {path}", file=sys.stderr)
 

@@ -27,8 +27,7 @@ INSIDE, TOP_ROW, LEFT_COLUMN = PLACES = range(3)
 
 
 def stage_bits(bits: int) -> list[int]:
-    stages = -(-bits // MOST_BITS_A_STAGE)
-    return [(bits + stage) // stages for stage in reversed(range(stages))]
+    return [min(left, MOST_BITS_A_STAGE) for left in range(bits, 0, -MOST_BITS_A_STAGE)]
 
 
 @dataclass(frozen=True, eq=False)

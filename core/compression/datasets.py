@@ -2,9 +2,11 @@
 
 import hashlib
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +32,9 @@ PHOTO_FILES = (
 )
 CIFAR_RECORD = 1 + 3 * 32 * 32
 STL_RECORD = 3 * 96 * 96
+TRAIN_NAMES = re.compile(r"(train|train_x|data_batch_\d+)\.bin", re.IGNORECASE)
+TEST_NAMES = re.compile(r"(test|test_x|test_batch)\.bin", re.IGNORECASE)
+MAX_FILES = 500_000
 MAX_HELD_BACK = 500
 SMALLEST_CROP = 512 * 512
 FINGERPRINT_BYTES = 8
@@ -53,23 +58,21 @@ def open_images(source: StrPath) -> ImageSet:
         if path.suffix.lower() == ".bin":
             return _binary_set([path], [])
         return ImageSet([path])
-    files = sorted(file for file in path.rglob("*") if _is_visible(file.relative_to(path)) and file.is_file())
-    # STL-10 keeps its labels in train_y.bin, and 100,000 images outside its split in unlabeled_X.bin.
-    binaries = [
-        file
-        for file in files
-        if file.suffix.lower() == ".bin"
-        and file.name.lower().startswith(("train", "data_batch", "test"))
-        and not file.stem.lower().endswith("_y")
-    ]
-    if binaries:
-        test = [file for file in binaries if file.name.lower().startswith("test")]
-        train = [file for file in binaries if file not in test]
-        return _binary_set(train, test) if train else _binary_set(test, [])
-    pictures = [file for file in files if file.suffix.lower() in FORMATS]
-    if not pictures:
-        raise InputError(tr("The folder {path} holds no images.").format(path=source))
-    return ImageSet(pictures)
+    entries = list(islice(path.rglob("*"), MAX_FILES + 1))
+    if len(entries) > MAX_FILES:
+        message = tr("The folder {path} holds more than the limit of {count} files.")
+        raise InputError(message.format(path=source, count=MAX_FILES))
+    files = sorted(file for file in entries if _is_visible(file.relative_to(path)) and file.is_file())
+    train, test = (
+        [file for file in files if names.fullmatch(file.name)] for names in (TRAIN_NAMES, TEST_NAMES)
+    )
+    if train:
+        return _binary_set(train, test)
+    if pictures := [file for file in files if file.suffix.lower() in FORMATS]:
+        return ImageSet(pictures)
+    if test:
+        return _binary_set(test, [])
+    raise InputError(tr("The folder {path} holds no images.").format(path=source))
 
 
 def sample_photos() -> ImageSet:
@@ -84,10 +87,11 @@ def _is_visible(path: Path) -> bool:
 
 def _binary_set(train: list[Path], test: list[Path]) -> ImageSet:
     stacks = {file: _map_binary(file) for file in train + test}
+    sides = tuple({stack.shape[1] for stack in stacks.values()})
     return ImageSet(
         [image for file in train for image in stacks[file]],
         [image for file in test for image in stacks[file]],
-        "CIFAR-10" if stacks[train[0]].shape[1] == 32 else "STL-10",
+        {32: "CIFAR-10", 96: "STL-10"}[sides[0]] if len(sides) == 1 else None,
     )
 
 

@@ -42,9 +42,9 @@ def to_network(model: Model) -> Network:
         return [f"{prefix}{number}" for number in range(1, count + 1)]
 
     first, *upper = cascade.machines
-    weights = first.weights.astype(float)
-    scaled = weights / cascade.deviation
-    encoder = [(scaled, first.hidden_biases - cascade.mean @ scaled)]
+    # A step ignores the scale of its sum. At this scale the weights up and down look as they are: the same.
+    weights = first.weights.astype(float) * cascade.deviation
+    encoder = [(weights, first.hidden_biases * cascade.deviation**2 - cascade.mean @ weights)]
     encoder += [(machine.weights, machine.hidden_biases) for machine in upper]
     for level, (up, biases) in enumerate(encoder, 1):
         prefix = "bit" if level == len(encoder) else f"up{level}_"
@@ -53,5 +53,5 @@ def to_network(model: Model) -> Network:
         names = numbered(f"down{level}_", len(machine.visible_biases))
         add_layer(names, "hidden", "sigmoid", machine.weights.T, machine.visible_biases)
     offsets = first.visible_biases * cascade.deviation + cascade.mean
-    add_layer([f"out_{name}" for name in pixels], "output", None, weights.T * cascade.deviation, offsets)
+    add_layer([f"out_{name}" for name in pixels], "output", None, weights.T, offsets)
     return Network(tuple(neurons), tuple(synapses))

@@ -37,6 +37,8 @@ TRAIN_PIXELS = 64e6
 TEST_PIXELS = 5e5
 VALIDATION_PIXELS = 1 << 17
 POINTS_ON_A_CURVE = (32, 1000)
+SECONDS_BETWEEN_POINTS = 2.0
+"""As far as the fewest and the most points allow."""
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,7 @@ class _Runner:
         self._validation = join(validation, plan.patch, side, side)
         self._backend: Backend = backend_for(plan.device, METHODS[method].work(plan), plan.seed)
         fewest, most = POINTS_ON_A_CURVE
-        self._spacing = max(min(plan.seconds / fewest, 1.0), plan.seconds / most)
+        self._spacing = max(min(plan.seconds / fewest, SECONDS_BETWEEN_POINTS), plan.seconds / most)
         started = perf_counter()
         with one_blas_thread:
             self._trainer: Trainer = METHODS[method].start(self._backend, sampler, validation, plan)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from neurodraw.core.compression.methods import METHODS
@@ -80,5 +81,6 @@ class RaceView(QWidget):
 
     def _restyle(self) -> None:
         for index, swatch in enumerate(self._swatches.values()):
-            swatch.setFixedSize(round(16 * theme.scale), round(4 * theme.scale))
-            swatch.setStyleSheet(f"background: {series_colour(index)}; border-radius: 2px")
+            line = QPixmap(round(16 * theme.scale), round(3 * theme.scale))
+            line.fill(series_colour(index))
+            swatch.setPixmap(line)

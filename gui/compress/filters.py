@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from neurodraw.core.compression.machines import Cascade
 from neurodraw.core.compression.model_file import Model
@@ -19,7 +19,8 @@ ASPECT = 5
 class FiltersView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.note = Label(role="muted", wrap=True)
+        self.note = Label(role="muted")
+        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.pane = Pane()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 8, 8, 0)
@@ -44,4 +45,7 @@ class FiltersView(QWidget):
         self.note.setText(note.format(shown=len(shown), count=len(filters)))
         tiles = (128 + shown).clip(0, 255).astype(np.uint8).reshape(-1, model.patch, model.patch, 3)
         rows = max(1, round(math.sqrt(len(tiles) / ASPECT)))
-        self.pane.show_pixels(mosaic(tiles, -(-len(tiles) // rows), gap=1))
+        before, picture = self.pane.picture.image, mosaic(tiles, -(-len(tiles) // rows), gap=1)
+        self.pane.show_pixels(picture)
+        if np.shape(before) != picture.shape:
+            self.pane.fit()

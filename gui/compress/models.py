@@ -1,6 +1,7 @@
 """The models at hand, from a race or from files, and what can be done with the chosen one."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -41,7 +42,8 @@ class ModelBar(QWidget):
     """A Model, or None."""
     open_requested = Signal(object)
     picture_requested = Signal(object)
-    done = Signal(str)
+    done = Signal(object)
+    """A message that a file was written."""
     failed = Signal(str)
 
     def __init__(self) -> None:
@@ -60,8 +62,8 @@ class ModelBar(QWidget):
 
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        use = button(tr("Use"))
-        use.setMenu(self.menu)
+        files = button(tr("Files"))
+        files.setMenu(self.menu)
         self.machines = QMenu(self)
         self.machines.aboutToShow.connect(self._list_machines)
         self.canvas_button = button(tr("Open on the canvas"))
@@ -70,10 +72,11 @@ class ModelBar(QWidget):
 
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 8, 8, 4)
+        layout.setSpacing(8)
         layout.addWidget(self.choice)
         layout.addWidget(self.summary, 1)
         layout.addWidget(self.canvas_button)
-        layout.addWidget(use)
+        layout.addWidget(files)
         self._announce()
 
     @property
@@ -91,8 +94,8 @@ class ModelBar(QWidget):
             self._list_models(None)
         self._announce()
 
-    def open_model(self, path: Path) -> None:
-        self._run(lambda: {path.name: load_model(path)}, self._add_opened)
+    def open_models(self, paths: list[Path]) -> None:
+        self._run(lambda: {path.name: load_model(path) for path in paths}, self._add_opened)
 
     def save_model(self, path: Path) -> None:
         self._write(path, lambda model: save_model(model, path))
@@ -133,7 +136,7 @@ class ModelBar(QWidget):
         self.machines.clear()
         for title, model in self._titled().items():
             if isinstance(model.coder, Cascade):
-                self.machines.addAction(menu_text(title), lambda model=model: self.draw(model))
+                self.machines.addAction(menu_text(title), partial(self.draw, model))
 
     def _fill_menu(self) -> None:
         self.menu.clear()
@@ -148,10 +151,7 @@ class ModelBar(QWidget):
             action.setEnabled(self.model is not None)
         self.menu.addAction(tr("Open a model…"), self._ask_to_open)
         kept = [path for path in map(kept_path, METHODS) if path.is_file()]
-        reopen = self.menu.addAction(
-            tr("Open the last race's models"),
-            lambda: self._run(lambda: {path.name: load_model(path) for path in kept}, self._add_opened),
-        )
+        reopen = self.menu.addAction(tr("Open the last race's models"), lambda: self.open_models(kept))
         reopen.setEnabled(bool(kept))
 
     def _ask_for_picture(self) -> None:
@@ -160,7 +160,7 @@ class ModelBar(QWidget):
 
     def _ask_to_open(self) -> None:
         if path := dialogs.choose_file(self, tr("Open a model"), _model_files()):
-            self.open_model(path)
+            self.open_models([path])
 
     def _ask_to_save(self) -> None:
         if path := dialogs.choose_target(self, tr("Save the model"), _model_files(), Path("images.model")):

@@ -70,11 +70,11 @@ class PicturesView(QWidget):
         headings = [QHBoxLayout() for _ in self.panes]
         titles = tr("Original"), tr("Decoded"), tr("Difference ×{gain}").format(gain=DIFFERENCE_GAIN)
         for column, (heading, title, pane) in enumerate(zip(headings, titles, self.panes, strict=True)):
+            heading.setSpacing(8)
             heading.addWidget(Label(title, "heading"))
             grid.addLayout(heading, 0, column)
             grid.addWidget(pane, 1, column)
             grid.setColumnStretch(column, 1)
-            pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             pane.setToolTip(plain_tooltip(tr("Scroll to zoom, drag to move, double-click to see all.")))
         headings[0].addStretch()
         for widget in (self.previous, self.count, self.next):
@@ -133,7 +133,7 @@ class PicturesView(QWidget):
     def _clear(self) -> None:
         self.decoded.show_pixels(None)
         self.difference.show_pixels(None)
-        self.figures.setText("" if self._model else tr("after a race"))
+        self.figures.setText("" if self._model else tr("press Race to train a model"))
         self._decoded_for = None
 
     def _decode(self) -> None:

@@ -36,33 +36,31 @@ class SetupPanel(QWidget):
         self.device = QComboBox()
         self.device.addItems(get_args(Device))
         self.ratio = Label(role="muted", wrap=True)
-        self.methods = {name: QCheckBox(tr(method.title), checked=True) for name, method in METHODS.items()}
+        self.methods = {name: QCheckBox(tr(method.title)) for name, method in METHODS.items()}
         for name, box in self.methods.items():
+            box.setChecked(True)
             box.setToolTip(plain_tooltip(tr(METHODS[name].summary)))
 
-        size, time, rare = form(), form(), form(QWidget(self))
-        size.addRow(tr("Bits a patch"), self.bits)
-        time.addRow(tr("Seconds each"), self.seconds)
+        more = QWidget()
+        size, rare = form(), form(more)
+        size.addRow(tr("Bits per patch"), self.bits)
+        size.addRow(self.ratio)
+        size.addRow(tr("Seconds each"), self.seconds)
         rare.addRow(tr("Patch side"), self.patch)
         rare.addRow(tr("Cascade"), self.through)
         rare.addRow(tr("Seed"), self.seed)
         rare.addRow(tr("Device"), self.device)
-        more = rare.parentWidget()
-        assert more
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 10, 12, 10)
         layout.addWidget(Label(tr("Images"), "heading"))
         layout.addWidget(self.images)
         layout.addSpacing(8)
-        layout.addWidget(Label(tr("Code"), "heading"))
-        layout.addLayout(size)
-        layout.addWidget(self.ratio)
-        layout.addSpacing(8)
         layout.addWidget(Label(tr("Methods"), "heading"))
         for box in self.methods.values():
             layout.addWidget(box)
-        layout.addLayout(time)
+        layout.addSpacing(8)
+        layout.addLayout(size)
         layout.addSpacing(4)
         layout.addWidget(Section(tr("More"), more, expanded=False))
         layout.addStretch()

@@ -43,7 +43,8 @@ class SourceBox(QWidget):
         self.choice.activated.connect(self._choose)
         self.note = Label(role="muted", wrap=True)
         self.download_button = button("", self._toggle_download)
-        self.progress = QProgressBar(maximum=1000, textVisible=False, maximumHeight=6)
+        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        self.progress.setFixedHeight(6)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (self.choice, self.note, self.download_button, self.progress):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QKeySequence, QPalette, QShortcut
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabWidget, QVBoxLayout, QWidget
 
 from neurodraw.core.compression.datasets import pixels_of, sample_photos
 from neurodraw.core.compression.methods import METHODS
@@ -36,7 +36,8 @@ class CompressWorkspace(QWidget):
         self._unkept = False
         self.setup = SetupPanel()
         self.race_button = button("", self.toggle, primary=True)
-        self.progress = QProgressBar(maximum=1000, textVisible=False, maximumHeight=6)
+        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        self.progress.setFixedHeight(6)
         self.status = Label(tr("The methods train in turns, each for the same time."), "muted", wrap=True)
         self.banner = Banner()
         self.models = ModelBar()
@@ -174,5 +175,7 @@ class CompressWorkspace(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._side)
-        layout.addWidget(QFrame(frameShape=QFrame.Shape.VLine, frameShadow=QFrame.Shadow.Plain))
+        divider = QWidget(autoFillBackground=True, minimumWidth=1, maximumWidth=1)
+        divider.setBackgroundRole(QPalette.ColorRole.Mid)
+        layout.addWidget(divider)
         layout.addLayout(main, 1)
