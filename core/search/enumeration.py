@@ -22,12 +22,12 @@ NO_LIMIT = 1 << 64
 
 
 class TooManyError(InputError):
-    def __init__(self) -> None:
+    def __init__(self, limit: int = MAX_ARCHITECTURES) -> None:
         message = tr(
             "There are too many architectures to try them all: over {limit:,}, or more than can be counted "
             "in a few seconds. Narrow the rules, or anneal over structures for a set time."
         )
-        super().__init__(message.format(limit=MAX_ARCHITECTURES))
+        super().__init__(message.format(limit=limit))
 
 
 def architectures(space: Space) -> Iterator[Architecture]:

@@ -1,0 +1,43 @@
+"""A search in one call."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+from neurodraw.core.search.families import Family
+from neurodraw.core.search.options import Options
+from neurodraw.core.search.rules import Space
+from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.model import FormulaTask, Task
+from neurodraw.core.training.settings import Settings, changed
+
+if TYPE_CHECKING:
+    from neurodraw.core.search.results import Standings
+
+
+def find_architecture(
+    target: Task | Dataset | Family | str,
+    space: Space | int | tuple[int, int],
+    *,
+    on_progress: Callable[["Standings"], object] | None = None,
+    **options: Any,
+) -> "Standings":
+    """Rank the architectures of `space`, or of the thesis's rule with so many hidden neurons, on `target`.
+
+    A string is a formula on [0, 1]. `options` are fields of Options and of Settings. If `on_progress`
+    returns True, the search stops there, and the same call later resumes it.
+    """
+    from neurodraw.core.search.run import Search
+
+    own = {name: options.pop(name) for name in Options.__annotations__ if name in options}
+    search = Search(
+        FormulaTask(target) if isinstance(target, str) else target,
+        space if isinstance(space, Space) else Space(space),
+        changed(Settings(), **options),
+        Options(**own),
+    )
+    with closing(iter(search)) as snapshots:
+        for standings in snapshots:
+            if on_progress is not None and on_progress(standings) is True:
+                break
+    return standings

@@ -1,0 +1,172 @@
+"""The best fit so far of each architecture (a row) to each function (a column)."""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from neurodraw.core.engine.threads import run_on_all_cores
+from neurodraw.core.search.architecture import Architecture, carry
+from neurodraw.core.search.containment import Catalogue, best_inside, catalogue
+from neurodraw.core.search.dispatch import Dispatcher
+from neurodraw.core.search.effort import Effort, Scale
+from neurodraw.core.search.fitting import FITTING_ERROR, SCORE, Fit, Fitted
+
+Outcome = TypeVar("Outcome")
+Steps = Generator[None, Any, Outcome]
+"""Work that yields often, so that whoever drives it can report, pause or stop."""
+
+ROWS_AT_A_TIME = 256
+
+
+class Board:
+    def __init__(self, dispatcher: Dispatcher, functions: np.ndarray, scaled: Scale) -> None:
+        self.dispatcher, self.functions = dispatcher, functions
+        self.problem, self.seed = dispatcher.trainer.problem, dispatcher.trainer.settings.seed
+        self.scaled = scaled
+        self.architectures: list[Architecture] = []
+        self.parameters: list[np.ndarray | None] = []
+        """[column, parameter] for each row. Replaced and never changed, so a snapshot may keep them."""
+        self.measures = np.empty((0, len(functions), 3))
+        self.ranked = np.empty(0, bool)
+        """False for a network that is here only for comparison."""
+        self.finalist = np.empty(0, bool)
+        """It has had the full effort."""
+        self.sizes = np.empty(0, int)
+        """Each row's number of parameters."""
+        self.stage = ""
+        self.dropped = 0
+        self.rows: dict[Architecture, int] = {}
+        self._catalogue: Catalogue | None = None
+        self._serial = 0
+
+    @property
+    def errors(self) -> np.ndarray:
+        return self.measures[:, :, FITTING_ERROR]
+
+    @property
+    def scores(self) -> np.ndarray:
+        """Of each row: its worst column."""
+        return self.measures[:, :, SCORE].max(axis=1)
+
+    def score(self, row: int) -> float:
+        return float(self.measures[row, :, SCORE].max())
+
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self._next_seed())
+
+    def add(self, architectures: Iterable[Architecture], ranked: bool = True) -> list[int]:
+        """Their rows, new or not."""
+        rows = [self.rows.setdefault(architecture, len(self.rows)) for architecture in architectures]
+        if new := len(self.rows) - len(self.architectures):
+            self.architectures, self._catalogue = list(self.rows), None
+            self.parameters += [None] * new
+            self.sizes = np.append(self.sizes, [a.parameter_count for a in self.architectures[-new:]])
+            self.measures = np.pad(self.measures, ((0, new), (0, 0), (0, 0)), constant_values=np.inf)
+            self.ranked, self.finalist = np.pad(self.ranked, (0, new)), np.pad(self.finalist, (0, new))
+        self.ranked[rows] |= ranked
+        return rows
+
+    def keep(self, rows: np.ndarray) -> None:
+        self.dropped += len(self.architectures) - len(rows)
+        self.architectures, self._catalogue = [self.architectures[row] for row in rows], None
+        self.rows = {architecture: row for row, architecture in enumerate(self.architectures)}
+        self.parameters, self.sizes = [self.parameters[row] for row in rows], self.sizes[rows]
+        self.measures, self.ranked, self.finalist = (
+            self.measures[rows],
+            self.ranked[rows],
+            self.finalist[rows],
+        )
+
+    def add_functions(self, functions: np.ndarray) -> np.ndarray:
+        """Their columns."""
+        new = (0, len(functions))
+        self.functions = np.vstack([self.functions, functions])
+        self.measures = np.pad(self.measures, ((0, 0), new, (0, 0)), constant_values=np.inf)
+        self.parameters = [None if held is None else np.pad(held, (new, (0, 0))) for held in self.parameters]
+        return np.arange(len(self.functions) - len(functions), len(self.functions))
+
+    def held(self, row: int) -> np.ndarray:
+        held = self.parameters[row]
+        return (
+            np.zeros((len(self.functions), self.architectures[row].parameter_count)) if held is None else held
+        )
+
+    def fit(self, row: int, functions: np.ndarray, warm: np.ndarray | None, effort: Effort) -> Fit:
+        architecture = self.architectures[row]
+        if warm is None:
+            warm = np.empty((len(functions), 0, architecture.parameter_count))
+        return Fit(architecture, functions, warm, effort, self._next_seed())
+
+    def train(
+        self, orders: Sequence[tuple[int, np.ndarray, np.ndarray | None]], effort: Effort
+    ) -> Steps[None]:
+        """Each order is a row, its columns, and warm starts [column, start, parameter] if there are any."""
+        fits = [self.fit(row, self.functions[columns], warm, effort) for row, columns, warm in orders]
+        for arrival in self.dispatcher.results(fits):
+            if arrival:
+                row, columns, _ = orders[arrival[0]]
+                self.offer(row, columns, arrival[1])
+            yield
+
+    def offer(self, row: int, columns: np.ndarray, fitted: Fitted) -> None:
+        """Keep the fits that are better than those at hand."""
+        better = fitted.measures[:, FITTING_ERROR] < self.errors[row, columns]
+        self.parameters[row] = held = self.held(row).copy()
+        held[columns[better]] = fitted.parameters[better]
+        self.measures[row, columns[better]] = fitted.measures[better]
+
+    def from_inside(
+        self, rows: np.ndarray, better_only: bool
+    ) -> Iterator[tuple[int, np.ndarray, Fitted] | None]:
+        """For each row that has any: columns, and the best fits of the architectures that it contains."""
+        shelf = self._catalogue = self._catalogue or catalogue(self.architectures)
+        measures, held = self.measures.copy(), list(self.parameters)
+        errors = np.ascontiguousarray(measures[:, :, FITTING_ERROR])
+        order = np.argsort(errors.min(axis=1), kind="stable")
+
+        def look(some: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            ceilings = errors[some] if better_only else np.full_like(errors[some], np.inf)
+            return best_inside(shelf, errors, order, some, ceilings)
+
+        for first in range(0, len(rows), ROWS_AT_A_TIME):
+            some = rows[first : first + ROWS_AT_A_TIME]
+            found = run_on_all_cores(look, np.array_split(some, 1 + len(some) // 64))
+            donors, images = (np.concatenate(parts) for parts in zip(*found, strict=True))
+            for place in np.flatnonzero((donors >= 0).any(axis=1)):
+                large, columns = self.architectures[some[place]], np.flatnonzero(donors[place] >= 0)
+                carried = np.empty((len(columns), large.parameter_count))
+                for donor in set(givers := donors[place, columns].tolist()):
+                    small, given = self.architectures[donor], np.equal(givers, donor)
+                    image = images[place, columns[given][0], : small.hidden].tolist()
+                    carried[given] = carry(held[donor][columns[given]], small, large, image)
+                yield int(some[place]), columns, Fitted(carried, measures[givers, columns])
+            yield None
+
+    def inherit(self) -> Steps[list[int]]:
+        """Leave no architecture with a worse fit than one that it contains. Gives the rows that gained."""
+        heirs = []
+        for legacy in self.from_inside(np.arange(len(self.architectures)), better_only=True):
+            if legacy:
+                self.offer(*legacy)
+                heirs.append(legacy[0])
+            else:
+                yield
+        return heirs
+
+    def leaders(self, count: int) -> np.ndarray:
+        """The best rows, those that no smaller network beats by much, and those kept for comparison."""
+        scores, sizes = self.scores, self.sizes
+        chosen, floor = ~self.ranked, self.problem.floor(self.functions)
+        contenders = np.flatnonzero(self.ranked)
+        contenders = contenders[np.lexsort((sizes[contenders], np.maximum(scores[contenders], floor)))]
+        chosen[contenders[:count]] = True
+        # The front of error against size is a result too, so each size sends its own best.
+        smallest_leader = sizes[contenders[0]]
+        for size in np.unique(sizes[sizes <= smallest_leader]):
+            chosen[contenders[sizes[contenders] == size][: 1 + count // 32]] = True
+        return np.flatnonzero(chosen)
+
+    def _next_seed(self) -> tuple[int, ...]:
+        self._serial += 1
+        return self.seed, self._serial

@@ -1,0 +1,185 @@
+"""What every architecture of a search is fitted to and judged on."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.model import Network, Neuron
+from neurodraw.core.network.templates import from_edges
+from neurodraw.core.search.families import Family
+from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.formulas import targets_of
+from neurodraw.core.tasks.model import Encoding, FormulaTask, Task
+from neurodraw.core.tasks.prepare import Prepared, ports, prepare
+from neurodraw.core.tasks.split import Samples
+from neurodraw.core.training.settings import Settings
+
+CHECK_NODES = 512
+FIT_NODES = (32, 48, 64, 96, 128, 192, 256)
+MAX_ROWS = 4096
+"""To fit on, and to validate on. More would tell small networks apart no better."""
+VALIDATION_SHARE = 0.25
+FEWEST_ROWS_TO_VALIDATE = 12
+THESIS_SAMPLES = 100
+FLOOR = 1e-14
+"""Times the targets' variance: below it, training stops and errors tie."""
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    inputs: np.ndarray
+    """[point, input]"""
+    targets: np.ndarray | None
+    """[point, output]. None for a family, whose functions each have their own."""
+    weights: np.ndarray | None = None
+    """A quadrature's, with a sum of 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    ports: Network
+    """The input and output neurons."""
+    training: Points
+    check: Points
+    """Where fitting errors are measured. For a function of one variable, a far finer rule than that of
+    the training, so that a network gains nothing by misbehaving between the training nodes."""
+    validation: Points | None = None
+    """Where architectures are ranked, if not by their fitting errors."""
+    test: Points | None = None
+    abscissas: np.ndarray | None = None
+    """For a formula of one variable: its value at each of the check's points."""
+    family: Family | None = None
+    output_scale: np.ndarray | float = 1.0
+    classifies: bool = False
+    noisy: bool = False
+    encoding: Encoding | None = None
+
+    @property
+    def is_curve(self) -> bool:
+        """Errors are integrals over one variable."""
+        return self.check.weights is not None
+
+    def targets(self, points: Points, functions: np.ndarray) -> np.ndarray:
+        """[function, point, output]. A task is one function, with no coefficients."""
+        if self.family:
+            return self.family.values(functions, points.inputs[:, 0])[:, :, None]
+        assert points.targets is not None
+        return np.broadcast_to(points.targets, (len(functions), *points.targets.shape))
+
+    def floor(self, functions: np.ndarray) -> float:
+        """The least error worth telling from zero, in the user's units."""
+        if self.classifies:
+            return 1e-6
+        targets = self.targets(self.training, functions) * self.output_scale
+        return float(FLOOR * (targets.var(axis=1).mean() + FLOOR * np.mean(targets**2)) + 1e-300)
+
+
+def pose(
+    target: Task | Dataset | Family,
+    settings: Settings,
+    drawn: Network | None,
+    most_hidden: int,
+    as_in_thesis: bool,
+) -> Problem:
+    """`drawn` lends its inputs and outputs, with their names and formulas."""
+    rng = np.random.default_rng([settings.seed, 0])
+    if isinstance(target, Family):
+        neurons = from_edges(1, (), 1, ())
+        samples = target.draw(32, rng)
+        problem = Problem(neurons, *[_gauss_rule(CHECK_NODES, target.domain)] * 2, family=target)
+        if as_in_thesis:
+            training, validation = (
+                Points(rng.uniform(*target.domain, (THESIS_SAMPLES, 1)), None) for _ in "tv"
+            )
+            return replace(problem, training=training, check=training, validation=validation)
+        rules = (_gauss_rule(count, target.domain) for count in _node_counts(most_hidden))
+        return _with_coarsest(problem, list(rules), np.vstack([samples, target.bounds]))
+
+    neurons = Network((*drawn.inputs, *drawn.outputs)) if drawn else _ports_for(target)
+    prepared = prepare(neurons, target, settings.test_fraction, settings.seed)
+    problem = _on_rows(neurons, prepared, rng)
+    one_variable = isinstance(target, FormulaTask) and len(prepared.feature_names) == 1
+    if (
+        not isinstance(target, FormulaTask)
+        or not one_variable
+        or target.samples
+        or target.noise
+        or as_in_thesis
+    ):
+        return problem
+
+    def rule(count: int) -> Points:
+        nodes = _gauss_rule(count, prepared.feature_ranges[0])
+        variables = {prepared.feature_names[0]: nodes.inputs[:, 0]}
+        values = np.column_stack([formula.evaluate(variables) for formula in targets_of(target)])
+        if not (defined := np.isfinite(values).all(axis=1)).all():
+            message = tr("{formula} is undefined at {place:.6g}. Change the formula or the domain.")
+            raise InputError(
+                message.format(formula=target.target[:80], place=nodes.inputs[defined.argmin(), 0])
+            )
+        return Points(prepared.encode(nodes.inputs), values, nodes.weights)
+
+    abscissas = _gauss_rule(CHECK_NODES, prepared.feature_ranges[0]).inputs[:, 0]
+    problem = replace(problem, check=rule(CHECK_NODES), validation=None, abscissas=abscissas)
+    return _with_coarsest(problem, [rule(count) for count in _node_counts(most_hidden)], np.empty((1, 0)))
+
+
+def _ports_for(task: Task | Dataset) -> Network:
+    inputs, outputs = ports(task)
+    plain = from_edges(len(inputs), (), len(outputs), ()).neurons
+    named = zip(plain, inputs + outputs, strict=True)
+    return Network(tuple(Neuron(n.id, n.kind, label=None if name == n.id else name) for n, name in named))
+
+
+def _on_rows(neurons: Network, prepared: Prepared, rng: np.random.Generator) -> Problem:
+    def points(samples: Samples, rows: np.ndarray) -> Points:
+        chosen = samples.take(np.sort(rows[:MAX_ROWS]))
+        return Points(chosen.inputs, chosen.targets)
+
+    split = prepared.split
+    order = rng.permutation(len(split.train))
+    held_out = round(len(order) * VALIDATION_SHARE) if len(order) >= FEWEST_ROWS_TO_VALIDATE else 0
+    training = points(split.train, order[held_out:])
+    return Problem(
+        neurons,
+        training,
+        check=training,
+        validation=points(split.train, order[:held_out]) if held_out else None,
+        test=points(split.test, rng.permutation(len(split.test))) if len(split.test) else None,
+        output_scale=split.output_scale,
+        classifies=split.classifies,
+        noisy=split.noisy,
+        encoding=prepared.encoding,
+    )
+
+
+def _node_counts(hidden: int) -> list[int]:
+    """Those that leave even a fully connected network fewer parameters than nodes."""
+    parameters = (hidden + 1) * (hidden + 4) // 2
+    return [count for count in FIT_NODES if count > parameters] or [FIT_NODES[-1]]
+
+
+def _with_coarsest(problem: Problem, rules: list[Points], functions: np.ndarray) -> Problem:
+    """Train on the first rule that sees all the wiggles of the targets, as their roughness shows."""
+
+    def roughness(points: Points) -> np.ndarray:
+        return np.abs(np.diff(problem.targets(points, functions), axis=1)).sum(axis=1)
+
+    # A rule half as fine must already trace the curve, which leaves several nodes to each wiggle.
+    halves = [Points(r.inputs[::2], None if r.targets is None else r.targets[::2]) for r in rules]
+    true = roughness(problem.check)
+    traced = (
+        rule for rule, half in zip(rules, halves, strict=True) if (roughness(half) >= 0.75 * true).all()
+    )
+    return replace(problem, training=next(traced, rules[-1]))
+
+
+def _gauss_rule(count: int, domain: tuple[float, float]) -> Points:
+    nodes, weights = _gauss_legendre(count)
+    share = (nodes[:, None] + 1) / 2
+    return Points(domain[0] * (1 - share) + domain[1] * share, None, weights / 2)
+
+
+_gauss_legendre = cache(np.polynomial.legendre.leggauss)

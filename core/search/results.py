@@ -1,0 +1,216 @@
+"""A ranking, during a search or at its end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import overload
+
+import numpy as np
+from msgspec.structs import replace
+
+from neurodraw.core.engine.evaluate import outputs
+from neurodraw.core.engine.graph import flatten
+from neurodraw.core.network import templates
+from neurodraw.core.network.model import Network, Neuron, Synapse
+from neurodraw.core.project import Project
+from neurodraw.core.search.architecture import Architecture, canonical, from_network
+from neurodraw.core.search.board import Board
+from neurodraw.core.search.fitting import FITTING_ERROR, MARGIN, SCORE, error_on
+from neurodraw.core.search.problem import Problem
+from neurodraw.core.tasks.model import FormulaTask
+
+TIE_RATIO = 1.25
+"""Another seed moves a converged error by about this much, so closer ones tie."""
+_THESIS_NAMES = {
+    canonical(from_network(templates.thesis(name))[0]).sources: name for name in templates.THESIS
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    name: str
+    rank: int | None
+    """Entries that cannot be told apart share one. None for a network outside the rule."""
+    architecture: Architecture
+    error: float
+    """What it is ranked by: for a family its error on the worst function found, an estimate."""
+    standard_error: float
+    """Of an error on validation rows; otherwise 0."""
+    fitting_error: float
+    """Never above that of an architecture that it contains."""
+    median_error: float | None
+    """Over random functions of a family."""
+    worst_function: np.ndarray | None
+    """The coefficients, for a family."""
+    finalist: bool
+    """It had the full effort, and for a family its own hunt. Others dropped out early."""
+    parameters: np.ndarray
+    _problem: Problem
+    _blank: Project
+
+    @cached_property
+    def network(self) -> Network:
+        """Trained; for a family, on the worst function."""
+        ports, taken = self._problem.ports, set(self._problem.ports.by_id)
+        ids = (name for number in range(1, 999) if (name := f"h{number}") not in taken)
+        neurons = (
+            *(replace(neuron, position=None) for neuron in ports.inputs),
+            *(Neuron(next(ids), "hidden", activation) for activation in self.architecture.activations),
+            *(replace(neuron, position=None, frozen=False) for neuron in ports.outputs),
+        )
+        synapses = tuple(Synapse(neurons[a].id, neurons[b].id) for a, b in self.architecture.edges)
+        return Network(neurons, synapses).with_parameters(self.parameters.tolist())
+
+    @property
+    def project(self) -> Project:
+        """The network with its task, ready to save or to open in the editor."""
+        project, family = replace(self._blank, network=self.network, title=self.name), self._problem.family
+        if family and self.worst_function is not None:
+            return replace(project, task=FormulaTask(family.member(self.worst_function), (family.domain,)))
+        return project
+
+    @cached_property
+    def test_error(self) -> float | None:
+        """On rows that had no part in fitting or ranking."""
+        test = self._problem.test
+        if test is None or test.targets is None:
+            return None
+        return error_on(self._problem, test, self.answers(test.inputs), test.targets)
+
+    def answers(self, inputs: np.ndarray) -> np.ndarray:
+        return outputs(flatten(self.network), self.parameters, inputs)
+
+
+class Ranking(Sequence[Entry]):
+    """Best first. A frozen copy of a board, whose entries are made when asked for."""
+
+    def __init__(self, board: Board, blank: Project, sample: int) -> None:
+        """The first `sample` functions are random draws."""
+        self.problem, self._blank = board.problem, blank
+        self._architectures, self._parameters = board.architectures, list(board.parameters)
+        self._functions, self._finalist = board.functions, board.finalist.copy()
+        known = np.where(board.measures < np.inf, board.measures, -np.inf)
+        self._worst = known[:, :, SCORE].argmax(axis=1)
+        self._measures = known[np.arange(len(known)), self._worst]
+        self._medians = np.median(board.measures[:, :sample, SCORE], axis=1) if sample > 1 else None
+        scores, self._all_sizes = self._measures[:, SCORE], board.sizes
+        rows = np.flatnonzero(board.ranked & (scores >= 0))
+        self._rows = rows[np.lexsort((self._all_sizes[rows], scores[rows]))]
+        self.errors, self.sizes = scores[self._rows], self._all_sizes[self._rows]
+        """Of all entries, in order; a size is a number of parameters."""
+        self._floor = self.problem.floor(board.functions)
+        self.ranks = self._tied()
+        self._row_of = board.rows.get
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Entry: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Entry]: ...
+    def __getitem__(self, index: int | slice) -> Entry | list[Entry]:
+        if isinstance(index, slice):
+            return [self[place] for place in range(len(self))[index]]
+        return self._entry(int(self._rows[index]), int(self.ranks[index]))
+
+    @property
+    def has_medians(self) -> bool:
+        return self._medians is not None
+
+    @cached_property
+    def winner_place(self) -> int:
+        return int(self.sizes[self.ranks == 1].argmin())
+
+    @cached_property
+    def winner(self) -> Entry | None:
+        """The smallest of those that tie for first place."""
+        return self[self.winner_place] if len(self) else None
+
+    @cached_property
+    def fully_connected(self) -> Entry | None:
+        """The winner's neurons with every forward synapse."""
+        if not self.winner:
+            return None
+        architecture = self.winner.architecture.fully_connected()
+        if (place := self.place_of(architecture)) is not None:
+            return self[place]
+        row = self._row_of(architecture, len(self._measures))
+        return (
+            self._entry(row, None) if row < len(self._measures) and self._measures[row, SCORE] >= 0 else None
+        )
+
+    def place_of(self, architecture: Architecture) -> int | None:
+        places = np.flatnonzero(self._rows == self._row_of(architecture, -1))
+        return int(places[0]) if len(places) else None
+
+    @cached_property
+    def front(self) -> np.ndarray:
+        """The places of the entries that none matches with fewer parameters, the smallest first."""
+        smallest_so_far = np.minimum.accumulate(self.sizes)
+        return np.flatnonzero(np.diff(smallest_so_far, prepend=np.inf) < 0)[::-1]
+
+    def is_shared(self, rank: int) -> bool:
+        return rank < len(self) and bool(self.ranks[rank] == rank)
+
+    def ties(self, one: Entry, other: Entry) -> bool:
+        better, worse = sorted((one, other), key=lambda entry: entry.error)
+        return worse.error <= self._reach(better.error, better.standard_error)
+
+    def _reach(self, error: float, standard_error: float) -> float:
+        """The highest error that cannot be told from this one."""
+        return error + self._floor + max(standard_error, 0 if self.problem.noisy else error * (TIE_RATIO - 1))
+
+    def _tied(self) -> np.ndarray:
+        """An entry shares the rank of the best one above it that it cannot be told from."""
+        ranks, first = np.empty(len(self), int), 0
+        while first < len(self):
+            reach = self._reach(*self._measures[self._rows[first], [SCORE, MARGIN]])
+            end = max(first + 1, int(self.errors.searchsorted(reach, "right")))
+            ranks[first:end], first = first + 1, end
+        return ranks
+
+    def _entry(self, row: int, rank: int | None) -> Entry:
+        architecture, worst, held = self._architectures[row], self._worst[row], self._parameters[row]
+        assert held is not None
+        return Entry(
+            name=self._name(row),
+            rank=rank,
+            architecture=architecture,
+            error=float(self._measures[row, SCORE]),
+            standard_error=float(self._measures[row, MARGIN]),
+            fitting_error=float(self._measures[row, FITTING_ERROR]),
+            median_error=None if self._medians is None else float(self._medians[row]),
+            worst_function=self._functions[worst] if self.problem.family else None,
+            finalist=bool(self._finalist[row]),
+            parameters=held[worst],
+            _problem=self.problem,
+            _blank=self._blank,
+        )
+
+    def _name(self, row: int) -> str:
+        """The thesis's name if it has one; else the layers' sizes and a serial number."""
+        architecture = self._architectures[row]
+        if architecture.hidden <= 3 and architecture.inputs == architecture.outputs == 1:
+            name, kinds = _THESIS_NAMES.get(canonical(architecture).sources), set(architecture.activations)
+            if name and len(kinds) == 1:
+                return name if kinds == {"sigmoid"} else f"{name} {kinds.pop()}"
+        shape = "full" if architecture == architecture.fully_connected() else architecture.shape
+        return f"{shape} #{row + 1}"
+
+
+@dataclass(frozen=True)
+class Standings:
+    count: int
+    """How many architectures there are, or how many annealing has tried."""
+    ranking: Ranking
+    exhaustive: bool
+    as_in_thesis: bool
+    complete: bool
+    stage: str
+    fraction: float
+    seconds: float
+    """Spent on fits, those of an interrupted run included."""
+    resumed: bool
+    trouble: str | None
+    """Why progress is not being saved, if it is not."""

@@ -1,0 +1,99 @@
+"""Where fits run: on this machine's cores, or on a Dask cluster."""
+
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, Protocol
+
+from neurodraw.core.engine.threads import CORES
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.search.fitting import Fit, Fitted, Trainer
+
+CONNECT_SECONDS = 10
+HEARTBEAT_SECONDS = 0.1
+
+
+class Workers(Protocol):
+    count: int
+
+    def submit(self, fits: list[Fit]) -> Any:
+        """A future of their results."""
+
+    def collect(self, future: Any) -> list[Fitted] | None:
+        """Wait a moment for a future's results."""
+
+    def close(self) -> None: ...
+
+
+class Threads:
+    def __init__(self, trainer: Trainer, count: int | None) -> None:
+        self.count = (count or CORES) if trainer.device == "cpu" else 1
+        self._trainer, self._closing = trainer, threading.Event()
+        self._pool = ThreadPoolExecutor(self.count, "neurodraw-search")
+
+    def submit(self, fits: list[Fit]) -> Future[list[Fitted]]:
+        return self._pool.submit(self._trainer, fits, self._closing.is_set)
+
+    def collect(self, future: Future[list[Fitted]]) -> list[Fitted] | None:
+        return future.result() if wait([future], HEARTBEAT_SECONDS).done else None
+
+    def close(self) -> None:
+        self._closing.set()
+        self._pool.shutdown(cancel_futures=True)
+
+
+class Cluster:
+    """Dask itself runs again whatever a lost worker had."""
+
+    def __init__(self, trainer: Trainer, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise InputError(tr('A scheduler needs Dask: pip install "neurodraw[cluster]".')) from error
+        self._address = address
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise self._failure(error) from error
+        # A task and not scattered data, which could not be made again after the loss of its worker.
+        self._trainer = self._client.submit(_same, trainer, pure=False)
+        self.count = max(1, sum(self._client.nthreads().values()))
+
+    def submit(self, fits: list[Fit]) -> Any:
+        try:
+            return self._client.submit(_run, self._trainer, _Parcel(fits), pure=False)
+        except Exception as error:
+            raise self._failure(error) from error
+
+    def collect(self, future: Any) -> list[Fitted] | None:
+        try:
+            return future.result(HEARTBEAT_SECONDS).content
+        except TimeoutError:
+            return None
+        except InputError:
+            raise
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt):
+                raise
+            raise self._failure(error) from error
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _failure(self, error: BaseException) -> InputError:
+        message = tr("The cluster at {address} failed: {reason}. Whatever was done is saved.")
+        return InputError(message.format(address=self._address, reason=str(error).rstrip(".") or repr(error)))
+
+
+class _Parcel:
+    """Dask looks inside lists and tuples for tasks, which is slow; it passes other objects on unopened."""
+
+    def __init__(self, content: Any) -> None:
+        self.content = content
+
+
+def _same(trainer: Trainer) -> Trainer:
+    return trainer
+
+
+def _run(trainer: Trainer, fits: _Parcel) -> _Parcel:
+    return _Parcel(trainer(fits.content))

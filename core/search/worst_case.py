@@ -1,0 +1,221 @@
+"""Ranking on a family by min-max-min: each architecture's error on the function that suits it least.
+
+A fit only bounds the least error from above, so a bad local minimum poses as a worst case; and a sample
+of functions only bounds the worst from below. Each leading architecture therefore gets a hunt, which
+climbs towards harder functions while it keeps refitting the hardest. What the hunts find joins the
+functions that all architectures face.
+"""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from neurodraw.core.engine.evaluate import outputs
+from neurodraw.core.engine.graph import flatten
+from neurodraw.core.messages import tr
+from neurodraw.core.search.architecture import Architecture
+from neurodraw.core.search.board import Board, Steps
+from neurodraw.core.search.effort import Effort, Scale, steps_of
+from neurodraw.core.search.fitting import FITTING_ERROR, Fit, Fitted
+
+SAMPLE = 64
+"""Random functions, which give the median."""
+COLD: Effort = ((16, 40), (4, 100), (1, 200))
+WARM: Effort = ((16, 30), (4, 100), (1, 300))
+SUSPECT: Effort = ((128, 40), (32, 150), (4, 600))
+CONFIRM: Effort = ((256, 60), (64, 200), (8, 1500))
+NEIGHBOURS = 6
+CLIMBS = 12
+PROBES = 32
+SUSPECTS = 4
+FINDS = 2
+HUNTED = 8
+SHORTLIST = HUNTED
+MOST_WAVES = 4
+MOST_CONFIRMATIONS = 6
+
+
+def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
+    cold, warm, suspect, confirm = (steps_of(scaled(e)) for e in (COLD, WARM, SUSPECT, CONFIRM))
+    hunted = 1 + (min(count, 3 * HUNTED) if eliminate else count)
+    hunt = (CLIMBS + 1) * (PROBES * warm + SUSPECTS * suspect) + 2 * FINDS * confirm
+    return (count + 1) * (SAMPLE * (cold + warm) + FINDS * hunted * warm) + hunted * hunt
+
+
+def compete(board: Board, eliminate: bool) -> Steps[None]:
+    board.stage = tr("Fitting random functions")
+    everyone = np.arange(len(board.architectures))
+    yield from _catch_up(board, everyone)
+    for _ in range(MOST_WAVES):
+        rows = board.leaders(HUNTED) if eliminate else everyone
+        # A hunt can only make its architecture look worse, which may bring others into the lead.
+        if not len(rows := rows[~board.finalist[rows]]):
+            break
+        yield from _hunt_together(board, rows)
+
+
+def join_late(board: Board, row: int) -> Steps[None]:
+    yield from _catch_up(board, np.array([row]))
+
+
+def _catch_up(board: Board, rows: np.ndarray) -> Steps[None]:
+    """Fit every function cold, and then again from the fits of its neighbours."""
+    unfitted = [(row, np.flatnonzero(board.errors[row] == np.inf), None) for row in rows.tolist()]
+    yield from board.train([order for order in unfitted if len(order[1])], board.scaled(COLD))
+    yield from board.inherit()
+    yield from _refit(board, {row: np.arange(len(board.functions)) for row in rows.tolist()}, WARM)
+
+
+def _refit(board: Board, columns: dict[int, np.ndarray], effort: Effort) -> Steps[None]:
+    entries = list(columns.items())
+    for first in range(0, len(entries), 256):  # The warm starts of thousands of rows would fill the memory.
+        orders = [
+            (row, some, _Archive(board, row).warm_starts(board.functions[some]))
+            for row, some in entries[first : first + 256]
+        ]
+        yield from board.train(orders, board.scaled(effort))
+    yield from board.inherit()
+
+
+def _hunt_together(board: Board, rows: np.ndarray) -> Steps[None]:
+    """In step, so that all their fits are out at once."""
+    board.stage = tr("Hunting for worst functions")
+    archives = [_Archive(board, row) for row in rows.tolist()]
+    hunts = [archive.hunt() for archive in archives]
+    fits = [next(hunt) for hunt in hunts]
+    while fits:
+        results = []
+        for arrival in board.dispatcher.results(fits):
+            results += [arrival[1]] if arrival else []
+            yield
+        fits = [fit for hunt, fitted in zip(hunts, results, strict=True) if (fit := hunt.send(fitted))]
+
+    board.stage = tr("Confirming the worst cases")
+    finds = [archive.hardest(FINDS) for archive in archives]
+    columns = board.add_functions(np.vstack([a.functions[k] for a, k in zip(archives, finds, strict=True)]))
+    for archive, found, own in zip(archives, finds, np.split(columns, len(rows)), strict=True):
+        board.offer(archive.row, own, Fitted(archive.parameters[found], archive.measures[found]))
+        board.offer(archive.row, *archive.known_to_board())
+    yield from _refit(board, dict.fromkeys(range(len(board.architectures)), columns), WARM)
+    board.finalist[rows] = True
+    yield from _confirm(board)
+
+
+def _confirm(board: Board) -> Steps[None]:
+    """Refit each finalist's worst functions until its very worst has withstood the full effort."""
+    confirmed = np.zeros(board.errors.shape, bool)
+    for _ in range(MOST_CONFIRMATIONS):
+        doubts = {}
+        for row in np.flatnonzero(board.finalist).tolist():
+            worst = np.argsort(-board.errors[row], kind="stable")
+            if not confirmed[row, worst[0]]:
+                doubts[row] = worst[~confirmed[row, worst]][:FINDS]
+                confirmed[row, doubts[row]] = True
+        if not doubts:
+            return
+        yield from _refit(board, doubts, CONFIRM)
+
+
+class _Archive:
+    """All the functions that one architecture has been fitted to, with those fits."""
+
+    def __init__(self, board: Board, row: int) -> None:
+        assert board.problem.family
+        self.board, self.row, self.family, self.rng = board, row, board.problem.family, board.rng()
+        self.columns = np.flatnonzero(board.errors[row] < np.inf)
+        self.functions = board.functions[self.columns]
+        self.parameters, self.measures = board.held(row)[self.columns], board.measures[row, self.columns]
+
+    def known_to_board(self) -> tuple[np.ndarray, Fitted]:
+        count = len(self.columns)
+        return self.columns, Fitted(self.parameters[:count], self.measures[:count])
+
+    def hardest(self, count: int) -> np.ndarray:
+        return np.argsort(-self.measures[:, FITTING_ERROR], kind="stable")[:count]
+
+    def hunt(self) -> Generator[Fit | None, Fitted, None]:
+        """Yields fits to be done, and None at the end."""
+        for climb in range(CLIMBS + 1):
+            probes = self._climbing(climb / CLIMBS) if climb else self._on_the_boundary(2 * PROBES)
+            fitted = yield self._fit(probes, WARM)
+            self.functions = np.vstack([self.functions, probes])
+            self.parameters = np.vstack([self.parameters, fitted.parameters])
+            self.measures = np.vstack([self.measures, fitted.measures])
+            # The runners-up too, or they would take the lead once the suspects are cleared.
+            for count, effort in (SUSPECTS, SUSPECT), (PROBES // 2, WARM):
+                suspects = self.hardest(count)
+                fitted = yield self._fit(self.functions[suspects], effort)
+                better = fitted.measures[:, FITTING_ERROR] < self.measures[suspects, FITTING_ERROR]
+                self.parameters[suspects[better]] = fitted.parameters[better]
+                self.measures[suspects[better]] = fitted.measures[better]
+        yield None
+
+    def warm_starts(self, functions: np.ndarray) -> np.ndarray:
+        """The fits of the likest functions and of some others, each stretched and shifted to suit."""
+        new, old = self._values(functions), self._values(self.functions)
+        new_means, old_means = new.mean(axis=1, keepdims=True), old.mean(axis=1)
+        old = old - old_means[:, None]
+        products, squares = np.einsum("fn,gn->fg", new, old), np.einsum("gn,gn->g", old, old) + 1e-300
+        stretches = products / squares
+        # What is left of the new function after the stretch, and the old fit's own error, stretched too.
+        misses = stretches**2 * self.measures[:, FITTING_ERROR] - stretches * products / new.shape[1]
+        order = np.argsort(misses, axis=1, kind="stable")
+        # The nearest often lie in one valley, so the others come from further and further away.
+        places = np.geomspace(1, order.shape[1], NEIGHBOURS + 1)
+        places = self.rng.uniform(places[:-1], places[1:], (len(new), NEIGHBOURS)).astype(int)
+        places[:, 0] = 0
+        chosen = np.take_along_axis(order, np.minimum(places, order.shape[1] - 1), axis=1)
+        stretch = np.take_along_axis(stretches, chosen, axis=1)
+        starts = self.parameters[chosen]
+        starts[:, :, _output_parameters(self.board.architectures[self.row])] *= stretch[:, :, None]
+        starts[:, :, -1] += new_means - stretch * old_means[chosen]
+        return starts
+
+    def _fit(self, functions: np.ndarray, effort: Effort) -> Fit:
+        return self.board.fit(self.row, functions, self.warm_starts(functions), self.board.scaled(effort))
+
+    def _values(self, functions: np.ndarray) -> np.ndarray:
+        return self.family.values(functions, self.board.problem.training.inputs[:, 0])
+
+    def _on_the_boundary(self, count: int) -> np.ndarray:
+        """Larger functions tend to be harder, so most coefficients go to an end of their range."""
+        low, high = self.family.bounds
+        return self.family.nearest(
+            (low + high) / 2 + (high - low) * self.rng.uniform(-1.5, 1.5, (count, len(low)))
+        )
+
+    def _climbing(self, progress: float) -> np.ndarray:
+        """Steps of mixed lengths from the hardest functions: up the slope of the error, and at random."""
+        rng, (low, high) = self.rng, self.family.bounds
+        fresh = PROBES // 4 if progress < 0.6 else 0
+        parents = self.hardest(2 * SUSPECTS)
+        slopes = np.array([self._slope(parent) for parent in parents])
+        picks = (len(parents) * rng.random(PROBES - fresh) ** 2).astype(int)
+        shape = (len(picks), len(low))
+        # The slopes differ by orders of magnitude, and a power below 1 keeps the small ones in play.
+        uphill = np.sign(slopes[picks]) * np.abs(slopes[picks]) ** rng.random((len(picks), 1))
+        aside = rng.standard_normal(shape) * (rng.random(shape) < 0.4)
+        lengths = (0.6 - 0.4 * progress) * 30.0 ** -rng.random((2, len(picks), 1))
+        moved = self.functions[parents[picks]] + (high - low) * (lengths[0] * uphill + lengths[1] * aside)
+        return self.family.nearest(np.vstack([moved, self._on_the_boundary(fresh)]) if fresh else moved)
+
+    def _slope(self, index: int) -> np.ndarray:
+        """At a fitted optimum the error's slope along a coefficient is −2∫(N − φ)·∂φ. Largest 1."""
+        training, function, (low, high) = (
+            self.board.problem.training,
+            self.functions[index],
+            self.family.bounds,
+        )
+        graph = flatten(self.board.architectures[self.row].network())
+        residuals = (
+            outputs(graph, self.parameters[index], training.inputs)[:, 0] - self._values(function[None])[0]
+        )
+        nudges = np.diag(1e-5 * (high - low))
+        above, below = (self._values(np.clip(function + nudge, low, high)) for nudge in (nudges, -nudges))
+        slope = np.nan_to_num((below - above) @ (residuals * training.weights))
+        return slope / (np.abs(slope).max() or 1)
+
+
+def _output_parameters(architecture: Architecture) -> list[int]:
+    synapses = architecture.synapse_count
+    return [*range(synapses - architecture.sources[-1].bit_count(), synapses), -1]

@@ -1,0 +1,124 @@
+"""What the form asks for, apart from its widgets, and the work that it stands for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.activations import DEFAULT_ACTIVATION
+from neurodraw.core.project import Project
+from neurodraw.core.search.enumeration import TooManyError
+from neurodraw.core.search.families import Family, polynomials, read_range, read_ranges
+from neurodraw.core.search.options import Options
+from neurodraw.core.search.rules import Space
+from neurodraw.core.tasks.model import Task
+from neurodraw.core.tasks.prepare import prepare
+from neurodraw.core.training.settings import Settings
+
+if TYPE_CHECKING:
+    from neurodraw.core.search.results import Standings
+    from neurodraw.core.search.run import Search
+
+
+class Request(Struct, frozen=True):
+    """A limit of 0 is no limit."""
+
+    target: Literal["task", "polynomials", "formula", "thesis"] = "task"
+    degree: int = 5
+    least_coefficient: str = "-1"
+    most_coefficient: str = "1"
+    formula: str = "sin(a*x + b)"
+    ranges: str = "a = 1..6; b = 0..pi"
+    least_x: str = "0"
+    most_x: str = "1"
+    rule: str = "thesis"
+    least_hidden: int = 2
+    most_hidden: int = 4
+    activations: tuple[str, ...] = (DEFAULT_ACTIVATION,)
+    max_synapses: int = 0
+    max_depth: int = 0
+    max_fan_in: int = 0
+    anneal: bool = False
+    seconds: int = 30
+    from_drawing: bool = False
+    method: str = "auto"
+    restarts: int = 0
+    seed: int = 0
+    scheduler: str = ""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    text: str
+    too_many: bool = False
+
+
+def forecast(request: Request, project: Project) -> Forecast:
+    """For a worker thread, as is all below: it loads numba."""
+    from neurodraw.core.search.reports import duration
+
+    try:
+        search = _search(request, project)
+    except TooManyError as error:
+        return Forecast(str(error), too_many=True)
+    if search.count is None:
+        return Forecast(tr("Not exhaustive · about {time}").format(time=duration(search.estimate())))
+    if request.scheduler.strip():
+        return Forecast(tr("Architectures: {count:,} · on the cluster").format(count=search.count))
+    message = tr("Architectures: {count:,} · about {time} on {device}")
+    time, device = duration(search.estimate()), search.device.upper()
+    return Forecast(message.format(count=search.count, time=time, device=device))
+
+
+def snapshots(request: Request, project: Project) -> Iterator["Standings"]:
+    yield from _search(request, project)
+
+
+def _search(request: Request, project: Project) -> "Search":
+    from neurodraw.core.search.run import Search
+
+    limits = (limit or None for limit in (request.max_synapses, request.max_depth, request.max_fan_in))
+    space = Space((request.least_hidden, request.most_hidden), request.rule, request.activations, *limits)
+    settings = Settings(
+        method=request.method,
+        restarts=request.restarts or None,
+        seed=request.seed,
+        test_fraction=project.settings.test_fraction,
+        device=project.settings.device,
+    )
+    anneals = request.anneal and request.target != "thesis"
+    options = Options(
+        anneal_seconds=request.seconds if anneals else None,
+        start_from_drawn=anneals and request.from_drawing,
+        as_in_thesis=request.target == "thesis",
+        scheduler=request.scheduler.strip() or None,
+    )
+    target = _target(request, project)
+    if options.start_from_drawn or (not isinstance(target, Family) and _suits(project, target)):
+        options = replace(options, drawn=project.network)
+    return Search(target, space, settings, options)
+
+
+def _target(request: Request, project: Project) -> Task | Family:
+    if request.target == "thesis":
+        return polynomials()
+    if request.target == "task":
+        if project.task is None:
+            raise InputError(tr("There is no task yet. Choose one under Design, or score on a family."))
+        return project.task
+    domain = read_range(request.least_x, request.most_x)
+    if request.target == "formula":
+        return Family(request.formula, read_ranges(request.ranges), domain)
+    coefficients = read_range(request.least_coefficient, request.most_coefficient)
+    return polynomials(request.degree, coefficients, domain)
+
+
+def _suits(project: Project, task: Task) -> bool:
+    """Whether the drawing's inputs and outputs fit the task. If not, the search makes its own."""
+    try:
+        prepare(project.network, task)
+    except InputError:
+        return False
+    return True
