@@ -31,6 +31,7 @@ from neurodraw.core.compression.model_file import Model
 from neurodraw.core.compression.patches import join
 from neurodraw.core.compression.sampling import Sampler
 from neurodraw.core.files import StrPath
+from neurodraw.core.messages import InputError, tr
 from neurodraw.core.training.progress import StopReason
 
 TRAIN_PIXELS = 64e6
@@ -82,19 +83,20 @@ def race(
     standings = Standings(plan, paper=paper_figures(images.layout, plan.patch, plan.bits))
     for_training, for_testing = (images.pictures, images.test) if images.test else hold_back(images.pictures)
 
-    known, seen, test = [], [], []
+    known, seen, test_images = [], [], []
     for image, fingerprint in load_within(for_training, TRAIN_PIXELS):
         known.append(image)
         seen.append(fingerprint)
         yield standings
-    if len(images.pictures) == 1:  # It was split, and the whole of it counts as seen.
+    if len(images.pictures) == 1 and not images.test:  # It was split, and the whole of it counts as seen.
         seen.extend(fingerprint for _, fingerprint in load_within(images.pictures, 0))
     trained_on = set(seen)
     for image, fingerprint in load_within(for_testing, test_pixels):
-        test.append((image, fingerprint in trained_on))
+        if fingerprint not in trained_on:
+            test_images.append(image)
         yield standings
-    # Copies of training images are no test, unless there is nothing else: plain colours, say.
-    test_images = [image for image, is_copy in test if not is_copy] or [image for image, _ in test]
+    if not test_images:
+        raise InputError(tr("The images held back for testing are copies of others. Remove the copies."))
     batches = list(in_batches(test_images))
 
     baselines = Baselines(plan.patch, plan.bits)
@@ -172,7 +174,7 @@ def train(
     **plan: Any,
 ) -> Model:
     """Train one model. The keywords are the fields of Plan: bits, patch, through, seconds, seed, device."""
-    for standings in race(images, Plan(**plan), [method], fractions=(), test_pixels=0):
+    for standings in race(images, Plan(**plan), [method], fractions=()):
         if on_progress and standings.lanes:
             on_progress(standings.lanes[0])
     return standings.lanes[0].model

@@ -107,8 +107,9 @@ def test_other_binary_files_are_refused(tmp_path, content):
 def test_a_binary_set_is_not_copied_into_memory(tmp_path):
     with (tmp_path / "train_X.bin").open("wb") as file:
         file.truncate(3000 * 3 * 96 * 96)
+    (tmp_path / "test_X.bin").write_bytes(b"\1" * 3 * 96 * 96)
     tracemalloc.start()
-    next(each for each in api.race(tmp_path, api.Plan(bits=4), ["cd"], test_pixels=0) if each.lanes)
+    next(each for each in api.race(tmp_path, api.Plan(bits=4), ["cd"]) if each.lanes)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < (tmp_path / "train_X.bin").stat().st_size / 2

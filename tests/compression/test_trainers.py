@@ -164,3 +164,8 @@ def test_best_reaches_its_target_on_the_real_data_in_two_steps(shared, trained, 
     images = api.open_images(shared / "data" / folder)
     model = trained("best", 2, images=images.pictures, bits=bits)
     assert api.evaluate(model, api.ImageSet(images.test[::10])).mse < most
+
+
+def test_copies_of_training_images_are_no_test(cat):
+    with pytest.raises(InputError, match="copies"):
+        api.train(api.ImageSet([cat, cat.copy()]), seconds=0.01)
