@@ -1,8 +1,8 @@
 """The Design workspace: tools and training above, then the task and selection, the canvas, and the plots."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QSplitter, QToolButton, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.gui.canvas.actions import CanvasActions
@@ -56,10 +56,14 @@ class DesignWorkspace(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         self._named_tools: list[QToolButton] = []
-        layout.addWidget(self._toolbar())
+        self._bar = self._toolbar()
+        layout.addWidget(self._bar)
         layout.addWidget(_splitter(Qt.Orientation.Horizontal, columns), 1)
         theme.changed.connect(self._rescale)
         self._rescale()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._name_tools()
 
     def _side_column(self) -> QWidget:
         column = QWidget()
@@ -74,6 +78,7 @@ class DesignWorkspace(QWidget):
     def _toolbar(self) -> QFrame:
         bar, editing = QFrame(), self.editing
         bar.setProperty("role", "bar")
+        bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         row = QHBoxLayout(bar)
         row.setContentsMargins(8, 5, 8, 6)
         row.setSpacing(2)
@@ -94,11 +99,15 @@ class DesignWorkspace(QWidget):
 
     def _rescale(self) -> None:
         self.side.setMinimumWidth(round(240 * theme.scale))
-        styles = Qt.ToolButtonStyle
-        for button in self._named_tools:
-            button.setToolButtonStyle(
-                styles.ToolButtonIconOnly if theme.scale > 1 else styles.ToolButtonTextBesideIcon
-            )
+        self._name_tools()
+
+    def _name_tools(self) -> None:
+        """The three kinds of neuron have their names beside them while there is room."""
+        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
+            for button in self._named_tools:
+                button.setToolButtonStyle(style)
+            if self._bar.sizeHint().width() <= self.width():
+                break
 
     def _start_typing(self) -> None:
         if self.canvas.document.selection:

@@ -106,7 +106,7 @@ class Theme(QObject):
             application.setStyle("Fusion")
         application.setPalette(_palette(self.colours))
         application.setFont(self.font())
-        sizes = {"small": 12, "normal": FONT_PIXELS, "large": 17, "icon": 20}
+        sizes = {"small": 12, "normal": FONT_PIXELS, "large": 17, "small_icon": 16, "icon": 20}
         application.setStyleSheet(
             Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(
                 asdict(self.colours),

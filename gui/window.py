@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -152,6 +152,12 @@ class MainWindow(QMainWindow):
             preferences.settings().setValue("geometry", self.saveGeometry())
         self.dispose()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and theme.scale > 1:
+            self.present(False)
+        else:
+            super().keyPressEvent(event)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
@@ -164,12 +170,13 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.take_file(paths[0]))
 
     def take_file(self, path: Path) -> None:
-        """A network, an ONNX model, or else a table to learn from."""
-        if path.suffix.lower() == ".json":
-            self.filing.open(path)
-        elif path.suffix.lower() == ".onnx":
+        """An ONNX model, a network, or else a table to learn from: tables come under any suffix."""
+        if path.suffix.lower() == ".onnx":
             self.import_model(path)
+        elif not path.suffix or ".json" in path.name.lower():
+            self.filing.open(path)
         else:
+            self.show_workspace(DESIGN)
             self.design.task.open_table(path)
 
     def _may_interrupt(self) -> bool:
@@ -203,8 +210,8 @@ class MainWindow(QMainWindow):
         row.addWidget(self.menus, 1, Qt.AlignmentFlag.AlignVCenter)
         row.addWidget(action_button(self.menus.dark))
         row.addWidget(action_button(self.menus.present))
-        self.setCentralWidget(QWidget())
-        column = QVBoxLayout(self.centralWidget())
+        self.setCentralWidget(body := QWidget())  # Qt deletes the one before.
+        column = QVBoxLayout(body)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(header)
@@ -220,11 +227,10 @@ class MainWindow(QMainWindow):
 
     def _rebuild(self) -> None:
         """In another language. A workspace that has been visited may hold results, so it stays as it is."""
-        index, old = self.tabs.currentIndex(), self.takeCentralWidget()
+        index = self.tabs.currentIndex()
         self.design.session.shut_down()
         self.document.recheck()
         self._build()
-        old.deleteLater()
         self.show_workspace(index)
         if self.workspaces:
             self.banner.show_message(

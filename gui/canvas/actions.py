@@ -11,8 +11,8 @@ from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.model import Kind
 from neurodraw.gui import preferences
 from neurodraw.gui.actions import Entry, action, fill, switch
-from neurodraw.gui.canvas import dialogs
 from neurodraw.gui.canvas.canvas import PLACES, Canvas, Tool
+from neurodraw.gui.canvas.dialogs import LayerDialog, TemplateDialog
 
 Keys = QKeySequence.StandardKey
 TOOLS: dict[Tool, tuple[str, str]] = {
@@ -55,8 +55,8 @@ class CanvasActions(QObject):
         self.connect_columns = make(tr("Connect left to right"), commands.connect_columns, "Shift+C")
         self.freeze = make(tr("Freeze or unfreeze"), commands.toggle_frozen, "X")
         self.prune = make(tr("Prune to zero"), commands.prune, "P")
-        self.add_layer = make(tr("Add a layer…"), partial(dialogs.add_layer, canvas), "L", icon="layer")
-        self.template = make(tr("Use a template…"), partial(dialogs.use_template, canvas), "N")
+        self.add_layer = make(tr("Add a layer…"), lambda: LayerDialog(canvas).open(), "L", icon="layer")
+        self.template = make(tr("Use a template…"), lambda: TemplateDialog(canvas).open(), "N")
         self.tidy = make(tr("Tidy by layers"), commands.tidy, "T", icon="tidy")
         self.column = make(tr("Align in a column"), partial(commands.line_up, True), "Shift+V")
         self.row = make(tr("Align in a row"), partial(commands.line_up, False), "Shift+H")

@@ -56,8 +56,7 @@ class Canvas(View):
         """In the drawing's coordinates, while it is over the canvas."""
         self._gesture: gestures.Gesture | None = None
         self._pressed_at = QPointF()
-        self._hover: tuple[str | None, bool, Ends | None] = None, False, None
-        self.commands.added.connect(self.reveal)
+        self._hover: tuple[str | None, Ends | None] = None, None
         self.commands.rearranged.connect(self.fit)
         self.commands.marked.connect(self.refresh)
         document.changed.connect(self._drop_stale_gesture)
@@ -95,8 +94,8 @@ class Canvas(View):
             self.update()
         return gesture is not None
 
-    def neuron_at(self, point: QPointF) -> str | None:
-        return self.scene.geometry.neuron_at(point, 3 / self.camera.scale)
+    def neuron_at(self, point: QPointF, wide: bool = False) -> str | None:
+        return self.scene.geometry.neuron_at(point, 3 / self.camera.scale + (24 if wide else 0))
 
     def synapse_at(self, point: QPointF, wide: bool = False) -> Ends | None:
         geometry = self.scene.geometry
@@ -152,7 +151,7 @@ class Canvas(View):
             self.place(point)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.pointer, self._hover = None, (None, False, None)
+        self.pointer, self._hover = None, (None, None)
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -202,13 +201,13 @@ class Canvas(View):
     def paint_overlay(self, painter: QPainter, picture: Picture) -> None:
         geometry, accent = picture.geometry, picture.colours.accent
         marked = geometry.neuron_mask(self.commands.sources)
-        for neuron_id in geometry.ids(marked & geometry.neurons_in(self.camera.area(QRectF(self.rect())))):
-            self._paint_port(painter, geometry.port(neuron_id))
+        for source in geometry.ids(marked & geometry.neurons_in(self.camera.area(QRectF(self.rect())))):
+            self._paint_port(painter, geometry.port(source))
         if self._gesture:
             if self._gesture.dragging:
                 self._gesture.paint(painter, picture)
             return
-        neuron_id, _, ends = self._hover
+        neuron_id, ends = self._hover
         if neuron_id is not None:
             kind = geometry.network.by_id[neuron_id].kind
             outline = shapes.outline(kind).translated(geometry.centre(neuron_id))
@@ -266,7 +265,8 @@ class Canvas(View):
 
     def _track(self, point: QPointF) -> None:
         neuron_id, on_port = self._under(point)
-        hover = neuron_id, on_port, self.synapse_at(point) if neuron_id is None else None
+        crowded = not self.scene.geometry.is_curved  # There the pointer is always over some synapse.
+        hover = neuron_id, None if crowded or neuron_id is not None else self.synapse_at(point)
         if hover != self._hover or self.tool in PLACES:
             self._hover = hover
             self.update()
@@ -275,6 +275,6 @@ class Canvas(View):
 
     def _drop_stale_gesture(self) -> None:
         """A run that ends in mid-drag changes only weights, and the drag goes on; an edit calls it off."""
-        self._hover = None, False, None
+        self._hover = None, None
         if self._gesture and not self._gesture.geometry.same_drawing(self.scene.geometry):
             self.cancel_gesture()

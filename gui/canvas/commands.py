@@ -23,8 +23,6 @@ class Commands(QObject):
     refused = Signal(str)
     marked = Signal()
     """`sources` changed."""
-    added = Signal(object)
-    """The ids of neurons that were put where the user may not be looking."""
     rearranged = Signal()
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
@@ -67,7 +65,6 @@ class Commands(QObject):
         if fed_by and not on:
             x = max(x for x, _ in points) + layout.COLUMN_GAP
         self.place(kind, layout.free_spot(network, (x, y)), on, () if on else fed_by)
-        self.added.emit(self.selection.neurons)
 
     def join(self, sources: Collection[str], targets: Collection[str]) -> None:
         with self._refusals():
@@ -184,7 +181,6 @@ class Commands(QObject):
                 self._edit(
                     text, *editing.paste(self.network, piece, layout.offset_for(self.network, piece, at))
                 )
-                self.added.emit(self.selection.neurons)
 
     def _edit(self, text: str, network: Network, select: Collection[str] | None = None) -> None:
         self.document.edit_network(text, network)

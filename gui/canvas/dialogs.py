@@ -29,6 +29,7 @@ class _FormDialog(QDialog):
         super().__init__(canvas)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.commands = canvas.commands
         self.form = form()
         self.activation = activation_box(canvas.commands.activation)
         self.note = Label(role="muted", wrap=True)
@@ -60,6 +61,10 @@ class LayerDialog(_FormDialog):
         self.setMinimumWidth(320)
         self.count.setFocus()
         self.count.selectAll()
+
+    def accept(self) -> None:
+        self.commands.add_layer(self.count.value(), self.activation.currentData())
+        super().accept()
 
 
 class _Preview(QWidget):
@@ -121,18 +126,7 @@ class TemplateDialog(_FormDialog):
         self.preview.network = network
         self.preview.update()
 
-
-def add_layer(canvas: Canvas) -> None:
-    dialog = LayerDialog(canvas)
-    dialog.accepted.connect(
-        lambda: canvas.commands.add_layer(dialog.count.value(), dialog.activation.currentData())
-    )
-    dialog.open()
-
-
-def use_template(canvas: Canvas) -> None:
-    dialog = TemplateDialog(canvas)
-    dialog.accepted.connect(
-        lambda: dialog.preview.network and canvas.commands.use_template(dialog.preview.network)
-    )
-    dialog.open()
+    def accept(self) -> None:
+        if self.preview.network:
+            self.commands.use_template(self.preview.network)
+            super().accept()

@@ -140,7 +140,7 @@ class Wire(OnNeuron):
     target: str | None = None
 
     def drag(self) -> None:
-        self.target = self.canvas.neuron_at(self.point)
+        self.target = self.canvas.neuron_at(self.point, wide=True)
 
     @property
     def new_kind(self) -> Kind:

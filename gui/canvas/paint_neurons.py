@@ -75,14 +75,14 @@ def _neuron(painter: QPainter, picture: Picture, i: int, scale: float) -> None:
 
 def _dots(painter: QPainter, picture: Picture, which: np.ndarray, scale: float) -> Iterator[None]:
     colours = picture.colours
-    inks = (colours.accent, colours.error, colours.muted, colours.border)
+    inks = [*map(QColor, (colours.accent, colours.error, colours.muted)), faded(colours.muted, DIMMED)]
     marks = picture.selected, picture.spoiled, picture.lit
     kinds = np.select([mark.neurons[which] for mark in marks], [0, 1, 2], 3)
     for kind in (3, 2, 1, 0):
         # Many neurons may fall on one pixel.
         pixels = np.round(picture.geometry.centres[which[kinds == kind]] * scale) @ np.array([1, 1j])
         points = np.unique(pixels) / scale
-        painter.setPen(round_pen(QColor(inks[kind]), max(50, (7 if kind == 0 else 4) / scale)))
+        painter.setPen(round_pen(inks[kind], max(50, (7 if kind == 0 else 4) / scale)))
         for start in range(0, len(points), DOTS_AT_ONCE):
             painter.drawPoints(
                 [QPointF(z.real, z.imag) for z in points[start : start + DOTS_AT_ONCE].tolist()]

@@ -42,11 +42,12 @@ def paint_synapses(painter: QPainter, picture: Picture, which: np.ndarray, scale
 
     # A crowd: hairlines, batched by pen, and fainter the more of them there are.
     kinds[picture.selected.synapses[which]] = SELECTED
-    crowd = min(1.0, 20 / len(picture.weights) ** 0.5)
-    opacities = np.where(lit, crowd * (0.12 + 1.2 * strengths**2), 0.06 * crowd)
+    crowd = min(1.0, 20 / max(picture.lit.synapses.sum(), 1) ** 0.5)
+    opacities = np.where(lit, crowd * (0.12 + 1.2 * strengths**2), 0.06)
     opacities[kinds >= SPOILED] = 0.8
     lines = picture.geometry.curves[which][:, ::3].reshape(-1, 4)
-    for start in range(0, len(which), HAIRLINES_AT_ONCE):
+    # Of those that are dimmed, only the strongest: thousands would add up to a haze over the lit ones.
+    for start in range(max(0, int((~lit).sum()) - MOST_CURVES), len(which), HAIRLINES_AT_ONCE):
         batch = slice(start, start + HAIRLINES_AT_ONCE)
         for kind in np.unique(kinds[batch]):
             alike = kinds[batch] == kind

@@ -5,7 +5,8 @@ import numpy as np
 HANDLE = 0.42
 """How far along a curve its control points lie."""
 CLEARANCE = 42.0
-BENDS = np.array([sign * size for size in range(20, 420, 20) for sign in (-1.0, 1.0)])
+BENDS = np.array(sorted(range(-400, 420, 20), key=lambda bend: bend if bend >= 0 else 50 - bend), dtype=float)
+"""In order of preference: small ones first, and one side before the other."""
 LEAST_RUN = 12.0
 SELF_LOOP = np.array([(14, -20), (48, -76), (-48, -76), (-14, -20)], dtype=float)
 MOST_PAIRS = 200_000
@@ -37,7 +38,9 @@ def curved(centres: np.ndarray, halves: np.ndarray, sources: np.ndarray, targets
         between[np.arange(len(sources)), sources] = between[np.arange(len(sources)), targets] = False
         for i in np.flatnonzero(between.any(axis=1)):
             others = between[i]
-            bends[i] = _bend(t[i, others], offsets[i, others] @ across[i], run[i], rise[i], bends[i])
+            # Neighbouring sources favour opposite sides, which halves the crowd of skips over a chain.
+            options = bends[i] + BENDS * (1 if sources[i] % 2 or arcs[i] else -1)
+            bends[i] = _bend(t[i, others], offsets[i, others] @ across[i], run[i], rise[i], options)
 
     handle, bow = along * (HANDLE * run)[:, None], across * bends[:, None]
     points = np.stack([start, start + handle + bow, end - handle + bow, end], axis=1)
@@ -50,9 +53,9 @@ def curved(centres: np.ndarray, halves: np.ndarray, sources: np.ndarray, targets
     return points
 
 
-def _bend(t: np.ndarray, heights: np.ndarray, run: float, rise: float, wish: float) -> float:
-    """The least bend that clears the neurons at these shares of the way, or else the best attempt."""
-    bends = np.append(wish, BENDS + wish)[:, None]
+def _bend(t: np.ndarray, heights: np.ndarray, run: float, rise: float, options: np.ndarray) -> float:
+    """The first bend that clears the neurons at these shares of the way, or else the best attempt."""
+    bends = options[:, None]
     course = rise * t * t * (3 - 2 * t) + 3 * bends * t * (1 - t)
     slope = (6 * rise * t * (1 - t) + 3 * bends * (1 - 2 * t)) / max(run, 1)
     room = (np.abs(course - heights) - 24 * np.abs(slope)).min(axis=1)

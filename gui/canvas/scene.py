@@ -22,6 +22,8 @@ MOST_SYNAPSE_NOTES = 200
 
 class Scene(QObject):
     changed = Signal()
+    edited = Signal(object)
+    """With the ids of the neurons that are new."""
     trained = Signal()
     """Only weights or responses changed. A run does that all the time, so it is less urgent."""
 
@@ -78,6 +80,7 @@ class Scene(QObject):
             added = self.geometry.index.keys() - earlier.index.keys()
             self._newborn = added or self._newborn
             self._remark()
+            self.edited.emit(added)
 
     def _follow_new_file(self) -> None:
         self._follow_edit()

@@ -15,7 +15,7 @@ from neurodraw.gui.canvas.scene import Scene
 from neurodraw.gui.document import Document
 from neurodraw.gui.theme import theme
 
-FIT_MARGINS = QMarginsF(36, 52, 36, 24)
+FIT_MARGINS = QMarginsF(36, 52, 36, 16)
 LARGEST_FIT = 1.2
 REST_PER_WORK = 9
 """While weights change, painting rests this many times as long as it works, and training gets the rest."""
@@ -38,6 +38,7 @@ class View(QWidget):
         self._next_slice = QTimer(self, singleShot=True)
         self._next_slice.timeout.connect(self._paint_ahead)
         self.scene.changed.connect(self._restart)
+        self.scene.edited.connect(self._keep_in_sight)
         self.scene.trained.connect(self._refresh_soon)
         document.replaced.connect(self.fit)
         self.destroyed.connect(self._backdrop.abandon)
@@ -74,7 +75,7 @@ class View(QWidget):
     def reveal(self, neuron_ids: Collection[str]) -> None:
         """Move the camera only if one of these is out of sight."""
         geometry, wanted = self.scene.geometry, self.scene.geometry.neuron_mask(neuron_ids)
-        inner = QRectF(self.rect()) - QMarginsF(1, 1, 1, 1) * min(64 * self.camera.scale, 64)
+        inner = QRectF(self.rect()) - QMarginsF(1, 1, 1, 1) * (16 * self.camera.scale)
         if not (wanted & ~geometry.neurons_in(self.camera.area(inner))).any():
             return
         frame = QRectF(self.rect()) - FIT_MARGINS
@@ -130,7 +131,7 @@ class View(QWidget):
         geometry, layers = picture.geometry, self.document.report.layers
         if not self.document.report.computable or len(layers) > MOST_CAPTIONS:
             return
-        top = self.camera.to_canvas(self.scene.geometry.bounds.topLeft()).y() - 22 * theme.scale
+        top = self.camera.to_canvas(self.scene.geometry.bounds.topLeft()).y() - 26 * theme.scale
         painter.setPen(QColor(picture.colours.muted))
         metrics, taken = QFontMetricsF(painter.font()), -np.inf
         for number, layer in enumerate(layers):
@@ -139,6 +140,12 @@ class View(QWidget):
             if np.ptp(xs) < 60 and x > taken:
                 painter.drawText(QPointF(x - metrics.horizontalAdvance(text) / 2, top), text)
                 taken = x + 1.5 * metrics.horizontalAdvance(text)
+
+    def _keep_in_sight(self, added: Collection[str]) -> None:
+        if added and self._fitted:
+            self.fit()
+        elif added:
+            self.reveal(added)
 
     def _restart(self) -> None:
         self._backdrop.abandon()

@@ -172,6 +172,9 @@ class Inspector(QWidget):
             )
         elif synapses:
             summary = " → ".join(network.by_id[i].name[:40] for i in synapses[0].ends)
+        elif neurons[0].kind == "input":
+            note = tr("Input number {number}. Features go to the inputs in this order.")
+            note = note.format(number=network.inputs.index(neurons[0]) + 1)
         elif selection.neurons.isdisjoint(self._document.report.spoiled):
             note = tr("Neurons in its subnetwork Nᵥ: {count:,}")
             note = note.format(count=len(subnetwork(network, selection.neurons)))

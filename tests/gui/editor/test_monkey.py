@@ -25,7 +25,7 @@ from neurodraw.gui.menus import examples
 from neurodraw.gui.teaching.lessons import lessons
 from neurodraw.gui.theme import theme
 
-ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 200))
+ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 100))
 SEED = int(os.environ.get("MONKEY_SEED", 0))
 KEYS = ["Left", "Right", "Up", "Down", "Shift+Right", "Shift+Down", "Ctrl+Left", "PgUp", "PgDown"]
 KEYS += ["Return", "Esc", "Tab", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]

@@ -121,6 +121,8 @@ def test_every_workspace_fits_a_small_screen_and_only_design_takes_its_keys(wind
         assert theme.dark and theme.scale > 1
         needed = window.minimumSizeHint()
         assert needed.width() <= 1280 and needed.height() <= 720
+        hand.press("Ctrl+1", "Esc")
+        assert theme.scale == 1
     finally:
         theme.apply(dark=False, presenting=False)
 
