@@ -62,14 +62,19 @@ class Predictor:
 
     def answers(self, features: np.ndarray) -> np.ndarray:
         """[row, output] in the user's units, or [row, class] probabilities. A row with a gap is all NaN."""
+        with np.errstate(all="ignore"):
+            return self.coder.finish(self.sums(features))
+
+    def sums(self, features: np.ndarray) -> np.ndarray:
+        """The output neurons' values with their scaling undone."""
         inputs = self.coder.unscaled_inputs(features)
         with np.errstate(all="ignore"):
-            answers = self.coder.finish(outputs(self.graph, self._folded_parameters(), inputs))
+            sums = outputs(self.graph, self._folded_parameters(), inputs)
             # A step neuron or a one-hot input would turn a gap into an ordinary number.
             for values in [features] if inputs is features else [features, inputs]:
-                if not _surely_finite(values):
-                    answers[~np.isfinite(values).all(axis=1)] = np.nan
-        return answers
+                if not np.isfinite(values.sum()):
+                    sums[~np.isfinite(values).all(axis=1)] = np.nan
+        return sums
 
     def _folded_parameters(self) -> np.ndarray:
         """With the scaling taken into the first and last weights, which spares two passes over the rows."""
@@ -92,10 +97,6 @@ def _is_one_row(rows: Any) -> bool:
     return len(rows) > 0 and (rows[0] is None or np.isscalar(rows[0]))
 
 
-def _surely_finite(values: np.ndarray) -> bool:
-    return bool(np.isfinite(np.add.reduce(values, axis=None)))
-
-
 def predict(project: Project, rows: Any) -> np.ndarray:
     """[row, output] in the user's units, or for a classifier each row's class name.
 
@@ -103,9 +104,10 @@ def predict(project: Project, rows: Any) -> np.ndarray:
     or by position where there are no names. A row with a gap gets NaN, or None for its class.
     """
     predictor = Predictor(project)
-    answers = predictor.answers(predictor.features(rows))
-    classes = predictor.encoding.classes
-    return answers if classes is None else np.array([*classes, None], object)[likeliest(answers)]
+    features, classes = predictor.features(rows), predictor.encoding.classes
+    if classes is None:
+        return predictor.answers(features)
+    return np.array([*classes, None], object).take(likeliest(predictor.sums(features)))
 
 
 def probabilities(project: Project, rows: Any) -> np.ndarray:
@@ -116,9 +118,16 @@ def probabilities(project: Project, rows: Any) -> np.ndarray:
     return predictor.answers(predictor.features(rows))
 
 
-def likeliest(probabilities: np.ndarray) -> np.ndarray:
-    """Each row's class; one past the last for a row with no answer."""
-    return np.where(np.isnan(probabilities[:, 0]), probabilities.shape[1], probabilities.argmax(axis=1))
+def likeliest(scores: np.ndarray) -> np.ndarray:
+    """Each row's class from its probabilities or its outputs; one past the last for a row with no answer."""
+    rivals = [np.zeros(1), scores[:, 0]] if scores.shape[1] == 1 else list(scores.T)
+    # A class at a time: along so short an axis, argmax is several times slower.
+    best, leader = rivals[0], np.zeros(len(scores), np.min_scalar_type(len(rivals)))
+    for index, rival in enumerate(rivals[1:], 1):
+        np.maximum(leader, (rival > best) * leader.dtype.type(index), out=leader)
+        best = np.maximum(best, rival)
+    leader[np.isnan(best)] = len(rivals)
+    return leader
 
 
 def _implied_encoding(project: Project) -> Encoding:

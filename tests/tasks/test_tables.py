@@ -10,7 +10,7 @@ from neurodraw.core.messages import InputError
 from neurodraw.core.network.templates import layered
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.prepare import dataset_of, ports, prepare
-from neurodraw.core.tasks.tables import delimited
+from neurodraw.core.tasks.tables import delimited, reading
 from neurodraw.core.tasks.tables.frames import dataset
 from neurodraw.core.tasks.tables.reading import load_steps, load_table
 
@@ -105,6 +105,10 @@ def test_refusals_name_the_cause(text, cause):
         read(text)
 
 
+def test_valid_utf_8_is_never_taken_for_a_code_page():
+    assert read("a,b\n👨‍🔬 ✅,1\ncafé,2\ncafe\u0301,3\ncafé,4").features[0].categories == ("café", "👨‍🔬 ✅")
+
+
 def test_options_settle_what_is_ambiguous():
     text = "x\ty\n1\t1,234\n2\t5,678\n"
     assert read(text, decimal=",").target_values[0] == 1.234
@@ -196,22 +200,31 @@ def test_blocks_progress_and_the_cache(tmp_path, monkeypatch):
     assert len(load_table(task)) == 4
 
 
-def test_fuzz_gives_a_table_or_a_message():
+def outcome(text, header):
+    try:
+        data = read(text, header=header)
+    except InputError as error:
+        return str(error)
+    assert np.isfinite(data.feature_values).all() and np.isfinite(data.target_values).all()
+    return data.features, data.feature_values.tolist(), data.target_values.tolist()
+
+
+def test_fuzz_gives_the_same_table_or_message_in_a_hurry_and_not(monkeypatch):
     rng = random.Random(0)
     pieces = [*',;\t \n"#|.-%', "", "", "NA", "1", "é", "\r", "Total", "1,234"]
-    outcomes = set()
-    for _ in range(300):
-        text = list(CLEAN[: rng.randint(1, 2 * len(CLEAN))])
-        for _ in range(rng.randint(1, 9)):
-            text[rng.randrange(len(text))] = rng.choice(pieces)
-        try:
-            data = read("".join(text), header=rng.choice([None, None, True, False]))
-        except InputError:
-            outcomes.add("refused")
-        else:
-            assert np.isfinite(data.feature_values).all() and np.isfinite(data.target_values).all()
-            outcomes.add("read")
-    assert len(outcomes) == 2
+    monkeypatch.setattr(delimited, "SAMPLE_ROWS", 4)
+    monkeypatch.setattr(reading, "TABLES_KEPT", 0)
+    cases = []
+    for _ in range(120):
+        text = list(rng.choice([CLEAN, SEMICOLONS])[: rng.randint(1, 3 * len(CLEAN))])
+        for _ in range(rng.randint(1, 4)):
+            text[-1 - int(len(text) * rng.random() ** 2)] = rng.choice(pieces)
+        cases.append(("".join(text), rng.choice([None, None, True, False])))
+    hurried = [outcome(*case) for case in cases]
+    monkeypatch.setattr(delimited, "_plain_columns", lambda rows, mark: set())
+    for case, expected in zip(cases, hurried, strict=True):
+        assert outcome(*case) == expected, case
+    assert {type(each) for each in hurried} == {str, tuple}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Cells of text to typed columns: numbers however they are spelt, gaps, and categories."""
 
-from collections.abc import Generator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,17 +32,21 @@ class _Numbers:
 
 def typed_columns(
     columns: list[pl.Series], decimal: str | None, usual: str | None = None
-) -> Generator[float, None, list[TableColumn]]:
-    """Takes stripped cells with null for empty, and yields the share done.
+) -> Iterator[list[TableColumn]]:
+    """Takes floats, or stripped text with null for empty. Yields the columns so far, and last all of them.
 
     `usual` is the decimal mark to assume where no number in the table shows it.
     """
-    read = []
-    for cells in columns:
-        read.append(_numbers(cells))
-        yield len(read) / len(columns)
-    typed = [_column(cells, numbers.values) for cells, numbers in zip(columns, read, strict=True)]
-    numeric = [index for index, column in enumerate(typed) if not column.is_text]
+    read: dict[int, _Numbers] = {}
+    typed: list[TableColumn] = []
+    for index, cells in enumerate(columns):
+        if cells.dtype == pl.String:
+            read[index] = _numbers(cells)
+            typed.append(_column(cells, read[index].values))
+        else:
+            typed.append(TableColumn(cells.to_numpy()))
+        yield typed
+    numeric = [index for index in read if not typed[index].is_text]
     commas = any(read[i].shown or read[i].spelt.str.contains(",", literal=True).any() for i in numeric)
     if commas or decimal == ",":
         signs = {index: _signs(read[index]) for index in numeric}
@@ -50,7 +54,7 @@ def typed_columns(
         for index, (shown, doubtful) in signs.items():
             marks = {decimal} if decimal else shown or everywhere or {usual or ".", usual or ","}
             typed[index] = _settled(typed[index], read[index].spelt, doubtful, marks)
-    return typed
+    yield typed
 
 
 def _as_floats(cells: pl.Series) -> np.ndarray:
@@ -58,6 +62,8 @@ def _as_floats(cells: pl.Series) -> np.ndarray:
 
 
 def _numbers(cells: pl.Series) -> _Numbers:
+    if not cells.str.contains("[0-9]").any():
+        return _Numbers(np.full(len(cells), np.nan), cells, set())
     values = _as_floats(cells)
     failed = np.flatnonzero(np.isnan(values) & cells.is_not_null().to_numpy())
     if len(failed):
@@ -95,7 +101,9 @@ def _column(cells: pl.Series, values: np.ndarray) -> TableColumn:
     unread = np.flatnonzero(np.isnan(values) & cells.is_not_null().to_numpy())
     numbers = len(cells) - cells.null_count() - len(unread)
     marks = MISSING_NUMBER if numbers else MISSING
-    odd_rows = unread[~cells.gather(unread).str.to_lowercase().is_in(marks).to_numpy()]
+    spellings = cells.gather(unread).unique()
+    gaps = spellings.filter(spellings.str.to_lowercase().is_in(marks))
+    odd_rows = unread[~cells.gather(unread).is_in(gaps.implode()).to_numpy()]
     odd = cells.gather(odd_rows)
     # Words that recur among a few numbers, as in 2, 3, 4, "5 or more", make them all categories.
     recurring = len(odd) * 9 >= numbers and len(odd) > odd.n_unique() and cells.n_unique() <= FEW_CATEGORIES
@@ -106,7 +114,7 @@ def _column(cells: pl.Series, values: np.ndarray) -> TableColumn:
 
 def text_column(cells: pl.Series) -> TableColumn:
     """Spellings that differ in letter case or spacing are one category, under the commonest of them."""
-    key = pl.col("cell").str.to_lowercase().str.replace_all(r"\s+", " ")
+    key = pl.col("cell").str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
     spellings = (
         cells.alias("cell")
         .drop_nulls()

@@ -2,19 +2,24 @@
 
 import csv
 import io
+import locale
 import re
-from collections.abc import Generator
+from collections.abc import Iterator
+from itertools import zip_longest
 
 import charset_normalizer
 import polars as pl
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.tables.grid import Grid
 from neurodraw.core.tasks.tables.layout import (
     SAMPLE_ROWS,
     Head,
+    Row,
     find_head,
     find_separator,
+    is_number,
     split_lines,
     uneven_header,
 )
@@ -22,23 +27,27 @@ from neurodraw.core.tasks.tables.table import check_size
 
 BLOCK = 4 << 20
 MAX_LINE = 1 << 20
-# What spreadsheets and editors save in. Left to try every code page, a detector errs on short files.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+COMMON_GAPS = ["NA", "?"]
+# What spreadsheets and editors save in. Left to try every code page, a detector errs on a table's few words.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "latin_1", locale.getencoding()]
 
 
-def read_delimited(content: bytes, header: bool | None) -> Generator[float, None, Grid]:
-    """Yields the share done."""
-    guess = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+class Irregular(Exception):
+    """A column that began as plain numbers holds something else further down."""
+
+
+def read_delimited(content: bytes, task: TableTask, hurry: bool) -> Grid:
+    """In a hurry, columns that begin as plain numbers go straight to floats, or Irregular is raised."""
     stream = io.BytesIO(content)
-    text = io.TextIOWrapper(stream, guess.encoding if guess else "ascii", errors="replace")
+    text = io.TextIOWrapper(stream, _encoding(content), errors="replace")
     block = _block(text).lstrip("\ufeff")
-    if guess is None or "\0" in block:
+    if "\0" in block:
         raise InputError(tr("This is not a table. Save it as CSV, TSV, spaced text, xlsx, xls or ods."))
     lines = io.StringIO(block).readlines(MAX_LINE // 4)[:SAMPLE_ROWS]
     separator = find_separator(lines)
     spaced = len(separator) > 1
     sample = split_lines(lines, separator)
-    head = find_head(sample, header)
+    head = find_head(sample, task.header)
     widths = [len(row) for row in sample[head.start :] if any(row)]
     width = max(set(widths), key=widths.count, default=0)
     if spaced and head.names and width and len(head.names) != width:
@@ -53,25 +62,55 @@ def read_delimited(content: bytes, header: bool | None) -> Generator[float, None
     above = next(
         n for n in range(head.start, len(lines) + 1) if len(split_lines(lines[:n], separator)) >= head.start
     )
-    block = block[sum(map(len, lines[:above])) :] or _block(text)
-    frames, rows = [], 0
-    while block:
-        rows += block.count("\n")
-        check_size(rows, width)
-        frames.append((_spaced if spaced else _separated)(block, separator, width))
-        yield stream.tell() / len(content)
-        block = _block(text)
-    # Where commas part the cells, the decimal mark is a point; semicolons are chosen because it is not.
-    return Grid(frames, head, width, spaced, usual_decimal={";": ","}.get(separator))
+    first = block[sum(map(len, lines[:above])) :] or _block(text)
+    # A semicolon is chosen as the separator because the comma is the decimal mark.
+    usual = "," if separator == ";" else None
+    mark = usual if usual and "," in first and "." not in first else "."
+    hurry = hurry and not spaced and width > 1 and task.decimal in (None, mark)
+    floats = _plain_columns(sample[head.start :], mark) if hurry else set()
+
+    def blocks(block: str) -> Iterator[tuple[pl.DataFrame, float]]:
+        rows = 0
+        while block:
+            frame = (
+                _spaced(block, separator, width)
+                if spaced
+                else _separated(block, separator, width, floats, mark)
+            )
+            check_size(rows := rows + len(frame), width)
+            yield frame, stream.tell() / len(content)
+            block = _block(text)
+
+    return Grid(blocks(first), head, width, spaced, usual)
+
+
+def _plain_columns(rows: list[Row], mark: str) -> set[int]:
+    """Those with nothing but plain numbers and gaps. None, if any number is spelt otherwise."""
+    plain = re.compile(rf"-?[0-9]+(?:[{mark}][0-9]*)?(?:[eE][-+]?[0-9]+)?")
+    places = set()
+    for place, column in enumerate(zip_longest(*rows, fillvalue="")):
+        cells = [cell for cell in column if cell and cell not in COMMON_GAPS]
+        if cells and all(map(plain.fullmatch, cells)):
+            places.add(place)
+        elif (not cells and any(column)) or any(map(is_number, cells)):
+            return set()
+    return places
+
+
+def _encoding(content: bytes) -> str:
+    """The likeliest, but UTF-8 whenever it fits: it never does by chance."""
+    guesses = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0)
+    best = min(guesses, key=lambda guess: "utf_8" not in guess.could_be_from_charset, default=None)
+    return best.encoding if best else "latin_1"
 
 
 def _block(text: io.TextIOWrapper) -> str:
     """Whole rows: it never ends inside quotes."""
     parts = [text.read(BLOCK) + text.readline(MAX_LINE)]
-    inside = parts[0].count('"') % 2
+    inside = '"' in parts[0] and parts[0].count('"') % 2 == 1
     while inside and len(parts) < 1000 and (line := text.readline(MAX_LINE)):
         parts.append(line)
-        inside ^= line.count('"') % 2
+        inside ^= line.count('"') % 2 == 1
     block = "".join(parts)
     if max(block.find("\n") % (len(block) + 1), len(block) - block.rfind("\n")) > MAX_LINE:
         raise InputError(
@@ -80,20 +119,32 @@ def _block(text: io.TextIOWrapper) -> str:
     return block
 
 
-def _separated(block: str, separator: str, width: int) -> pl.DataFrame:
+def _separated(block: str, separator: str, width: int, floats: set[int], mark: str) -> pl.DataFrame:
     """One column more than the width, to catch rows that are too long."""
     if '"' in block:
         block = _strictly_quoted(block, separator)
-    names = separator.join(map(str, range(width + 1)))
+    schema = {str(place): pl.Float64 if place in floats else pl.String for place in range(width + 1)}
     try:
         frame = pl.read_csv(
-            f"{names}\n{block}".encode(), separator=separator, infer_schema=False, truncate_ragged_lines=True
+            f"{separator.join(schema)}\n{block}".encode(),
+            separator=separator,
+            schema=schema,
+            truncate_ragged_lines=True,
+            null_values=COMMON_GAPS if floats else None,
+            decimal_comma=mark == ",",
         )
     except pl.exceptions.PolarsError as error:
-        raise InputError(
-            tr('The table has a quote (") that is not closed at the end of its cell.')
-        ) from error
+        raise Irregular if floats else _open_quote() from error
+    if floats:
+        # A row of nothing but gaps must not pass for an empty line.
+        blank = frame.select(pl.all_horizontal(pl.all().is_null()).any()).item()
+        if (blank and any(gap in block for gap in COMMON_GAPS)) or (mark == "," and "." in block):
+            raise Irregular
     return frame
+
+
+def _open_quote() -> InputError:
+    return InputError(tr('The table has a quote (") that is not closed at the end of its cell.'))
 
 
 def _strictly_quoted(block: str, separator: str) -> str:
@@ -108,9 +159,7 @@ def _strictly_quoted(block: str, separator: str) -> str:
         rows = csv.reader(io.StringIO(block), delimiter=separator, skipinitialspace=True, strict=True)
         csv.writer(rewritten, delimiter=separator, lineterminator="\n").writerows(rows)
     except csv.Error as error:
-        raise InputError(
-            tr('The table has a quote (") that is not closed at the end of its cell.')
-        ) from error
+        raise _open_quote() from error
     return rewritten.getvalue()
 
 

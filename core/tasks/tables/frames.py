@@ -11,7 +11,6 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.tables.cells import typed_columns
-from neurodraw.core.tasks.tables.reading import finish
 from neurodraw.core.tasks.tables.selection import Choice, choose, dataset_from
 from neurodraw.core.tasks.tables.table import Table, TableColumn, check_size
 
@@ -79,4 +78,5 @@ def _column(array: np.ndarray) -> TableColumn:
     cells = pl.Series(
         [None if cell is None else str(cell).strip() or None for cell in array.tolist()], dtype=pl.String
     )
-    return finish(typed_columns([cells], None))[0]
+    *_, (column,) = typed_columns([cells], None)
+    return column

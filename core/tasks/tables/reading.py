@@ -2,37 +2,33 @@
 
 import threading
 from collections.abc import Generator, Hashable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from neurodraw.core.files import read_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.model import TableTask
-from neurodraw.core.tasks.tables.delimited import read_delimited
-from neurodraw.core.tasks.tables.grid import share, table_from_grid
+from neurodraw.core.tasks.tables.delimited import Irregular, read_delimited
+from neurodraw.core.tasks.tables.grid import table_from_grid
 from neurodraw.core.tasks.tables.table import Table
 from neurodraw.core.tasks.tables.workbooks import is_workbook, open_sheet, read_sheet
 
 MAX_TABLE_BYTES = 1 << 30
 TABLES_KEPT = 2
 
-Result = TypeVar("Result")
 
 _kept: dict[Hashable, Table] = {}
 _lock = threading.Lock()
 
 
-def finish(steps: Generator[float, None, Result]) -> Result:
+def load_table(task: TableTask) -> Table:
+    steps = load_steps(task)
     while True:
         try:
             next(steps)
         except StopIteration as stop:
             return stop.value
-
-
-def load_table(task: TableTask) -> Table:
-    return finish(load_steps(task))
 
 
 def load_steps(task: TableTask) -> Generator[float, None, Table]:
@@ -71,9 +67,12 @@ def _read(task: TableTask) -> Generator[float, None, Table]:
     content = (
         read_bytes(task.path, MAX_TABLE_BYTES) if task.text is None else task.text.encode(errors="replace")
     )
-    sheet, sheets = open_sheet(content, task.sheet) if is_workbook(content) else (None, ())
-    steps = read_sheet(sheet, task.header) if sheet else read_delimited(content, task.header)
-    del content
-    grid = yield from share(steps, 0.05, 0.5)
-    table = yield from share(table_from_grid(grid, task.decimal), 0.5, 1)
-    return replace(table, sheets=sheets, sheet=sheet.name if sheet else None)
+    if is_workbook(content):
+        sheet, sheets = open_sheet(content, task.sheet)
+        table = yield from table_from_grid(read_sheet(sheet, task.header), task.decimal)
+        return replace(table, sheets=sheets, sheet=sheet.name)
+    with suppress(Irregular):
+        return (yield from table_from_grid(read_delimited(content, task, hurry=True), task.decimal))
+    grid = read_delimited(content, task, hurry=False)
+    del content  # It goes once the last block is read, before the columns get their types.
+    return (yield from table_from_grid(grid, task.decimal))

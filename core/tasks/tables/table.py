@@ -10,6 +10,7 @@ import polars as pl
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.tokens import plain_name
 
 MAX_COLUMNS = 10_000
 MAX_CELLS = 100_000_000
@@ -23,7 +24,7 @@ def check_size(rows: int, columns: int) -> None:
 
 def name_key(name: str) -> str:
     """Names and categories are the same whatever their letter case and spacing."""
-    return " ".join(name.casefold().split())
+    return " ".join(plain_name(name).split())
 
 
 def number_text(value: float) -> str:
@@ -124,7 +125,7 @@ class Table:
             row = int(np.argmax(wrong))
             message = tr("Row {row}, column “{name}”: “{cell}” is not a usable number. Mend it or clear it.")
             raise InputError(message.format(row=self.lines[row], name=name, cell=column.cell(row)[:60]))
-        return column.values[rows]
+        return column.values if rows.all() else column.values[rows]
 
     def categories(self, index: int, rows: np.ndarray, limit: int) -> tuple[np.ndarray, list[str]]:
         """Any column as categories: each row's index, and the values that occur in these rows, in order."""

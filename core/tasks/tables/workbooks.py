@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Generator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import Any
@@ -70,21 +70,23 @@ def _sheet_index(names: tuple[str, ...], wanted: str) -> int:
     )
 
 
-def read_sheet(sheet: CalamineSheet, header: bool | None) -> Generator[float, None, Grid]:
-    """Yields the share done."""
+def read_sheet(sheet: CalamineSheet, header: bool | None) -> Grid:
     check_size(sheet.height, sheet.width)
     rows = ([_text(cell) for cell in row] for row in (sheet.iter_rows() if sheet.height else ()))
     sample = list(islice(rows, SAMPLE_ROWS))
     head = find_head(sample, header)
     width = len(sample[0])
     rows_left = chain(sample[head.start :], rows)
-    blocks, done = [], 0
-    while block := list(islice(rows_left, CELLS_IN_A_BLOCK // width)):
-        columns = {str(place): cells for place, cells in enumerate(zip(*block, strict=True))}
-        blocks.append(pl.DataFrame(columns).with_columns(pl.lit(None, pl.String).alias(str(width))))
-        done += len(block)
-        yield min(1.0, done / sheet.height)
-    return Grid(blocks, head, width)
+
+    def blocks() -> Iterator[tuple[pl.DataFrame, float]]:
+        done = 0
+        while block := list(islice(rows_left, CELLS_IN_A_BLOCK // width)):
+            columns = {str(place): cells for place, cells in enumerate(zip(*block, strict=True))}
+            done += len(block)
+            beyond = pl.lit(None, pl.String).alias(str(width))
+            yield pl.DataFrame(columns).with_columns(beyond), min(1.0, done / sheet.height)
+
+    return Grid(blocks(), head, width)
 
 
 def _text(cell: Any) -> str:

@@ -1,0 +1,116 @@
+"""Loading large tables beside pandas, and predicting beside onnxruntime on our own export.
+
+    python benchmarks/tables.py [--rows 1000000]
+
+Each load runs in a fresh process, so its time includes the imports and its memory is the process's peak.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+from timeit import repeat
+
+WRITE = """
+import sys, numpy as np, polars as pl
+folder, rows = sys.argv[1], int(sys.argv[2])
+rng = np.random.default_rng(0)
+frame = pl.DataFrame(rng.normal(0, 100, (rows, 10)))
+frame.write_csv(f"{folder}/17 digits.csv")
+frame.write_csv(f"{folder}/4 decimals.csv", float_precision=4)
+frame.write_csv(f"{folder}/spaced.csv", float_precision=4, separator=" ")
+frame.write_csv(f"{folder}/decimal commas.csv", float_precision=2, separator=";", decimal_comma=True)
+with open(f"{folder}/17 digits and a footer.csv", "wb") as file:
+    frame.write_csv(file)
+    file.write(b"Source: random numbers")
+words = pl.Series("цвет", ["red", "green, dark", "синий", "NA"]).gather(rng.integers(0, 4, rows))
+frame.drop("column_0").insert_column(0, words).write_csv(f"{folder}/text and gaps.csv", float_precision=4)
+"""
+MEASURE = """
+import resource, sys, time
+started = time.perf_counter()
+{load}
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+print(f"{{time.perf_counter() - started:.2f}} s, {{peak:.0f}} MB")
+"""
+OURS = """
+from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.prepare import dataset_of
+dataset_of(TableTask(sys.argv[1]), None, 0)
+"""
+# pandas is told the layout that we have to find.
+PANDAS = "import pandas; pandas.read_csv(sys.argv[1], **{options}).dropna()"
+LAYOUTS = {
+    "spaced": {"sep": r"\s+"},
+    "decimal commas": {"sep": ";", "decimal": ","},
+    "17 digits and a footer": {"comment": "S"},
+}
+
+
+def python(script, *words):
+    done = subprocess.run(
+        [sys.executable, "-c", script, *map(str, words)], check=True, stdout=subprocess.PIPE
+    )
+    return done.stdout.decode().strip()
+
+
+def loading(folder, rows):
+    python(WRITE, folder, rows)
+    print(f"| {rows:,} rows of ten columns | file | Neurodraw | pandas |\n|---|---|---|---|")
+    for path in sorted(folder.glob("*.csv")):
+        loads = OURS, PANDAS.format(options=LAYOUTS.get(path.stem, {}))
+        ours, theirs = (python(MEASURE.format(load=load), path) for load in loads)
+        print(f"| {path.stem} | {path.stat().st_size >> 20} MB | {ours} | {theirs} |", flush=True)
+
+
+def predicting(folder, rows):
+    # Imported late, since a child process starts with its parent's peak memory.
+    import numpy as np
+    import onnxruntime
+
+    from neurodraw.core.exchange.export import export
+    from neurodraw.core.network.templates import layered, thesis
+    from neurodraw.core.prediction import predict
+    from neurodraw.core.project import Project
+    from neurodraw.core.tasks.prepare import prepare
+    from neurodraw.core.tasks.tables.frames import dataset
+
+    rng = np.random.default_rng(0)
+    print(f"\n| predict {rows:,} rows, float64 | Neurodraw | onnxruntime | ratio |\n|---|---|---|---|")
+    for title, network, classifies in (
+        ("N36, sigmoid", thesis("N36"), False),
+        ("8-8-1, tanh", layered("8-8-1", "tanh"), False),
+        ("4-16-16-1, ReLU", layered("4-16-16-1", "relu"), False),
+        ("4-8-3, tanh, class names", layered("4-8-3", "tanh"), True),
+    ):
+        network = network.with_parameters(rng.normal(0, 0.5, network.parameter_count))
+        features = rng.normal(5, 3, (rows, len(network.inputs)))
+        sample = dataset(features[:99], np.arange(99) % 3, classify=classifies)
+        project = Project(network, encoding=prepare(network, sample).encoding)
+        export(project, folder / "model.onnx")
+        options = onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        session = onnxruntime.InferenceSession(folder / "model.onnx", options)
+        wanted = ["label" if classifies else "outputs"]
+        runs = partial(predict, project, features), partial(session.run, wanted, {"features": features})
+        found, (expected,) = (run() for run in runs)
+        assert (found == expected).all() if classifies else np.allclose(found, expected, atol=1e-10)
+        ours, theirs = (min(repeat(run, number=1, repeat=7)) for run in runs)
+        print(
+            f"| {title} | {1000 * ours:.1f} ms | {1000 * theirs:.1f} ms | {theirs / ours:.1f}× |", flush=True
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--only", choices=["loading", "predicting"])
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        for part in (loading, predicting):
+            if arguments.only in (None, part.__name__):
+                part(Path(name), arguments.rows)
