@@ -156,10 +156,14 @@ def _thumbnail(name: str) -> QIcon:
     colours = [QColor(class_colour(int(answer))) for answer in answers] if chosen.classes else []
     colours = colours or [QColor(*rgba) for rgba in signed_colours(1)[signed_levels(1.5 * answers)].tolist()]
     unit = (2 * data.feature_values - low - high) / (high - low)
-    return _dots(0.88 * unit, colours, 0.24 if chosen.fixed else 0.06 if chosen.classes else 0.1)
+    if chosen.fixed:  # Four dots alone do not tell one gate from the next.
+        return _dots(1.32 * unit, colours, 0.22, caption=name.partition("-")[0].upper())
+    return _dots(0.88 * unit, colours, 0.06 if chosen.classes else 0.1)
 
 
-def _dots(points: np.ndarray, colours: list[QColor], radius: float, framed: bool = True) -> QIcon:
+def _dots(
+    points: np.ndarray, colours: list[QColor], radius: float, framed: bool = True, caption: str = ""
+) -> QIcon:
     """Points within ±1."""
     side = 3 * THUMBNAIL
     pixmap = QPixmap(side, side)
@@ -175,4 +179,11 @@ def _dots(points: np.ndarray, colours: list[QColor], radius: float, framed: bool
         for (x, y), colour in zip(points.tolist(), colours, strict=True):
             painter.setBrush(colour)
             painter.drawEllipse(QPointF(x, y), radius, radius)
+        font = theme.font()
+        font.setPixelSize(round(0.3 * side))
+        font.setBold(True)
+        painter.resetTransform()
+        painter.setFont(font)
+        painter.setPen(QColor(theme.colours.muted))
+        painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, caption)
     return QIcon(pixmap)

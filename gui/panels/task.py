@@ -104,9 +104,19 @@ class TaskPanel(QWidget):
         misfit = preview.probe.misfit if current and preview.probe else None
         unpainted = isinstance(task, PaintedTask) and not task.points
         problem = preview.problem if current and not unpainted else None
-        self._say(problem or misfit or "", "error" if problem else "warning")
+        self._say(problem or (self._briefly(misfit) if misfit else ""), "error" if problem else "warning")
         self.fit_button.setVisible(misfit is not None)
         self.use_button.setVisible(task is None and index == 0)
+
+    def _briefly(self, misfit: str) -> str:
+        probe = self._preview.probe
+        if probe is None or any(neuron.formula for neuron in self._document.committed.network.inputs):
+            return misfit
+        inputs, outputs = input_names(probe.prepared.coder.encoding), probe.prepared.output_names
+        message = tr(
+            "The drawing does not fit this task. Inputs needed: {inputs}. Outputs needed: {outputs}."
+        )
+        return message.format(inputs=len(inputs), outputs=len(outputs))
 
     def _say(self, text: str, role: str) -> None:
         set_role(self.problem, role)

@@ -17,6 +17,8 @@ pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 MAX_LABEL_LENGTH = 40
+AXIS_WIDTH = 40
+MAX_TICKS = 8
 
 
 def faded(colour: str, opacity: float) -> QColor:
@@ -75,8 +77,8 @@ def as_text(text: str) -> str:
 def _tick_text(value: float) -> str:
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if max(size, 1e4) <= abs(value) < 1e12:
-            return f"{value / size:.6g}{suffix}".replace("-", "−")
-    return f"{value + 0.0:.6g}".replace("-", "−")
+            return f"{value / size:.10g}{suffix}".replace("-", "−")
+    return f"{value + 0.0:.10g}".replace("-", "−")
 
 
 class _Axis(pg.AxisItem):
@@ -86,10 +88,15 @@ class _Axis(pg.AxisItem):
         """pyqtgraph drops a label that sticks out, which those at the very ends do."""
         return super().boundingRect().adjusted(-12, -8, 16, 8)
 
+    def _updateMaxTextSize(self, x: int) -> None:
+        """Wider for long numbers, but never narrower than usual: the plot should keep still."""
+        usual = round((AXIS_WIDTH - 5) * theme.scale) if self.orientation == "left" else 0
+        super()._updateMaxTextSize(max(x, usual))
+
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((minVal, maxVal))
         room = (34 if self.orientation == "left" else 56) * theme.scale
-        least = (high - low) / max(2.0, size / room)
+        least = (high - low) / min(max(2.0, size / room), MAX_TICKS)
         if not 0 < least < math.inf:
             return []
         if self.logMode and high - low >= (2 if self.orientation == "left" else 1):
@@ -172,7 +179,7 @@ class Plot(pg.PlotWidget):
             self._place_key()
 
     def _place_key(self) -> None:
-        left = self._axes["left"].fixedWidth
+        left = AXIS_WIDTH * theme.scale
         self._key.setPos(left, 0)
         self._key.setTextWidth(self.width() - left)
         height = self._key.boundingRect().height() if self._key_entries else 0
@@ -192,7 +199,6 @@ class Plot(pg.PlotWidget):
             axis.setStyle(tickFont=font, tickAlpha=0.55, hideOverlappingLabels=False)
             axis.label.setFont(font)
             axis.setLabel(as_text(self._labels[side]) or None, color=colours.muted)
-        self._axes["left"].setWidth(round((40 + 14 * bool(self._labels["left"])) * theme.scale))
         self._axes["bottom"].setHeight(round((20 + 14 * bool(self._labels["bottom"])) * theme.scale))
         self._key.setFont(font)
         self._key.setDefaultTextColor(QColor(colours.muted))

@@ -66,7 +66,7 @@ class ErrorPlot(Plot):
             if history.points[-1].test_error is not None:
                 follow(history, "test_error", colours.success, tr("test"))
         if session.earlier:
-            key.append(("━", colours.border, tr("earlier")))
+            key.append(("─", colours.muted, tr("earlier")))
         self.set_key(key)
         self.set_labels(x=tr(MEASURES[session.measure]))
 

@@ -23,6 +23,7 @@ from neurodraw.gui.theme import theme
 
 MAX_IN_KEY = 8
 MAP_STRENGTH = 0.5
+FORMULA_DOTS = 120
 
 
 class DataPlot(Plot):
@@ -157,7 +158,7 @@ class CurvePlot(DataPlot):
             low, high = min(low, surface.max() - reach), max(high, surface.min() + reach)
         if (low, high) != self._view:
             self._view = low, high
-            self.set_view(self.probe.ranges[0], (low, high), 0.03)
+            self.set_view(self.probe.ranges[0], (low, high), 0.05)
 
 
 class MapPlot(DataPlot):
@@ -191,10 +192,10 @@ class MapPlot(DataPlot):
             key = [("■", class_colour(index), name) for index, name in enumerate(classes[:MAX_IN_KEY])]
             self.set_key(key + self.dots_key(theme.colours.muted))
         else:
-            self._draw_heights(probe, count)
+            self._draw_heights(probe)
         self.set_labels(*names if names != ["x", "y"] else ())
 
-    def _draw_heights(self, probe: Probe, count: int) -> None:
+    def _draw_heights(self, probe: Probe) -> None:
         heights = np.concatenate([probe.train.targets[:, 0], probe.test.targets[:, 0]])
         low, high = _span(heights)
         low, high = (-max(-low, high), max(-low, high)) if low < 0 < high else (low, high)
@@ -202,7 +203,9 @@ class MapPlot(DataPlot):
         self._table = signed_colours(0.85)
         brushes = [pg.mkBrush(*colour) for colour in self._table.tolist()]
         points = np.vstack([probe.train.features, probe.test.features])
-        dots = self.add_dots(points[:, 0], points[:, 1], theme.colours.muted, False, count)
+        if isinstance(probe.task, FormulaTask):  # Its first samples are evenly spread; more hide the map.
+            points, heights = points[:FORMULA_DOTS], heights[:FORMULA_DOTS]
+        dots = self.add_dots(points[:, 0], points[:, 1], theme.colours.muted, False, len(points))
         dots.setBrush([brushes[level] for level in signed_levels((heights - self._middle) / self._reach)])
         name, colours = probe.prepared.output_names[0], theme.colours
         ends = [("■", colours.negative, f"{name} = {low:.3g}"), ("■", colours.positive, f"{high:.3g}")]

@@ -160,7 +160,7 @@ class PlotsPanel(QWidget):
                     "temperature {temperature}  ·  moves taken {taken:.0%}\ncurrent {current}  ·  best {best}"
                 ).format(
                     temperature=figure(state.temperature),
-                    taken=state.acceptance,
+                    taken=self._session.histories[0].acceptance,
                     current=figure(state.current_error),
                     best=figure(progress.train_error),
                 )

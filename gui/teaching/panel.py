@@ -39,7 +39,7 @@ class TeachingPanel(QWidget):
         row = QHBoxLayout(self._header)
         row.setContentsMargins(2, 0, 8, 0)
         row.addWidget(self.tabs)
-        row.addStretch()
+        row.addStretch(1)
         for title, view in zip((tr("Notes"), tr("Formula"), tr("Step through")), self._views, strict=True):
             self.tabs.addTab(title)
             self._pages.addWidget(view)

@@ -62,6 +62,9 @@ class TrainingBar(QWidget):
         self.speed = self._choice(tr("How fast a run is shown. The result is the same."), self._choose_speed)
         self.speed.addItems([tr(speed.title) for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(session.speed))
+        for box in (self.method, self.speed):  # In a narrow window they give way, but their lists do not.
+            box.setMinimumWidth(90)
+            box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 16)
         self.settings, self.race = SettingsForm(session.document), RaceForm(session)
         self._settings_popup, self._race_popup = Popup(self.settings, self), Popup(self.race, self)
         self.race.started.connect(self._race_popup.hide)

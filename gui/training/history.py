@@ -11,6 +11,7 @@ Measure = Literal["epoch", "seconds", "evaluations"]
 
 RESOLUTION = 1.02
 """Kept points are this factor apart in epochs: even on a log axis, and under 1,300 of them in 10¹² epochs."""
+RECENT_MOVES = 50
 
 
 class Point(NamedTuple):
@@ -27,6 +28,8 @@ class History:
     def __init__(self, method: str) -> None:
         self.method = method
         self.points: list[Point] = []
+        self.acceptance = 1.0
+        """The share of annealing's recent moves that were taken. A single move's would only blink."""
         self._before = Point(0, 0.0, 0, 0.0, None, None)
 
     def carry_on(self) -> None:
@@ -44,6 +47,9 @@ class History:
             progress.test_error,
             progress.annealing.current_error if progress.annealing else None,
         )
+        if progress.annealing and points and (moves := point.epoch - points[-1].epoch) > 0:
+            weight = min(1.0, moves / min(point.epoch, RECENT_MOVES))
+            self.acceptance += weight * (progress.annealing.acceptance - self.acceptance)
         if len(points) > 1 and points[-1].epoch < points[-2].epoch * RESOLUTION:
             points.pop()
         while points and points[-1].epoch >= point.epoch:

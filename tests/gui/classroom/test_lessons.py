@@ -8,6 +8,7 @@ import pytest
 from neurodraw.core.network import editing
 from neurodraw.core.network.check import subnetwork
 from neurodraw.core.project import load
+from neurodraw.core.search.api import find_architecture
 from neurodraw.core.tasks.model import PointsTask
 from neurodraw.gui.teaching.lessons import lessons
 from neurodraw.gui.training.settings import change_settings
@@ -97,3 +98,6 @@ def test_the_study(lesson, train):
     assert 0.005 < train().train_error < 0.02
     change_settings(document, method="auto")
     assert train().train_error < 1e-6
+    names = [entry.name for entry in find_architecture(document.project.task, 3).ranking]
+    assert names.index("N33") < names.index("N34")
+    assert names[-1] == "N32"

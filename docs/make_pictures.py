@@ -1,0 +1,112 @@
+"""Make the pictures in docs/images from the real window, with no display: python docs/make_pictures.py"""
+
+import os
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from neurodraw.core.project import load
+from neurodraw.gui import jobs
+from neurodraw.gui.teaching.lessons import lessons
+from neurodraw.gui.theme import RESOURCES, theme
+from neurodraw.gui.training.playback import ANIMATED, INSTANT
+from neurodraw.gui.training.settings import change_settings
+from neurodraw.gui.window import MainWindow
+
+IMAGES = Path(__file__).parent / "images"
+GIF_SIZE, GIF_FRAMES, GIF_LIMIT = (960, 540), 44, 1_500_000
+DULL_EPOCHS = 15
+
+
+def wait(milliseconds: int = 250) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def photograph(window: MainWindow) -> Image.Image:
+    image = window.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    return Image.frombytes("RGBX", (image.width(), image.height()), bytes(image.constBits())).convert("RGB")
+
+
+def show(window: MainWindow, path: Path) -> None:
+    window.document.open_project(load(path))
+    wait()
+
+
+def finish(window: MainWindow) -> None:
+    while window.design.session.busy:
+        wait(50)
+    wait()
+
+
+def film(window: MainWindow) -> None:
+    session, frames = window.design.session, [photograph(window)]
+
+    def shoot() -> None:
+        if session.progress and session.progress.epoch >= DULL_EPOCHS:
+            frames.append(photograph(window))
+
+    session.set_speed(replace(ANIMATED, growth=2.0))  # Slowly, since each photograph takes its time.
+    session.progressed.connect(shoot)
+    session.train()
+    finish(window)
+    session.progressed.disconnect(shoot)
+    shoot()
+    picks = sorted({index * (len(frames) - 1) // (GIF_FRAMES - 1) for index in range(GIF_FRAMES)})
+    frames = [frames[index].resize(GIF_SIZE, Image.Resampling.LANCZOS) for index in picks]
+    # With one palette and no dithering, what stands still is stored once.
+    palette = frames[-1].quantize(200, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [900, *[100] * (len(rest) - 1), 2500]
+    first.save(IMAGES / "training.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+    assert (IMAGES / "training.gif").stat().st_size < GIF_LIMIT
+
+
+def photograph_all(window: MainWindow) -> None:
+    design = window.design
+    design.session.set_speed(INSTANT)
+    design.session.train()
+    finish(window)
+    photograph(window).save(IMAGES / "window.png", optimize=True)
+
+    show(window, lessons()[2][1])
+    design.teaching.show_view(design.teaching.stepper)
+    for _ in range(5):
+        design.teaching.stepper.forward()
+    wait()
+    photograph(window).save(IMAGES / "step-through.png", optimize=True)
+
+    show(window, RESOURCES / "examples" / "spirals.json")
+    change_settings(
+        window.document, method="adam", epochs=1500
+    )  # One network all along, not the best of many.
+    design.teaching.fold_button.click()
+    wait()
+    design.canvas.fit()
+    wait()
+    film(window)
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["XDG_STATE_HOME"] = os.environ["XDG_DATA_HOME"] = home
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
+        application = QApplication(["neurodraw", "-platform", "offscreen"])
+        theme.apply(dark=False)
+        window = MainWindow()
+        window.show()
+        photograph_all(window)
+        window.dispose()
+        jobs.stop_all()
+        application.quit()
+
+
+if __name__ == "__main__":
+    main()
