@@ -77,7 +77,10 @@ class TorchBackend(Backend):
         super().__init__(seed)
 
     def put(self, array: Any) -> Any:
-        return array if self.xp.is_tensor(array) else self.xp.from_numpy(np.array(array)).to(self.device)
+        if self.xp.is_tensor(array):
+            return array
+        copy = np.array(array, np.float32 if array.dtype == float else None)  # MPS has no float64.
+        return self.xp.from_numpy(copy).to(self.device)
 
     def get(self, array: Any) -> np.ndarray:
         return array.cpu().numpy()

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from neurodraw.core.compression.methods import METHODS
 from neurodraw.core.compression.race import Standings
@@ -56,10 +56,10 @@ class RaceView(QWidget):
             legend.addWidget(self._swatches[name])
             legend.addWidget(self.legend[name])
             legend.addSpacing(14)
-        legend.addStretch()
         note = Label(tr("on validation images"), "muted")
+        note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        legend.addWidget(note)
+        legend.addWidget(note, 1)
         for plot in self.plots:
             plots.addWidget(plot)
         layout.setContentsMargins(0, 8, 8, 0)
@@ -77,7 +77,9 @@ class RaceView(QWidget):
             plot.show_standings(standings)
         for name, label in self.legend.items():
             title = tr(METHODS[name].title)
-            label.setText(f"{title}  {points[name][-1][MSE]:.0f}" if points.get(name) else title)
+            if curve := points.get(name):
+                title = tr("{method}: MSE {mse:.0f}").format(method=title, mse=curve[-1][MSE])
+            label.setText(title)
 
     def _restyle(self) -> None:
         for index, swatch in enumerate(self._swatches.values()):

@@ -18,6 +18,7 @@ from neurodraw.core.files import write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.project import Project
 from neurodraw.gui.compress import dialogs
+from neurodraw.gui.compress.errands import run_errand
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.widgets import Label, button, menu_text
 
@@ -190,12 +191,7 @@ class ModelBar(QWidget):
         self._run(work, self.done)
 
     def _run(self, work: Callable[[], object], receiver: object) -> None:
-        job = Job(work, self)
-        job.finished.connect(receiver)
-        job.failed.connect(self.failed)
-        for ending in (job.finished, job.failed):
-            ending.connect(job.deleteLater)
-        job.start()
+        run_errand(self, work, receiver, self.failed)
 
 
 def _model_files() -> str:

@@ -28,6 +28,7 @@ class ResultsTable(QTableWidget):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
         self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setAccessibleName(tr("Results"))
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.hide()
@@ -46,7 +47,7 @@ class ResultsTable(QTableWidget):
         standings = self._standings
         self.clearSpans()
         self.setRowCount(0)
-        self.horizontalHeader().setMinimumSectionSize(round(42 * theme.scale))
+        self.horizontalHeader().setMinimumSectionSize(round(34 * theme.scale))
         self.verticalHeader().setDefaultSectionSize(round(24 * theme.scale))
         self._add_row("", muted=True)
         self._add_row(tr("Share of the time"), muted=True)

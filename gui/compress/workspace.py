@@ -120,7 +120,7 @@ class CompressWorkspace(QWidget):
             self.status.setText(tr("Stopped on request."))
         else:
             winner = min(self.standings.lanes, key=lambda lane: lane.results[-1].mse)
-            text = tr("Least error on the test images: {method}, with MSE {mse:.0f}.")
+            text = tr("Winner of the race: {method}, with MSE {mse:.0f} on the test images.")
             title = tr(METHODS[winner.method].title)
             self.status.setText(text.format(method=title, mse=winner.results[-1].mse))
         self._keep_models()
