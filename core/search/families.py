@@ -28,8 +28,10 @@ class Family:
     domain: Range = (0.0, 1.0)
 
     def __post_init__(self) -> None:
-        if not 1 <= len(self.names) <= MAX_COEFFICIENTS:
-            message = tr("A family is a formula in x with 1 to {most} coefficients, such as a*sin(b*x).")
+        if not 1 <= len(self.names) <= MAX_COEFFICIENTS or "x" not in self.expression.variables:
+            message = tr(
+                "A family is a formula in x with 1 to {most} coefficients, such as a*sin(b*x) or poly5."
+            )
             raise InputError(message.format(most=MAX_COEFFICIENTS))
         for name in self.ranges:
             if plain_name(name) not in self.names:
@@ -89,9 +91,9 @@ class Family:
 
 def polynomials(degree: int = 5, coefficients: Range = (-1.0, 1.0), domain: Range = (0.0, 1.0)) -> Family:
     """c0 + c1·x + … The defaults are the thesis's family."""
-    if not 0 <= degree < MAX_COEFFICIENTS:
-        raise InputError(tr("The degree must be from 0 to {most}.").format(most=MAX_COEFFICIENTS - 1))
-    terms = ["c0", "c1*x", *(f"c{power}*x^{power}" for power in range(2, degree + 1))][: degree + 1]
+    if not 1 <= degree < MAX_COEFFICIENTS:
+        raise InputError(tr("The degree must be from 1 to {most}.").format(most=MAX_COEFFICIENTS - 1))
+    terms = ["c0", "c1*x", *(f"c{power}*x^{power}" for power in range(2, degree + 1))]
     return Family(" + ".join(terms), {f"c{power}": coefficients for power in range(degree + 1)}, domain)
 
 

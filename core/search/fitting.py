@@ -31,6 +31,8 @@ SLICE_SECONDS = 0.05
 EPOCHS_FOR_A_STEP = {"marquardt": 1, "descent": 5, "annealing": 25}
 """Efforts count steps of Levenberg–Marquardt. Other methods get this many of their epochs for one."""
 VALIDATION_FOLDS = 16
+SPREADS = (0.3, 1.0, 2.0, 4.0)
+MOST_OUTPUT_GAIN = 500.0
 
 
 class Fit(NamedTuple):
@@ -133,7 +135,7 @@ class Trainer:
         population = start_population(objective, starts, settings, self.device)
         self._race(population, effort, len(functions), stopped)
 
-        ends = np.apply_along_axis(conditioning.to_drawn, 1, population.parameters).reshape(
+        ends = conditioning.to_drawn(population.parameters).reshape(
             len(functions), -1, host.parameter_count
         )
         bounds = population.errors.reshape(len(functions), -1) * unit * np.min(problem.output_scale) ** 2
@@ -152,12 +154,19 @@ class Trainer:
         given[places] = np.nan
         if self.as_in_thesis:
             return np.where(np.isnan(given), rng.uniform(-1, 1, (len(fit.functions) * width, len(given))), 0)
-        starts = random_starts(graph, inputs, len(fit.functions) * width, rng, given)
-        starts = starts.reshape(len(fit.functions), width, -1)
+        total = len(fit.functions) * width
+        bent = random_starts(graph, inputs, total - total // 2, rng, given)
+        # Those all bend among the samples, while the best fit of a smooth function may use only tails.
+        plain = rng.standard_normal((total // 2, len(given))) * np.resize(SPREADS, (total // 2, 1))
+        if self.settings.method == "lm" and not self.settings.l2:
+            # Such fits cancel large terms, in valleys that are hardly ever reached from small output weights.
+            last = np.flatnonzero(graph.targets >= graph.neuron_count - graph.output_count)
+            plain[:, last] *= MOST_OUTPUT_GAIN ** rng.random((len(plain), 1))
+        starts = rng.permutation(np.vstack([bent, plain * np.isnan(given)])).reshape(-1, width, len(given))
         if count := min(fit.warm.shape[1], width):
             warm = np.zeros((len(starts), count, len(given)))
             warm[:, :, places] = fit.warm[:, :count]
-            warm = np.apply_along_axis(conditioning.to_inner, 2, warm)
+            warm = conditioning.to_inner(warm.reshape(-1, len(given))).reshape(warm.shape)
             copies = min(max(count, width // 4), width - count)
             shaken = warm[:, np.arange(copies) % count]
             strength = np.resize([0.03, 0.1, 0.3], copies)[:, None]

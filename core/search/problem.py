@@ -23,8 +23,8 @@ MAX_ROWS = 4096
 VALIDATION_SHARE = 0.25
 FEWEST_ROWS_TO_VALIDATE = 12
 THESIS_SAMPLES = 100
-FLOOR = 1e-14
-"""Times the targets' variance: below it, training stops and errors tie."""
+FLOOR = 1e-12
+"""Times the targets' variance: errors below it tie, since rounding decides where such fits stall."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ class Problem:
     def floor(self, functions: np.ndarray) -> float:
         """The least error worth telling from zero, in the user's units."""
         if self.classifies:
-            return 1e-6
+            return 1e-4
         targets = self.targets(self.training, functions) * self.output_scale
         return float(FLOOR * (targets.var(axis=1).mean() + FLOOR * np.mean(targets**2)) + 1e-300)
 

@@ -7,11 +7,12 @@ from neurodraw.core.search.board import Board, Steps
 from neurodraw.core.search.effort import Effort, Scale, steps_of
 
 ROUNDS: tuple[Effort, ...] = (
-    ((32, 40), (8, 200)),
-    ((64, 50), (16, 200), (8, 500)),
-    ((128, 60), (32, 300), (8, 1500)),
-    ((256, 80), (64, 400), (16, 1000), (8, 3000)),
+    ((48, 50), (16, 150), (8, 200)),
+    ((64, 100), (16, 400), (8, 600)),
+    ((128, 150), (32, 600), (8, 1500)),
+    ((192, 300), (48, 1000), (8, 4000)),
 )
+"""Later rounds cull later: the deepest valleys are often the slowest to show it."""
 POLISH: Effort = ((8, 1000),)
 SHARE_GOING_ON = 0.25
 FEWEST_GOING_ON = 32

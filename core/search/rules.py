@@ -73,6 +73,7 @@ class Space:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "activations", tuple(dict.fromkeys(self.activations)))
+        object.__setattr__(self, "hidden", (self.sizes.start, self.sizes.stop - 1))
         sizes, limits = self.sizes, (self.max_synapses, self.max_depth, self.max_fan_in)
         if self.rule not in RULES:
             raise InputError(tr("The rules are {names}.").format(names=", ".join(RULES)))

@@ -40,7 +40,7 @@ from neurodraw.core.training.settings import Settings, validated
 
 MAX_ON_A_FAMILY = 10_000
 MAX_STARTS = 1024
-USUAL_STARTS = 32
+USUAL_STARTS = rounds.ROUNDS[0][0][0]
 THESIS_EPOCHS = 1000
 USUAL_WORK_A_STEP = 1.5e5
 """Where a step costs more, as on a long table, efforts shrink, though to no less than `LEAST_EFFORT`."""
@@ -49,6 +49,8 @@ DECAY = 0.03
 """On noisy rows: the penalty on squared weights, times the number of rows."""
 SHARE_FOR_ANNEALING = 0.65
 SNAPSHOT_SECONDS = 0.1
+SNAPSHOT_SPACING = 30
+"""Snapshots are at least this many times as far apart as one takes to make."""
 
 
 class Search:
@@ -96,11 +98,12 @@ class Search:
         if self._anneal_seconds or not self.count:
             return self._anneal_seconds or 0.0
         self._warm_up()
-        effort = ((1, 200),) if self._options.as_in_thesis else self._scale(((32, 40), (8, 600)))
+        effort = ((1, 200),) if self._options.as_in_thesis else self._scale(rounds.ROUNDS[1])
         trials = [self._trial(effort)] * (1 if self.device == "cpu" else 64)
-        began = time.perf_counter()
+        clock = time.thread_time if self.device == "cpu" else time.perf_counter
+        began = clock()
         self._trainer(trials)
-        a_step = (time.perf_counter() - began) / sum(trial.steps for trial in trials)
+        a_step = (clock() - began) / sum(trial.steps for trial in trials)
         threads = min(self._options.workers or CORES, CORES) if self.device == "cpu" else 1
         return self._planned_steps * a_step / threads
 
@@ -142,7 +145,9 @@ class Search:
                 dispatcher.unbooked_seconds += now - last
                 if now >= due:
                     standings = self._standings(board, complete=False)
-                    due = time.monotonic() + max(SNAPSHOT_SECONDS, 30 * (time.monotonic() - now))
+                    due = time.monotonic() + max(
+                        SNAPSHOT_SECONDS, SNAPSHOT_SPACING * (time.monotonic() - now)
+                    )
                     yield standings
                 last = time.monotonic()
             complete = True
@@ -213,14 +218,15 @@ class Search:
             raise InputError(message.format(method=method))
         settings = replace(asked, method=method, precision=asked.precision or "float64")
         if asked.tolerance is None:
-            settings = replace(settings, tolerance=problem.floor(self._functions))
+            settings = replace(settings, tolerance=problem.floor(self._functions) / 100)
         if (
             (problem.noisy or problem.classifies)
             and asked.l1 is None
             and asked.l2 is None
             and not as_in_thesis
         ):
-            settings = replace(settings, l2=DECAY / len(problem.training.inputs))
+            decay = DECAY if problem.noisy else DECAY / 100  # Enough to keep separated classes finite.
+            settings = replace(settings, l2=decay / len(problem.training.inputs))
         trainer = Trainer(problem, settings, "cpu", as_in_thesis)
         starts = min(
             (self.count or exploration.CHAINS) * len(self._functions) * USUAL_STARTS, STARTS_IN_A_PADDED_BATCH
@@ -297,7 +303,8 @@ class Search:
             bool(self._anneal_seconds),
         )
         scales = problem.classifies, problem.output_scale
-        return digest(version("neurodraw"), self.space, problem.family, *options, *scales, *arrays)
+        family = (problem.family.formula, problem.family.bounds) if problem.family else ()
+        return digest(version("neurodraw"), self.space, *family, *options, *scales, *arrays)
 
 
 def _start(space: Space, drawn: Network | None) -> tuple[Architecture, np.ndarray | None]:

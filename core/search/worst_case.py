@@ -22,11 +22,13 @@ SAMPLE = 64
 """Random functions, which give the median."""
 COLD: Effort = ((16, 40), (4, 100), (1, 200))
 WARM: Effort = ((16, 30), (4, 100), (1, 300))
-SUSPECT: Effort = ((128, 40), (32, 150), (4, 600))
-CONFIRM: Effort = ((256, 60), (64, 200), (8, 1500))
+SUSPECT: Effort = ((64, 120), (16, 400), (4, 800))
+CONFIRM: Effort = ((128, 500), (32, 1500), (8, 3000))
 NEIGHBOURS = 6
-CLIMBS = 12
-PROBES = 32
+CLIMBS = 20
+PROBES = 48
+RIDGE = 32
+SHARE_ALONG_RIDGES = 0.7
 SUSPECTS = 4
 FINDS = 2
 HUNTED = 8
@@ -142,7 +144,7 @@ class _Archive:
             self.parameters = np.vstack([self.parameters, fitted.parameters])
             self.measures = np.vstack([self.measures, fitted.measures])
             # The runners-up too, or they would take the lead once the suspects are cleared.
-            for count, effort in (SUSPECTS, SUSPECT), (PROBES // 2, WARM):
+            for count, effort in (SUSPECTS, SUSPECT), (PROBES // 4, WARM):
                 suspects = self.hardest(count)
                 fitted = yield self._fit(self.functions[suspects], effort)
                 better = fitted.measures[:, FITTING_ERROR] < self.measures[suspects, FITTING_ERROR]
@@ -196,7 +198,16 @@ class _Archive:
         uphill = np.sign(slopes[picks]) * np.abs(slopes[picks]) ** rng.random((len(picks), 1))
         aside = rng.standard_normal(shape) * (rng.random(shape) < 0.4)
         lengths = (0.6 - 0.4 * progress) * 30.0 ** -rng.random((2, len(picks), 1))
-        moved = self.functions[parents[picks]] + (high - low) * (lengths[0] * uphill + lengths[1] * aside)
+        steps = (high - low) * (lengths[0] * uphill + lengths[1] * aside)
+        # Hard functions lie on narrow ridges, along which the differences between them point.
+        ridge = self.functions[self.hardest(RIDGE)]
+        distances = np.abs(ridge - self.functions[parents[picks], None]) / np.where(high > low, high - low, 1)
+        near = np.argsort(distances.sum(axis=2), axis=1, kind="stable")[:, : len(ridge) // 2]
+        one, other = rng.permuted(near, axis=1).T[:2]
+        along = (ridge[one] - ridge[other]) * rng.uniform(0.3, 1.5, (len(picks), 1))
+        moved = self.functions[parents[picks]] + np.where(
+            rng.random((len(picks), 1)) < SHARE_ALONG_RIDGES, along + steps / 10, steps
+        )
         return self.family.nearest(np.vstack([moved, self._on_the_boundary(fresh)]) if fresh else moved)
 
     def _slope(self, index: int) -> np.ndarray:

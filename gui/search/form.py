@@ -82,7 +82,7 @@ class SearchForm(QWidget):
         }
         rows.addRow(self._choice("target", targets))
         rows.addRow(self._target_note)
-        rows.addRow(tr("Degree"), self._number("degree", 0, MAX_COEFFICIENTS - 1))
+        rows.addRow(tr("Degree"), self._number("degree", 1, MAX_COEFFICIENTS - 1))
         self._coefficients = _span(self._text("least_coefficient"), self._text("most_coefficient"))
         rows.addRow(tr("Coefficients"), self._coefficients)
         rows.addRow(tr("Formula"), self._text("formula"))
@@ -132,7 +132,7 @@ class SearchForm(QWidget):
             tr("Method"), self._choice("method", {name: method_title(name) for name in ("auto", *METHODS)})
         )
         rows.addRow(
-            tr("Effort"), self._choice("restarts", {8: tr("Quick"), 0: tr("Usual"), 128: tr("Thorough")})
+            tr("Effort"), self._choice("restarts", {16: tr("Quick"), 0: tr("Usual"), 192: tr("Thorough")})
         )
         rows.addRow(tr("Seed"), self._number("seed", 0, 999_999_999))
         rows.addRow(tr("Cluster"), self._text("scheduler"))

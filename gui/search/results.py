@@ -85,13 +85,12 @@ class ResultsView(QStackedWidget):
 def _welcome() -> QWidget:
     column = QVBoxLayout(page := QWidget())
     story = tr(
-        "Search trains every network that fits your rules, each from many starts, and ranks them. "
+        "Search trains every network that fits your rules, each from many starts, and ranks them.\n"
         "Choose what to score on and how many hidden neurons to allow, then press Search."
     )
     column.addStretch(2)
     for label in (Label(tr("Which architecture is best?"), "title"), Label(story, "muted", wrap=True)):
         label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        label.setFixedWidth(440)
-        column.addWidget(label, 0, Qt.AlignmentFlag.AlignHCenter)
+        column.addWidget(label)
     column.addStretch(3)
     return page

@@ -141,7 +141,7 @@ def _mark(item: pg.PlotDataItem, entry: "Entry | None") -> None:
 
 
 class FitView(QWidget):
-    """A function with a network's fit and, magnified, their difference; for rows, predicted against actual."""
+    """A function, a network's fit and their difference magnified; for rows, predicted against actual."""
 
     def __init__(self) -> None:
         super().__init__()
