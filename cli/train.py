@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _summary(trained: Trained) -> dict[str, object]:
     last = trained.progress
-    summary = {
+    summary: dict[str, object] = {
         "train_error": last.train_error,
         "test_error": last.test_error,
         "epochs": last.epoch,

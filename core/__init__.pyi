@@ -18,7 +18,15 @@ from .prediction import probabilities as probabilities
 from .project import Project as Project
 from .project import load as load
 from .project import save as save
+from .search.api import find_architecture as find_architecture
+from .search.enumeration import architectures as architectures
+from .search.enumeration import count_architectures as count_architectures
+from .search.families import Family as Family
+from .search.families import polynomials as polynomials
+from .search.reports import save_results as save_results
+from .search.rules import Space as Space
 from .tasks.model import FormulaTask as FormulaTask
+from .tasks.model import PaintedTask as PaintedTask
 from .tasks.model import PointsTask as PointsTask
 from .tasks.model import TableTask as TableTask
 from .tasks.tables.frames import dataset as dataset

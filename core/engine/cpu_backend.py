@@ -7,17 +7,9 @@ from neurodraw.core.engine.graph import Graph
 from neurodraw.core.engine.lanes import aligned_zeros, lane_count, store
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.packing import DEPTH, Packing, graph_fields, scratch_fields
-from neurodraw.core.engine.passes import (
-    Work,
-    backward,
-    delta_slot,
-    forward,
-    put,
-    samples_in_a_tile,
-    stage_column,
-    sweep,
-)
+from neurodraw.core.engine.passes import backward, forward, sweep
 from neurodraw.core.engine.threads import run_on_all_cores, share_out
+from neurodraw.core.engine.tiles import Work, delta_slot, put, samples_in_a_tile, stage_column
 
 
 def outputs(
@@ -39,7 +31,9 @@ def jacobian(
     lanes = lane_count(precision)
     lines = -(-len(inputs) // (DEPTH * lanes)) * DEPTH
     blocks = aligned_zeros((graph.output_count, lines, graph.parameter_count, lanes), precision)
-    _jacobian(_work_on(graph, inputs, precision), np.array(parameters, precision), blocks)
+    _jacobian(
+        _work_on(graph, inputs, precision), np.array(parameters, precision), blocks.reshape(len(blocks), -1)
+    )
     return blocks.transpose(1, 3, 0, 2).reshape(-1, graph.output_count, graph.parameter_count)[: len(inputs)]
 
 
@@ -58,9 +52,9 @@ def errors_and_gradients(
 
 def _work_on(graph: Graph, inputs: np.ndarray, precision: str) -> Work:
     """For inputs alone, read where they lie."""
-    table = np.require(inputs, precision, "CW").ravel()
+    table = np.require(inputs, precision, ["C", "W"]).ravel()
     samples = (table, graph.input_count, 1, len(inputs), table[:0], False, True)
-    return Work(*graph_fields(graph), *samples, *scratch_fields(graph, precision, DEPTH))
+    return Work._make((*graph_fields(graph, True), *samples, *scratch_fields(graph, precision, DEPTH)))
 
 
 @inlined
@@ -91,7 +85,12 @@ def _jacobian(work: Work, parameters: np.ndarray, blocks: np.ndarray) -> None:
         for output in range(len(blocks)):
             for other in range(len(blocks)):
                 put(work, delta_slot(work, work.first_output + other), 1.0 if other == output else 0.0)
-            backward(work, parameters, blocks[output, first // step * len(work.depth)], work.parameter_count)
+            backward(
+                work,
+                parameters,
+                blocks[output][first * work.parameter_count :],
+                np.int64(work.parameter_count),
+            )
 
 
 @kernel

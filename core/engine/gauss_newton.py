@@ -11,6 +11,7 @@ import numpy as np
 from neurodraw.core.engine.compiling import inlined
 from neurodraw.core.engine.lanes import (
     add_rows,
+    lanewise,
     load,
     load_tile,
     repeat,
@@ -21,23 +22,22 @@ from neurodraw.core.engine.lanes import (
     width,
 )
 from neurodraw.core.engine.objective import SMALLEST_PROBABILITY
-from neurodraw.core.engine.passes import (
+from neurodraw.core.engine.passes import backward, forward, loss
+from neurodraw.core.engine.tiles import (
     ROW,
     Work,
-    backward,
     delta_slot,
-    forward,
     get,
-    loss,
     member_total,
     put,
     samples_in_a_tile,
     share_slot,
     slope_slot,
-    sqrt,
     stage,
     target_slot,
 )
+
+sqrt = lanewise(lambda m, x: m.sqrt(x))
 
 FOUR = (0, 0, 0, 0)
 JACOBIAN_LINES = 32
@@ -56,7 +56,8 @@ def build_system(
     """Fill `system` for these parameters, and return each member's error."""
     error = repeat(system, 0, ROW)
     step, lanes = samples_in_a_tile(work), width(system)
-    lines, fresh = 0, True
+    lines: Any = np.int64(0)  # Not a literal, for which numba would compile the helpers again.
+    folded = 0
     for first in range(0, work.sample_count, step):
         stage(work, group, first, min(step, work.sample_count - first), False)
         forward(work, parameters)
@@ -68,8 +69,8 @@ def build_system(
             lines += len(work.depth)
             is_last = first + step >= work.sample_count and output == work.neuron_count - 1
             if lines == JACOBIAN_LINES or is_last:
-                _multiply_out(jacobian, lines, system, side, fresh)
-                lines, fresh = 0, False
+                _multiply_out(jacobian, lines, system, side, folded == 0)
+                lines, folded = np.int64(0), folded + lines
     for line in range(side if work.shared else 0):
         for at in range(line * side + line, (line + 1) * side):
             store(system, at, repeat(system, total(load(system, at)), ROW))

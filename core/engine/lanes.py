@@ -256,6 +256,31 @@ def total(typing_context: Any, row: Any) -> Any:
 
 
 @intrinsic
+def four_totals(typing_context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """The sum across each of four tiles. Folded together, they take a third of the shuffles."""
+    count = _row_of(a).count
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def add(terms: Sequence[Any]) -> Any:
+            return reduce(lambda total, term: builder.fadd(total, term, flags=FUSE), terms)
+
+        def interleave(left: Any, right: Any, run: int) -> Any:
+            """Runs of lanes from the two in turn, each the sum of two neighbouring runs."""
+            picks = [at // (2 * run) * 2 * run + at % run + at // run % 2 * count for at in range(count)]
+            masks = (ir.Constant(ir.VectorType(I32, count), [p + shift for p in picks]) for shift in (0, run))
+            return add([builder.shuffle_vector(left, right, mask) for mask in masks])
+
+        rows = [add(_rows(builder, value, count)) for value in values]
+        folded = interleave(interleave(rows[0], rows[1], 1), interleave(rows[2], rows[3], 1), 2)
+        while folded.type.count > 4:
+            folded = add(_rows(builder, folded, folded.type.count // 2))
+        totals = [builder.extract_element(folded, I32(lane)) for lane in range(4)]
+        return context.make_tuple(builder, signature.return_type, totals)
+
+    return types.UniTuple(a.dtype, 4)(a, b, c, d), generate
+
+
+@intrinsic
 def any_lane(typing_context: Any, mask: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return cgutils.is_true(builder, builder.bitcast(values[0], ir.IntType(mask.count)))

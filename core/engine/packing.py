@@ -1,6 +1,7 @@
 """Laying a graph, its samples and a population out in memory for the CPU kernels."""
 
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -8,32 +9,59 @@ import numpy as np
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.engine.lanes import aligned_zeros, lane_count
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.engine.passes import Work
+from neurodraw.core.engine.tiles import DEEPEST_WITH_BUNDLES, FIRST, INNER, LAST, LOOSE, Work
 from neurodraw.core.network.activations import ACTIVATIONS
 
-DEPTH = 4
-LINK = np.dtype([("neuron", np.uint32), ("parameter", np.uint32)], align=True)
+DEPTH = DEEPEST_WITH_BUNDLES
+LINK = np.dtype([("neuron", np.uint32), ("parameter", np.uint32), ("last", np.uint32)], align=True)
+MOST_PARAMETERS_IN_CACHE = 600
+"""With a row each for their gradients."""
 
 
 @lru_cache(maxsize=8)
-def graph_fields(graph: Graph) -> tuple[Any, ...]:
+def graph_fields(graph: Graph, bundles: bool) -> tuple[Any, ...]:
     """The leading fields of Work."""
-
-    def links(near: np.ndarray, far: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        order = np.argsort(near, kind="stable")
-        table = np.empty(len(order), LINK)
-        table["neuron"], table["parameter"] = far[order], order
-        return np.searchsorted(near[order], np.arange(graph.neuron_count + 1)).astype(np.uint32), table
-
+    incoming, outgoing = (
+        _links(graph, graph.targets, graph.sources),
+        _links(graph, graph.sources, graph.targets),
+    )
+    places = [
+        _bundles(graph, *links) if bundles else np.zeros(graph.neuron_count, np.uint8)
+        for links in (incoming, outgoing)
+    ]
+    loose = np.ones(graph.parameter_count, bool)
+    loose[: graph.synapse_count] = places[1][graph.sources] == LOOSE
     codes = {name: code for code, name in enumerate(ACTIVATIONS)}
     counts = (graph.input_count, graph.neuron_count - graph.output_count, graph.neuron_count)
     return (
         *map(np.uint32, (*counts, graph.parameter_count)),
         np.array([codes[name] for name in graph.activations], np.uint32),
         np.concatenate([np.zeros(graph.input_count), graph.biases]).astype(np.uint32),
-        *links(graph.targets, graph.sources),
-        *links(graph.sources, graph.targets),
+        *incoming,
+        *outgoing,
+        *places,
+        np.flatnonzero(loose).astype(np.uint32),
     )
+
+
+def _links(graph: Graph, near: np.ndarray, far: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    order = np.argsort(near * graph.neuron_count + far)
+    links = np.zeros(len(order), LINK)
+    links["neuron"], links["parameter"] = far[order], order
+    starts = np.searchsorted(near[order], np.arange(graph.neuron_count + 1))
+    links["last"][starts - 1] = True
+    return starts, links
+
+
+def _bundles(graph: Graph, starts: np.ndarray, links: np.ndarray) -> np.ndarray:
+    places, far_ends = np.zeros(graph.neuron_count, np.uint8), np.split(links["neuron"], starts[1:-1])
+    for (_, ends), run in groupby(
+        range(graph.neuron_count), lambda n: (n < graph.input_count, far_ends[n].tobytes())
+    ):
+        neurons = list(run)
+        whole = len(neurons) // 4 if ends else 0
+        places[neurons[0] : neurons[0] + 4 * whole] = [FIRST, INNER, INNER, LAST] * whole
+    return places
 
 
 def scratch_fields(graph: Graph, dtype: Any, depth: int, shuffled_samples: int = 0) -> tuple[Any, ...]:
@@ -53,17 +81,24 @@ class Packing:
     The choice rests on the sizes alone, never on the number of cores, so that one seed gives one result.
     """
 
-    def __init__(self, objective: Objective, members: int, dtype: Any, batch: int | None = None) -> None:
+    def __init__(
+        self, objective: Objective, members: int, dtype: Any, batch: int | None = None, deepest: int = DEPTH
+    ) -> None:
         self.graph = graph = objective.graph
         self.members, self.dtype = members, dtype
         self.lanes = lanes = lane_count(dtype)
         self.samples = samples = len(objective.inputs)
-        batch = min(batch or samples, samples)
+        self.batch = batch = min(batch or samples, samples)
         self.shuffles = batch < samples
         self.shared = members * (_ceiling(batch, lanes) + 3) < _ceiling(members, lanes) * (batch + 2)
         self.group_size = 1 if self.shared else lanes
         self.groups = _ceiling(members, self.group_size)
-        self.depth = 1 if batch <= (lanes if self.shared else 1) else DEPTH
+        rows, wide = (
+            _ceiling(batch, lanes if self.shared else 1),
+            graph.parameter_count > MOST_PARAMETERS_IN_CACHE,
+        )
+        self.depth = _depth(rows, wide, deepest)
+        self._bundles = self.shared and self.depth <= DEEPEST_WITH_BUNDLES and (wide or rows <= self.depth)
         self.vector_length = _ceiling(graph.parameter_count * self.group_size, lanes) * lanes
 
         # A shuffled batch reads whole samples from anywhere; a full one reads down each column.
@@ -80,7 +115,7 @@ class Packing:
 
     def work(self) -> Work:
         scratch = scratch_fields(self.graph, self.dtype, self.depth, self.samples * self.shuffles)
-        return Work(*graph_fields(self.graph), *self._fields, *scratch)
+        return Work._make((*graph_fields(self.graph, self._bundles), *self._fields, *scratch))
 
     def pack_vectors(self, vectors: np.ndarray) -> np.ndarray:
         """[member, kind, parameter] to [group, kind, the group's flat vector]."""
@@ -112,6 +147,13 @@ class Packing:
         if spare:
             by_member = np.concatenate([by_member, by_member[-1:].repeat(spare, axis=0)])
         return np.moveaxis(by_member.reshape(self.groups, self.group_size, *by_member.shape[1:]), 1, -1)
+
+
+def _depth(rows: int, wide: bool, deepest: int) -> int:
+    """Each depth is compiled on first use, so a loop that is seldom run on few samples keeps to one."""
+    if deepest == DEPTH:
+        return DEPTH
+    return rows if rows <= 2 else DEPTH if wide or rows < 2 * deepest else deepest
 
 
 def _ceiling(count: int, size: int) -> int:

@@ -1,166 +1,84 @@
-"""The forward and backward passes on the CPU: an interpreter of the flat graph, a tile at a time.
+"""The forward and backward passes on the CPU: an interpreter of the flat graph, a tile at a time."""
 
-The lanes of a row are either samples of one member (`shared`: they share its parameters), or members
-looking at one sample. Either way the members in a row are a *group*, and the same code serves both.
-"""
-
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined
 from neurodraw.core.engine.lanes import (
     add_rows,
+    four_totals,
     lanewise,
     load,
-    load_tile,
     repeat,
     store,
     store_apart,
     total,
     where,
-    width,
+)
+from neurodraw.core.engine.tiles import (
+    DEEPEST_WITH_BUNDLES,
+    FIRST,
+    LAST,
+    LOOSE,
+    ROW,
+    Work,
+    delta_slot,
+    entry,
+    get,
+    member_total,
+    put,
+    row_count,
+    samples_in_a_tile,
+    share_slot,
+    slope_slot,
+    stage,
+    target_slot,
 )
 from neurodraw.core.network.activations import ACTIVATIONS
 
-ROW = (0,)
-
 activate = lanewise(*(activation.function for activation in ACTIVATIONS.values()))
 exp = lanewise(lambda m, x: m.exp(x))
-sqrt = lanewise(lambda m, x: m.sqrt(x))
 log1p = lanewise(lambda m, x: m.log1p(x))
-
-
-class Work(NamedTuple):
-    """What the passes read, and one thread's scratch space."""
-
-    input_count: np.uint32
-    first_output: np.uint32
-    neuron_count: np.uint32
-    parameter_count: np.uint32
-    activations: np.ndarray
-    biases: np.ndarray
-    incoming_starts: np.ndarray
-    incoming: np.ndarray
-    outgoing_starts: np.ndarray
-    outgoing: np.ndarray
-    """For each synapse, listed by neuron: the neuron at the far end, and the synapse's parameter."""
-    table: np.ndarray
-    """[column, sample] in either memory order, flat. The columns: inputs, targets, share of the error."""
-    sample_stride: int
-    column_stride: int
-    sample_count: int
-    own_targets: np.ndarray
-    """[group, output, sample, member of the group], flat; empty where the table's targets serve all."""
-    classifies: bool
-    shared: bool
-    depth: tuple[int, ...]
-    order: np.ndarray
-    """The samples as a shuffled epoch visits them."""
-    tiles: np.ndarray
-    """A tile for each neuron's value, each target and the shares; then for each slope, and each delta."""
-    sums: np.ndarray
-    """A row for each parameter, in which its gradient gathers."""
-
-
-@inlined
-def target_slot(work: Work, output: int) -> int:
-    return output - work.first_output + work.neuron_count
-
-
-@inlined
-def share_slot(work: Work) -> int:
-    return target_slot(work, work.neuron_count)
-
-
-@inlined
-def slope_slot(work: Work, neuron: int) -> int:
-    """f' at the neuron's weighted sum. An output has none, and keeps its class's probability here."""
-    return share_slot(work) + 1 + 2 * neuron
-
-
-@inlined
-def delta_slot(work: Work, neuron: int) -> int:
-    """The derivative, by the neuron's weighted sum, of whatever the backward pass started from."""
-    return slope_slot(work, neuron) + 1
-
-
-@inlined
-def get(work: Work, slot: int) -> Any:
-    return load_tile(work.tiles, slot * len(work.depth), work.depth)
-
-
-@inlined
-def put(work: Work, slot: int, value: Any) -> None:
-    store(work.tiles, slot * len(work.depth), repeat(work.tiles, value, work.depth))
-
-
-@inlined
-def samples_in_a_tile(work: Work) -> int:
-    return len(work.depth) * (width(work.tiles) if work.shared else 1)
-
-
-@inlined
-def entry(work: Work, vector: np.ndarray, index: int) -> Any:
-    """From a group's vector over parameters: entry `index` of each lane's member."""
-    if work.shared:
-        return repeat(vector, vector[np.uint64(index)], ROW)
-    return load(vector, index)
-
-
-@inlined
-def member_total(work: Work, row: Any) -> Any:
-    """Finish a sum whose terms were spread over a member's lanes."""
-    if work.shared:
-        return repeat(work.tiles, total(row), ROW)
-    return row
-
-
-@inlined
-def stage_column(work: Work, slot: int, table: np.ndarray, first: int, count: int, shuffled: bool) -> None:
-    """Put `count` samples into a tile. Spare lanes hold 0, and so have no share of the error."""
-    tiles, row = work.tiles, slot * len(work.depth)
-    if work.shared and not shuffled and work.sample_stride == 1 and count == samples_in_a_tile(work):
-        put(work, slot, load_tile(table[first:], 0, work.depth))
-        return
-    put(work, slot, 0)
-    for place in range(count):
-        sample = np.int64(work.order[np.uint64(first + place)]) if shuffled else first + place
-        number = table[np.uint64(sample * work.sample_stride)]
-        if work.shared:
-            tiles[np.uint64(row * width(tiles) + place)] = number
-        else:
-            store(tiles, row + place, repeat(tiles, number, ROW))
-
-
-@inlined
-def stage(work: Work, group: int, first: int, count: int, shuffled: bool) -> None:
-    outputs = work.neuron_count - work.first_output
-    for column in range(work.input_count + outputs + 1):
-        slot = column if column < work.input_count else column - work.input_count + work.neuron_count
-        stage_column(work, slot, work.table[column * work.column_stride :], first, count, shuffled)
-    for output in range(outputs if len(work.own_targets) else 0):
-        row = (work.neuron_count + output) * len(work.depth)
-        for place in range(count):
-            sample = np.int64(work.order[first + place]) if shuffled else first + place
-            index = (group * outputs + output) * work.sample_count + sample
-            if work.shared:
-                work.tiles[row * width(work.tiles) + place] = work.own_targets[index]
-            else:
-                store(work.tiles, row + place, load(work.own_targets, index))
 
 
 @inlined
 def forward(work: Work, parameters: np.ndarray) -> None:
     for neuron in range(work.input_count, work.neuron_count):
         weighted = repeat(work.tiles, entry(work, parameters, work.biases[neuron]), work.depth)
-        for synapse in range(work.incoming_starts[neuron], work.incoming_starts[neuron + 1]):
-            link = work.incoming[synapse]
+        place = work.incoming_bundles[neuron] if len(work.depth) <= DEEPEST_WITH_BUNDLES else LOOSE
+        if place == FIRST:
+            _bundle_sums(work, parameters, work.incoming_starts, work.incoming, np.int64(neuron), 0)
+        if place != LOOSE:
+            weighted += get(work, neuron)
+        synapse, done = work.incoming_starts[neuron], place != LOOSE
+        while not done:
+            link = work.incoming[np.uint64(synapse)]
             weighted += entry(work, parameters, link.parameter) * get(work, link.neuron)
+            synapse, done = synapse + 1, link.last > 0
         if neuron < work.first_output:
             weighted, slope = activate(work.activations[neuron], weighted)
             put(work, slope_slot(work, neuron), slope)
         put(work, neuron, weighted)
+
+
+@inlined
+def _bundle_sums(work: Work, parameters: Any, starts: Any, links: Any, first: int, slots: int) -> None:
+    """Four weighted sums for one reading of their terms, among the tiles that begin at `slots`."""
+    a = b = c = d = repeat(work.tiles, 0, work.depth)
+    synapse, size, done = starts[first], starts[first + 1] - starts[first], False
+    while not done:
+        link = links[np.uint64(synapse)]
+        term = get(work, slots + link.neuron)
+        a += parameters[link.parameter] * term
+        b += parameters[links[np.uint64(synapse + size)].parameter] * term
+        c += parameters[links[np.uint64(synapse + 2 * size)].parameter] * term
+        d += parameters[links[np.uint64(synapse + 3 * size)].parameter] * term
+        synapse, done = synapse + 1, link.last > 0
+    put(work, slots + first, a)
+    put(work, slots + first + 1, b)
+    put(work, slots + first + 2, c)
+    put(work, slots + first + 3, d)
 
 
 @inlined
@@ -193,57 +111,85 @@ def loss(work: Work) -> Any:
 
 
 @inlined
-def _deliver(work: Work, parameter: int, derivative: Any, jacobian: np.ndarray | None, stride: int) -> None:
-    if jacobian is None:
-        store(work.sums, parameter, add_rows(load(work.sums, parameter), derivative))
-    else:
-        store_apart(jacobian, parameter, derivative, stride)
-
-
-@inlined
-def backward(work: Work, parameters: np.ndarray, jacobian: np.ndarray | None, stride: int) -> None:
+def backward(work: Work, parameters: np.ndarray, result: np.ndarray, stride: int | None) -> None:
     """From the outputs' deltas to the derivative by each parameter.
 
-    That is added to `work.sums`, or, given a `jacobian`, kept sample by sample in rows `stride` apart.
+    With a `stride`, `result` is the Jacobian, in lines that many rows long. Without, it is the gradient:
+    bundles add to it at once, and loose parameters gather in `work.sums` first.
     """
     for remaining in range(work.neuron_count):
         neuron = np.uint32(work.neuron_count - 1 - remaining)
-        delta = repeat(work.tiles, 0, work.depth)
-        value = get(work, neuron)
-        for synapse in range(work.outgoing_starts[neuron], work.outgoing_starts[neuron + 1]):
-            link = work.outgoing[synapse]
+        place = LOOSE
+        if stride is None and len(work.depth) <= DEEPEST_WITH_BUNDLES:
+            place = work.outgoing_bundles[neuron]
+            if place == LAST:
+                _bundle_gradient(work, neuron - 3, result)
+            if place == LAST and neuron >= work.input_count:
+                _bundle_sums(
+                    work, parameters, work.outgoing_starts, work.outgoing, neuron - 3, delta_slot(work, 0)
+                )
+        delta, value = repeat(work.tiles, 0, work.depth), get(work, neuron)
+        synapse = work.outgoing_starts[neuron]
+        done = place != LOOSE or synapse == work.outgoing_starts[np.uint32(neuron + 1)]
+        while not done:
+            link = work.outgoing[np.uint64(synapse)]
             later = get(work, delta_slot(work, link.neuron))
-            _deliver(work, link.parameter, value * later, jacobian, stride)
+            _deliver(work, link.parameter, value * later, result, stride)
             delta += entry(work, parameters, link.parameter) * later
-        if neuron >= work.first_output:
+            synapse, done = synapse + 1, link.last > 0
+        if neuron < work.input_count:
+            continue
+        if place != LOOSE or neuron >= work.first_output:
             delta = get(work, delta_slot(work, neuron))
-        elif neuron >= work.input_count:
+        if neuron < work.first_output:
             delta *= get(work, slope_slot(work, neuron))
             put(work, delta_slot(work, neuron), delta)
-        else:
-            continue
-        _deliver(work, work.biases[neuron], delta, jacobian, stride)
+        _deliver(work, work.biases[neuron], delta, result, stride)
+
+
+@inlined
+def _deliver(work: Work, parameter: int, derivative: Any, result: np.ndarray, stride: int | None) -> None:
+    if stride is None:
+        store(work.sums, parameter, add_rows(load(work.sums, parameter), derivative))
+    else:
+        store_apart(result, parameter, derivative, stride)
+
+
+@inlined
+def _bundle_gradient(work: Work, first: int, gradient: np.ndarray) -> None:
+    """A row for each weight of a wide layer would outgrow the cache, so these add up their lanes now."""
+    a, b, c, d = get(work, first), get(work, first + 1), get(work, first + 2), get(work, first + 3)
+    starts, links = work.outgoing_starts, work.outgoing
+    synapse, size, done = starts[first], starts[first + 1] - starts[first], False
+    while not done:
+        later = get(work, delta_slot(work, links[np.uint64(synapse)].neuron))
+        totals = four_totals(a * later, b * later, c * later, d * later)
+        for member in range(4):
+            gradient[links[np.uint64(synapse + member * size)].parameter] += totals[member]
+        synapse, done = synapse + 1, links[np.uint64(synapse)].last > 0
 
 
 @inlined
 def sweep(
     work: Work, group: int, parameters: np.ndarray, first: int, last: int, shuffled: bool, gradient: Any
 ) -> Any:
-    """Each member's error on these samples, and its gradient too unless `gradient` is None or empty."""
-    error = repeat(work.tiles, 0, ROW)
+    """Each member's error on these samples, and its gradient too unless `gradient` is empty."""
+    error = zero = repeat(work.tiles, 0, ROW)
     step = samples_in_a_tile(work)
+    for row in range(row_count(gradient) if len(work.loose_parameters) < work.parameter_count else 0):
+        store(gradient, row, zero)
     while first < last:
         stage(work, group, first, min(step, last - first), shuffled)
         forward(work, parameters)
         error = add_rows(error, loss(work))
-        if gradient is not None and len(gradient):
-            backward(work, parameters, None, 0)
+        if len(gradient):
+            backward(work, parameters, gradient, None)
         first += step
-    if gradient is not None and len(gradient):
-        for parameter in range(work.parameter_count):
+    if len(gradient):
+        for parameter in work.loose_parameters:
             if work.shared:
                 gradient[parameter] = total(load(work.sums, parameter))
             else:
                 store(gradient, parameter, load(work.sums, parameter))
-            store(work.sums, parameter, repeat(work.sums, 0, ROW))
+            store(work.sums, parameter, zero)
     return member_total(work, error)

@@ -6,7 +6,7 @@ numba's own `parallel=True` can abort under concurrent calls and clashes with to
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import TypeVar
@@ -47,3 +47,9 @@ def share_out(count: int, work: float) -> list[tuple[int, int]]:
     threads = 1 if getattr(_local, "alone", False) else CORES
     parts = max(1, min(threads, count, int(work / WORK_WORTH_A_THREAD)))
     return list(pairwise(count * part // parts for part in range(parts + 1)))
+
+
+def start_on_other_cores(function: Callable[[int], Result], most: int) -> list[Future[Result]]:
+    """`function(1)`, `function(2)`, … beside the calling thread, as far as there are cores for them."""
+    threads = 1 if getattr(_local, "alone", False) else CORES
+    return [_pool.submit(function, number) for number in range(1, min(threads, most + 1))]

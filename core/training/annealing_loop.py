@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined, kernel
+from neurodraw.core.engine.crew import Crew, sweep_together
 from neurodraw.core.engine.lanes import any_lane, lanewise, load, repeat, store, uniform, where, width
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.engine.passes import ROW, Work, sweep
+from neurodraw.core.engine.tiles import ROW, Work, row_count
 from neurodraw.core.training import annealing, state
 from neurodraw.core.training.methods import METHODS, of_family
 from neurodraw.core.training.state import ERROR, FREE, PARAMETERS, PENALTY, STATUS, Span
@@ -16,6 +17,7 @@ CURRENT, SEGMENT, TRIAL = range(state.OWN_VECTORS, state.OWN_VECTORS + 3)
 OBJECTIVE, CURRENT_ERROR, TEMPERATURE, TAKEN, REFUSALS, SHARE = range(
     state.OWN_NUMBERS, state.OWN_NUMBERS + 6
 )
+DEEPEST = 8
 RULES = [method.rules for method in of_family("annealing")]
 CHANGED_IN_A_MOVE = 2.5
 """How many parameters a move changes on average, where the rule changes only some."""
@@ -43,7 +45,13 @@ def start(objective: Objective, settings: Any, starts: np.ndarray) -> tuple[Opti
 
 @kernel
 def run_in_lanes(
-    work: Work, groups: tuple[int, int], all_vectors: Any, all_numbers: Any, span: Span, options: Options
+    work: Work,
+    groups: tuple[int, int],
+    all_vectors: Any,
+    all_numbers: Any,
+    span: Span,
+    options: Options,
+    crew: Crew,
 ) -> None:
     for group in range(groups[0], groups[1]):
         vectors, numbers = all_vectors[group], all_numbers[group]
@@ -55,13 +63,13 @@ def run_in_lanes(
             if not any_lane(running):
                 break
             counter = state.scramble(chain_seed, move + 1)
-            for row in range(state.row_count(trial) if move >= 0 else 0):
+            for row in range(row_count(trial) if move >= 0 else 0):
                 current, draws = load(vectors[CURRENT], row), _draw(trial, counter, row + 1, 1)
                 moved = move_in_lanes(
                     options.rules, current, load(vectors[SEGMENT], row), draws, load(numbers, SHARE)
                 )
                 store(trial, row, where(load(vectors[FREE], row) > 0, moved, current))
-            error = sweep(work, group, trial, 0, work.sample_count, False, None)
+            error = sweep_together(work, crew, group, trial, 0, work.sample_count, False, trial[:0])
             penalty = state.total_penalty(work, span, vectors, numbers, trial)
 
             objective, clock = load(numbers, OBJECTIVE), (move - options.clock_start) / options.clock_unit
@@ -69,7 +77,7 @@ def run_in_lanes(
             draw = _draw(trial, counter, 0, 0 if work.shared else 1)
             accepted = running & accepts_in_lanes(error + penalty - objective, temperature, draw)
             record = accepted & (error + penalty < load(numbers, ERROR) + load(numbers, PENALTY))
-            for row in range(state.row_count(trial)):
+            for row in range(row_count(trial)):
                 change = load(trial, row) - load(vectors[CURRENT], row)
                 store(
                     vectors[SEGMENT],

@@ -5,7 +5,7 @@ import numpy as np
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.tasks.split import Samples
 
-ROWS_TO_JUDGE_BY = 20_000
+NUMBERS_TO_JUDGE_BY = 200_000
 
 
 class Conditioning:
@@ -13,7 +13,9 @@ class Conditioning:
 
     def __init__(self, graph: Graph, samples: Samples, classifies: bool) -> None:
         self._graph = graph
-        samples = samples.take(slice(None, None, -(-len(samples) // ROWS_TO_JUDGE_BY)))
+        samples = samples.take(
+            slice(None, None, len(samples) // max(200, NUMBERS_TO_JUDGE_BY // graph.input_count) or 1)
+        )
         self._centres, self._spreads = np.zeros(graph.neuron_count), np.ones(graph.neuron_count)
         self._inputs, self._outputs = slice(graph.input_count), slice(-graph.output_count, None)
         self._centres[self._inputs] = samples.inputs.mean(axis=0)
@@ -45,25 +47,27 @@ class Conditioning:
         )
 
     def to_inner(self, drawn: np.ndarray) -> np.ndarray:
+        """One vector of parameters, or [member, parameter]."""
         graph, first = self._graph, self._graph.input_count
-        inner, weights = drawn.copy(), drawn[: graph.synapse_count]
-        inner[graph.biases] = (drawn[graph.biases] + self._shifts(weights)) / self._spreads[first:]
-        inner[: len(weights)] *= self._spreads[graph.sources] / self._spreads[graph.targets]
+        inner, weights = drawn.copy(), drawn[..., : graph.synapse_count]
+        inner[..., graph.biases] = (drawn[..., graph.biases] + self._shifts(weights)) / self._spreads[first:]
+        inner[..., : graph.synapse_count] *= self._spreads[graph.sources] / self._spreads[graph.targets]
         return inner
 
     def to_drawn(self, inner: np.ndarray) -> np.ndarray:
         graph, first = self._graph, self._graph.input_count
         drawn = inner.copy()
-        weights = drawn[: graph.synapse_count]
+        weights = drawn[..., : graph.synapse_count]
         weights *= self._spreads[graph.targets] / self._spreads[graph.sources]
-        drawn[graph.biases] = inner[graph.biases] * self._spreads[first:] - self._shifts(weights)
+        drawn[..., graph.biases] = inner[..., graph.biases] * self._spreads[first:] - self._shifts(weights)
         return drawn
 
     def _shifts(self, weights: np.ndarray) -> np.ndarray:
         """For each neuron after the inputs, what the centring takes out of its sum."""
         graph = self._graph
-        taken = np.bincount(graph.targets, weights * self._centres[graph.sources], graph.neuron_count)
-        return (taken - self._centres)[graph.input_count :]
+        taken = np.zeros((graph.neuron_count, *weights.shape[:-1]))
+        np.add.at(taken, graph.targets, (weights * self._centres[graph.sources]).T)
+        return (taken.T - self._centres)[..., graph.input_count :]
 
 
 def _spread(columns: np.ndarray, common: bool = False) -> np.ndarray:

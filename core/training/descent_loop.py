@@ -5,15 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined, kernel
+from neurodraw.core.engine.crew import Crew, sweep_together
 from neurodraw.core.engine.lanes import any_lane, lanewise, load, store
 from neurodraw.core.engine.objective import Objective, penalty
-from neurodraw.core.engine.passes import Work, sweep
+from neurodraw.core.engine.tiles import Work, row_count
 from neurodraw.core.training import state
 from neurodraw.core.training.methods import METHODS, of_family
 from neurodraw.core.training.state import ERROR, FREE, IS_WEIGHT, L2, PARAMETERS, PENALTY, STATUS, Span
 
 MEAN, SQUARE, BEST, GRADIENT = range(state.OWN_VECTORS, state.OWN_VECTORS + 4)
 BEST_ERROR = state.OWN_NUMBERS
+DEEPEST = 8
 RULES = [method.rules[0] for method in of_family("descent")]
 
 
@@ -42,21 +44,31 @@ blew_up_in_lanes = lanewise(blew_up)
 
 @kernel
 def run_in_lanes(
-    work: Work, groups: tuple[int, int], all_vectors: Any, all_numbers: Any, span: Span, options: Options
+    work: Work,
+    groups: tuple[int, int],
+    all_vectors: Any,
+    all_numbers: Any,
+    span: Span,
+    options: Options,
+    crew: Crew,
 ) -> None:
     samples, batch = work.sample_count, options.batch
     steps = (samples + batch - 1) // batch
     for group in range(groups[0], groups[1]):
         vectors, numbers = all_vectors[group], all_numbers[group]
-        epoch, step = span.first, -1
+        epoch, step = span.first, -1 if span.fresh or steps == 1 else 0
         # Step −1 of an epoch measures the error; with one batch, its gradient serves for the step as well.
         while True:
+            if step == 0:
+                state.shuffle(work.order, span.seed, epoch)
             measuring = step < 0
             first = 0 if measuring else step * batch
             last = samples if measuring else min(first + batch, samples)
             needs_gradient = not measuring or (steps == 1 and epoch < span.last)
             gradient = vectors[GRADIENT][: vectors.shape[1] * needs_gradient]
-            error = sweep(work, group, vectors[PARAMETERS], first, last, not measuring, gradient)
+            error = sweep_together(
+                work, crew, group, vectors[PARAMETERS], first, last, not measuring, gradient
+            )
             if measuring:
                 _take_stock(vectors, numbers, error, span)
                 if epoch == span.last or not any_lane(state.is_running(numbers)):
@@ -69,8 +81,6 @@ def run_in_lanes(
                 state.count_epoch(numbers)
                 epoch += 1
                 step = -1 if steps == 1 or span.may_stop or epoch == span.last else 0
-            if step == 0:
-                state.shuffle(work.order, span.seed, epoch)
         store(numbers, PENALTY, state.total_penalty(work, span, vectors, numbers, vectors[PARAMETERS]))
 
 
@@ -91,7 +101,7 @@ def _take_stock(vectors: np.ndarray, numbers: np.ndarray, error: Any, span: Span
 @inlined
 def _descend(vectors: Any, numbers: Any, span: Span, options: Options, batch_scale: float, step: int) -> None:
     running = state.is_running(numbers)
-    for row in range(state.row_count(vectors[PARAMETERS])):
+    for row in range(row_count(vectors[PARAMETERS])):
         parameter, gradient = load(vectors[PARAMETERS], row), load(vectors[GRADIENT], row) * batch_scale
         if span.penalised:
             slope = state.penalty_in_lanes(parameter, span.l1, load(numbers, L2))[1]

@@ -12,13 +12,14 @@ from neurodraw.core.engine.gauss_newton import JACOBIAN_LINES, build_system, sid
 from neurodraw.core.engine.lanes import aligned_zeros, any_lane, lanewise, load, store, width
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.packing import Packing
-from neurodraw.core.engine.passes import Work, entry
+from neurodraw.core.engine.tiles import Work, entry
 from neurodraw.core.training import marquardt, state
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.state import ERROR, FREE, IS_WEIGHT, L2, PARAMETERS, PENALTY, STATUS, Span
 
 TRIAL = state.OWN_VECTORS
 DAMPING = state.OWN_NUMBERS
+DEEPEST = 4
 
 damped_in_lanes = lanewise(marquardt.damped)
 next_damping_in_lanes = lanewise(marquardt.next_damping)

@@ -23,12 +23,15 @@ SECONDS_FOR_A_RUN = 120
 """A default number of epochs is cut to about this much core time."""
 
 
+Guard = Literal["evidence", "validation", "margin"]
+
+
 @dataclass(frozen=True)
 class Plan:
     settings: Any
     """Settings with the method, epochs, restarts and precision all decided."""
     device: str
-    guard: Literal["evidence", "validation"] | None
+    guard: Guard | None
     """What keeps `auto` from fitting noise."""
     is_auto: bool
 
@@ -48,16 +51,17 @@ def make_plan(graph: Graph, split: Split, asked: Settings) -> Plan:
         affordable = max(30, int(SECONDS_FOR_A_RUN * WORK_A_SECOND / work))
         settings = replace(settings, epochs=10**12 if asked.seconds else min(settings.epochs, affordable))
 
-    guard: Any = None
-    if (
-        is_auto
-        and (split.noisy or (split.classifies and samples >= 20))
-        and asked.l1 is None
-        and asked.l2 is None
-        and asked.tolerance != 0
-    ):
-        guard = "evidence" if family == "marquardt" else "validation" if samples >= 50 else None
+    chooses_penalty = is_auto and asked.l1 is None and asked.l2 is None and asked.tolerance != 0
+    guard = _guard(split, family) if chooses_penalty else None
     return Plan(settings, _device(graph, samples, settings, work), guard, is_auto)
+
+
+def _guard(split: Split, family: str) -> Guard | None:
+    if split.noisy and family == "marquardt":
+        return "evidence"
+    if split.noisy and len(split.train) >= 50:
+        return "validation"
+    return "margin" if split.classifies and len(split.train) >= 20 else None
 
 
 def _auto(graph: Graph, samples: int, asked: Settings) -> Settings:
@@ -106,7 +110,5 @@ def _device(graph: Graph, samples: int, settings: Any, work: float) -> str:
 
 
 def _suits_blas(graph: Graph, batch: int) -> bool:
-    """Wide, dense layers with enough samples to outweigh torch's dispatch."""
-    layers = len(graph.layer_starts) - 2
-    dense = graph.synapse_count > 8 * (graph.neuron_count - graph.input_count)
-    return dense and graph.synapse_count * (batch + 64) > 1.5e6 * layers
+    """Dense layers so wide that their tiles leave the cache, and batches that keep BLAS busy."""
+    return graph.synapse_count > max(300_000, 100 * graph.neuron_count) and batch >= 128

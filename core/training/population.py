@@ -36,6 +36,11 @@ def start_population(
 
 
 class Population:
+    _numbers: np.ndarray
+    _fresh: bool
+    _work: float
+    _runner: Any
+
     def __init__(self, objective: Objective, starts: np.ndarray, settings: Settings, device: str) -> None:
         method = method_named(settings.method)
         objective.check_members(starts)
@@ -129,7 +134,6 @@ class Population:
         objective, precision = self.objective, str(self.settings.precision)
         self._numbers, self._vector_kinds, self._fresh = numbers, vectors.shape[1], True
         self._work = work_an_epoch(objective.graph, len(objective.inputs), len(vectors), self.settings)
-        self._runner: Any
         if self.device == "cpu":
             self._runner = CpuRunner(self._loop, self.options, objective, vectors, precision)
         else:

@@ -15,8 +15,17 @@ BIAS_SPREAD = 0.5
 
 def initialize(network: Network, seed: int) -> Network:
     """Give random values to the parameters that have none. The network need not be computable."""
-    if network.has_weights:
-        return network
+    return (
+        network
+        if network.has_weights
+        else network.with_parameters(initial_parameters(network, seed).tolist())
+    )
+
+
+def initial_parameters(network: Network, seed: int) -> np.ndarray:
+    known = np.array(network.parameters, float)
+    if not np.isnan(known).any():
+        return known
     fan_in = dict.fromkeys(network.by_id, 0)
     for synapse in network.synapses:
         fan_in[synapse.target] += 1
@@ -26,8 +35,7 @@ def initialize(network: Network, seed: int) -> Network:
     spreads = [spread[synapse.target] for synapse in network.synapses] + [BIAS_SPREAD] * len(network.biased)
     # Uniform, with that standard deviation for weights.
     drawn = np.random.default_rng(seed).uniform(-np.sqrt(3), np.sqrt(3), len(spreads)) * spreads
-    known = np.array(network.parameters, float)
-    return network.with_parameters(np.where(np.isnan(known), drawn, known).tolist())
+    return np.where(np.isnan(known), drawn, known)
 
 
 def random_starts(

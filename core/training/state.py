@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined, kernel
-from neurodraw.core.engine.lanes import lanewise, load, repeat, store, where, width
+from neurodraw.core.engine.lanes import lanewise, load, repeat, store, where
 from neurodraw.core.engine.objective import penalty
-from neurodraw.core.engine.passes import ROW, Work, member_total
+from neurodraw.core.engine.tiles import ROW, Work, member_total, row_count
 
 # Each family's own vectors and numbers follow these.
 PARAMETERS, FREE, IS_WEIGHT, OWN_VECTORS = range(4)
@@ -29,11 +29,6 @@ class Span(NamedTuple):
     l1: float
     penalised: bool
     seed: int
-
-
-@inlined
-def row_count(vector: np.ndarray) -> int:
-    return len(vector) // width(vector)
 
 
 @inlined

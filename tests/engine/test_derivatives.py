@@ -6,6 +6,7 @@ from neurodraw.core.engine import evaluate, reference
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.network import templates
+from neurodraw.core.network.model import Network
 
 
 def assert_close(actual, expected, device):
@@ -73,3 +74,23 @@ def test_shapes_that_do_not_fit_never_reach_a_kernel():
         evaluate.outputs(graph, np.zeros(7), np.zeros((4, 2)))
     with pytest.raises(ValueError, match="do not fit"):
         evaluate.errors_and_gradients(Objective(graph, np.zeros((4, 1)), np.zeros((3, 1))), np.zeros((1, 7)))
+
+
+@pytest.mark.parametrize(("sizes", "samples"), [("2-8-8-1", 7), ("30-21-9-5", 300)])
+def test_dense_layers_in_any_order_match_autograd(autograd, device, sizes, samples):
+    plain, rng = templates.layered(sizes, "tanh"), np.random.default_rng(0)
+    network = Network(plain.neurons, tuple(plain.synapses[k] for k in rng.permutation(len(plain.synapses))))
+    graph, vector = (
+        flatten(network),
+        torch.tensor(rng.normal(0, 0.3, network.parameter_count), requires_grad=True),
+    )
+    inputs, targets = (
+        rng.normal(size=(samples, graph.input_count)),
+        rng.normal(size=(samples, graph.output_count)),
+    )
+    found = evaluate.errors_and_gradients(
+        Objective(graph, inputs, targets), vector.detach().numpy()[None], device
+    )
+    error = autograd.error(network, vector, inputs, targets)
+    assert_close(found[0][0], error.item(), device)
+    assert_close(found[1][0], torch.autograd.grad(error, vector)[0], device)

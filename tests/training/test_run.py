@@ -146,3 +146,14 @@ def test_bad_settings_are_named(curve, settings, cause):
 def test_a_chain_of_ten_thousand_neurons_trains(curve):
     run = Run(templates.layered([1] * 10_000), curve(), Settings(epochs=3))
     assert run.progress.train_error > list(run)[-1].train_error
+
+
+@pytest.mark.parametrize("batch", ["all", 9_000])
+def test_threads_that_share_one_networks_samples_change_nothing(curve, batch):
+    split, settings = curve(samples=20_011), {"method": "adam", "batch": batch, "epochs": 40}
+    together = finish(N34, split, **settings)
+    with threads.on_this_thread():
+        alone = finish(N34, split, **settings)
+    assert np.array_equal(together.parameters, alone.parameters)
+    independent = finish(N34, split, **settings, device="torch-cpu")
+    np.testing.assert_allclose(together.parameters, independent.parameters, atol=1e-4)

@@ -1,0 +1,287 @@
+"""Neurodraw against its peers, in one run: `python benchmarks/speed.py [ROW ...]`.
+
+Both sides get the same starts, samples, precision and number of steps. Each time is the best of three,
+after one run that compiles. Ours includes all of a Run's own set-up and snapshots.
+"""
+
+import argparse
+import time
+import warnings
+from functools import partial
+
+import jax
+import numpy as np
+import peers
+from scipy.optimize import dual_annealing, least_squares
+from scipy.special import expit
+from sklearn.neural_network import MLPRegressor
+
+from neurodraw.core.engine.graph import flatten
+from neurodraw.core.engine.objective import Objective
+from neurodraw.core.network import templates
+from neurodraw.core.tasks.split import Samples, Split
+from neurodraw.core.training import state
+from neurodraw.core.training.population import start_population
+from neurodraw.core.training.run import Run
+from neurodraw.core.training.settings import Settings
+from neurodraw.core.training.starts import initialize, random_starts
+
+N36 = templates.thesis("N36")
+ROWS = {}
+
+
+def row(function):
+    ROWS[function.__name__] = function
+    return function
+
+
+def timed(function, repeats=3):
+    """Seconds, and the median of the errors that `function` returns."""
+    times = []
+    for _ in range(1 + repeats):
+        began = time.perf_counter()
+        errors = np.asarray(function())
+        times.append(time.perf_counter() - began)
+    return min(times[1:] or times), float(np.median(errors))
+
+
+def report(work, steps, ours, peer, theirs, target, their_steps=None):
+    mine, other = ours[0] / steps, theirs[0] / (their_steps or steps)
+    errors = f"{ours[1]:.1e} | " + ("fewer steps" if their_steps else f"{theirs[1]:.1e}")
+    print(
+        f"| {work} | {mine * 1e6:,.2f} | {peer} | {other * 1e6:,.2f} | {other / mine:.1f}× | {target}× | {errors} |",
+        flush=True,
+    )
+
+
+def curve(samples, inputs=1):
+    points = np.random.default_rng(0).normal(size=(samples, inputs))
+    points = (points - points.mean(0)) / points.std(0)
+    values = np.sin(2 * points.sum(1) / inputs**0.5)
+    return points, (values - values.mean()) / values.std()
+
+
+def drawn_at_random(seed):
+    rng = np.random.default_rng(seed)
+    inputs, hidden = int(rng.integers(1, 4)), int(rng.integers(3, 9))
+    edges = {(int(rng.integers(t)), t) for t in range(inputs, inputs + hidden) for _ in range(3)}
+    edges |= {(source, inputs + hidden) for source in range(inputs, inputs + hidden)}
+    return templates.from_edges(inputs, rng.choice(["sigmoid", "tanh"], hidden).tolist(), 1, sorted(edges))
+
+
+def our_run(network, inputs, targets, classifies=False, **settings):
+    samples = Samples(inputs, targets.reshape(len(inputs), -1))
+    split = Split(samples, samples.take(slice(0)), np.ones(samples.targets.shape[1]), classifies)
+    settings = Settings(**{"tolerance": 0, "device": DEVICE, "precision": "float32"} | settings)
+    return lambda: list(Run(network, split, settings))[-1].train_error
+
+
+def our_population(network, starts, inputs, targets, steps, **settings):
+    def run():
+        objective, device = (
+            Objective(flatten(network), inputs, targets[:, None]),
+            DEVICE.replace("auto", "cpu"),
+        )
+        population = start_population(objective, starts, Settings(tolerance=0, **settings), device)
+        population.advance(steps)
+        return population.errors
+
+    return run
+
+
+def jitted(train, *arguments, dtype=np.float32, population=False):
+    arguments = jax.tree.map(lambda a: jax.device_put(a.astype(dtype) if a.dtype == float else a), arguments)
+    return partial(jax.jit(jax.vmap(train, (0, None, None)) if population else train), *arguments)
+
+
+def shuffles(samples, epochs):
+    orders = np.empty((epochs, samples), np.uint32)
+    for epoch, order in enumerate(orders):
+        state.shuffle(order, 0, epoch)
+    return orders
+
+
+def one_adam(name, network, samples, steps, target):
+    network, (inputs, targets) = initialize(network, 0), curve(samples, len(network.inputs))
+    start, function = np.array(network.parameters), peers.unrolled(network, peers.JAX_ACTIVATIONS)
+    ours = timed(our_run(network, inputs, targets, method="adam", batch="all", rate=0.01, epochs=steps))
+    theirs = timed(jitted(peers.jax_adam(function, steps, 0.01), start, inputs.T, targets))
+    report(f"Adam, {name}, {samples:,} samples", steps, ours, "JAX", theirs, target)
+    return ours, partial(peers.torch_adam, network, start, inputs, targets)
+
+
+@row
+def adam():
+    ours, torch_adam = one_adam("N36", N36, 256, 50_000, 6)
+    report("the same", 50_000, ours, "eager torch", timed(partial(torch_adam, 500, 0.01)), 300, 500)
+    for seed in (1, 2):
+        network = drawn_at_random(seed)
+        one_adam(
+            f"a random graph of {network.parameter_count} parameters", network, 200 + 150 * seed, 20_000, 6
+        )
+
+
+@row
+def samples():
+    for count in (10_000, 100_000, 1_000_000):
+        one_adam("N36", N36, count, max(200, 20_000_000 // count), 5)
+
+
+@row
+def populations():
+    for name, network in (
+        ("N36", N36),
+        ("N34", templates.thesis("N34")),
+        ("a random graph", drawn_at_random(3)),
+    ):
+        inputs, targets = curve(64, len(network.inputs))
+        starts = random_starts(flatten(network), inputs, 512, np.random.default_rng(0))
+        ours = timed(
+            our_population(network, starts, inputs, targets, 1000, method="adam", batch="all", rate=0.01)
+        )
+        train = peers.jax_adam(peers.unrolled(network, peers.JAX_ACTIVATIONS), 1000, 0.01)
+        theirs = timed(jitted(train, starts, inputs.T, targets, population=True))
+        report(f"Adam, 512 × {name}, 64 samples", 512_000, ours, "JAX", theirs, 3)
+
+
+@row
+def marquardt():
+    for name, network in (("a random graph", drawn_at_random(4)), ("N36", N36)):
+        inputs, targets = curve(32, len(network.inputs))
+        starts = random_starts(flatten(network), inputs, 256, np.random.default_rng(0))
+        ours = timed(our_population(network, starts, inputs, targets, 200, method="lm"))
+        train = peers.jax_marquardt(peers.unrolled(network, peers.JAX_ACTIVATIONS), 200)
+        theirs = timed(jitted(train, starts, inputs.T, targets, dtype=float, population=True))
+        report(f"Levenberg–Marquardt, 256 × {name}, 32 samples", 256 * 200, ours, "JAX", theirs, 4)
+
+    function = peers.unrolled(N36, {"sigmoid": expit})
+
+    def slopes(vector):
+        steps = 1e-7 * np.maximum(1, np.abs(vector))
+        moved = function((vector + np.diag(steps)).T[:, :, None], inputs.T)
+        return ((moved - function(vector, inputs.T)) / steps[:, None]).T
+
+    def scipy_fits():
+        fits = [
+            least_squares(lambda v: function(v, inputs.T) - targets, s, slopes, max_nfev=200)
+            for s in starts[:32]
+        ]
+        return [np.mean(fit.fun**2) for fit in fits]
+
+    ours = timed(our_population(N36, starts[:32], inputs, targets, 200, method="lm"))
+    report("32 fits of N36, 200 steps each", 32, ours, "SciPy `least_squares`", timed(scipy_fits, 1), 50)
+
+
+@row
+def sgd():
+    for name, sizes, batch, epochs in (
+        ("N36", None, 1, 1000),
+        ("2-8-8-1", [2, 8, 8, 1], 1, 300),
+        ("2-8-8-1", [2, 8, 8, 1], 10, 2000),
+    ):
+        network = initialize(templates.layered(sizes, "tanh") if sizes else N36, 0)
+        (inputs, targets), start = curve(250, len(network.inputs)), np.array(network.parameters)
+        steps, work = epochs * 250 // batch, f"SGD, {name}, batches of {batch}"
+        ours = timed(our_run(network, inputs, targets, method="sgd", batch=batch, rate=0.01, epochs=epochs))
+        function = peers.jax_layers("tanh") if sizes else peers.unrolled(network, peers.JAX_ACTIVATIONS)
+        start = peers.as_matrices(sizes, start) if sizes else start
+        theirs = timed(
+            jitted(peers.jax_sgd(function, batch, 0.01), start, inputs.T, targets, shuffles(250, epochs))
+        )
+        report(work, steps, ours, "JAX", theirs, 3)
+
+    def scikit_learn():
+        model = MLPRegressor(
+            hidden_layer_sizes=(8, 8), activation="tanh", solver="sgd", batch_size=10, momentum=0
+        )
+        model.set_params(learning_rate_init=0.02, max_iter=100, n_iter_no_change=100)
+        return model.fit(inputs.astype(np.float32), targets.astype(np.float32)).loss_
+
+    report("the same", steps, ours, "scikit-learn", timed(scikit_learn), 20, 2500)
+
+
+@row
+def annealing():
+    for name, network in (("N36", N36), ("a random graph", drawn_at_random(5))):
+        network, (inputs, targets), moves = initialize(network, 0), curve(256, len(network.inputs)), 200_000
+        lengths = {"temperature": 1e-3, "weight_segment": 0.1, "bias_segment": 0.1}
+        ours = timed(our_run(network, inputs, targets, method="anneal-classic", epochs=moves, **lengths))
+        train = peers.jax_annealing(peers.unrolled(network, peers.JAX_ACTIVATIONS), moves, 1e-3, 0.1)
+        theirs = timed(jitted(train, np.array(network.parameters), inputs.T, targets))
+        report(f"annealing moves, {name}, 256 samples", moves, ours, "JAX", theirs, 3)
+
+
+@row
+def anneal():
+    """Five seeds each. SciPy is cut off after three seconds a seed, so its time is a lower bound."""
+    inputs = np.linspace(-1.7, 1.7, 128)[:, None]
+    cases = (("N36", N36, 1e-4), ("1-5-1 of steps", templates.layered("1-5-1", "step"), 0.035))
+    for name, network, goal in cases:
+        targets = np.sin(2 * inputs[:, 0])
+        function = peers.unrolled(network, {"sigmoid": expit, "step": lambda z: z > 0})
+
+        def ours(network=network, targets=targets, goal=goal):
+            return [
+                our_run(network, inputs, targets, method="anneal", tolerance=goal, seed=s)() for s in range(5)
+            ]
+
+        def scipy_fit(seed, network=network, function=function, targets=targets, goal=goal):
+            best, deadline = np.inf, time.perf_counter() + 3
+
+            def error(vector):
+                nonlocal best
+                value = np.mean((function(vector, inputs.T) - targets) ** 2)
+                best = min(best, value)
+                if best < goal or time.perf_counter() > deadline:
+                    raise TimeoutError
+                return value
+
+            try:
+                dual_annealing(error, [(-10, 10)] * network.parameter_count, maxiter=10**6, rng=seed)
+            except TimeoutError:
+                return best
+
+        theirs = timed(lambda fit=scipy_fit: [fit(seed) for seed in range(5)], 0)
+        report(
+            f"`anneal` to an error of {goal}, {name}", 5, timed(ours), "SciPy `dual_annealing`", theirs, 20
+        )
+
+
+@row
+def wide():
+    for sizes, batch in (
+        ([64, 100, 10], 32),
+        ([64, 100, 10], 2048),
+        ([784, 75, 75, 10], 32),
+        ([784, 75, 75, 10], 256),
+    ):
+        network, rng = initialize(templates.layered(sizes, "relu"), 0), np.random.default_rng(0)
+        inputs, epochs = rng.normal(size=(4096, sizes[0])), 2 + batch // 6
+        targets = np.eye(10)[(inputs @ rng.normal(size=(sizes[0], 10))).argmax(1)]
+        ours = timed(
+            our_run(network, inputs, targets, True, method="adam", batch=batch, rate=1e-4, epochs=epochs)
+        )
+        start, orders = np.array(network.parameters), shuffles(4096, epochs)
+        theirs = timed(partial(peers.torch_layers, sizes, start, inputs, targets, orders, batch, 1e-4))
+        name = "-".join(map(str, sizes))
+        report(
+            f"Adam, {name}, batches of {batch:,}",
+            epochs * 4096 // batch,
+            ours,
+            "torch `nn.Linear`",
+            theirs,
+            1,
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"some of {', '.join(ROWS)}")
+    parser.add_argument("--device", default="auto")
+    arguments = parser.parse_args()
+    DEVICE = arguments.device
+    warnings.simplefilter("ignore")
+    print("| work | ours, µs | peer | theirs, µs | ratio | target | our error | theirs |")
+    print("|---|--:|---|--:|--:|--:|--:|--:|")
+    for name in arguments.rows or ROWS:
+        ROWS[name]()
