@@ -3,12 +3,13 @@
 import html
 import math
 from collections.abc import Sequence
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsTextItem, QWidget
 
 from neurodraw.gui.theme import theme
@@ -20,6 +21,8 @@ MAX_LABEL_LENGTH = 40
 AXIS_WIDTH = 40
 MAX_TICKS = 8
 
+_export_ratio: ContextVar[float | None] = ContextVar("export_ratio", default=None)
+
 
 def faded(colour: str, opacity: float) -> QColor:
     made = QColor(colour)
@@ -29,7 +32,9 @@ def faded(colour: str, opacity: float) -> QColor:
 
 def pen(colour: str | QColor, width: float = 2.0, dashed: bool = False) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return pg.mkPen(colour, width=width * theme.scale, style=style)
+    # A plot's pens count the device's own pixels, of which a sharp screen has several to a point.
+    ratio = _export_ratio.get() or QGuiApplication.primaryScreen().devicePixelRatio()
+    return pg.mkPen(colour, width=width * theme.scale * ratio, style=style)
 
 
 def series_colour(index: int) -> str:
@@ -172,6 +177,19 @@ class Plot(pg.PlotWidget):
 
     def restyle(self) -> None:
         pass
+
+    def paint(self, painter: QPainter) -> None:
+        """For a picture: with pens made for its device, and points as shapes rather than cached pixmaps."""
+        token = _export_ratio.set(painter.device().devicePixelRatio())
+        self.restyle()
+        _export_ratio.reset(token)
+        items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
+        for item in items:
+            item.setExportMode(True, {"antialias": True})
+        self.render(painter, QRectF(self.rect()), self.rect())
+        for item in items:
+            item.setExportMode(False)
+        self.restyle()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

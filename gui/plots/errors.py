@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QPainter
 
 from neurodraw.core.messages import tr, tr_later
 from neurodraw.gui.plots.base import Plot, faded, pen, series_colour
@@ -25,8 +26,18 @@ class ErrorPlot(Plot):
         self._layout: object = None
         self._live: list[tuple[pg.PlotCurveItem, History, str]] = []
         self._view: object = None
+        self._y_label = ""
         session.progressed.connect(self.refresh)
         self.refresh()
+
+    def paint(self, painter: QPainter) -> None:
+        """A picture has no heading to say what is plotted."""
+        self._y_label = tr("error")
+        self.restyle()
+        self.grab()  # Lays the axes out.
+        super().paint(painter)
+        self._y_label = ""
+        self.restyle()
 
     def restyle(self) -> None:
         self._layout = None
@@ -68,7 +79,7 @@ class ErrorPlot(Plot):
         if session.earlier:
             key.append(("─", colours.muted, tr("earlier")))
         self.set_key(key)
-        self.set_labels(x=tr(MEASURES[session.measure]))
+        self.set_labels(tr(MEASURES[session.measure]), self._y_label)
 
     def _add_curve(self, colour: object, width: float, dashed: bool = False) -> pg.PlotCurveItem:
         curve = pg.PlotCurveItem(pen=pen(colour, width, dashed), connect="finite")  # type: ignore[arg-type]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from neurodraw.core.files import StrPath, write_bytes
@@ -47,16 +47,7 @@ def save_plot(view: Plot | ConfusionMatrix, path: StrPath) -> None:
 
     def paint(painter: QPainter) -> None:
         painter.fillRect(view.rect(), theme.colours.background)
-        if isinstance(view, ConfusionMatrix):
-            view.paint(painter)
-            return
-        # In export mode, points are drawn as shapes and not as cached pixmaps.
-        items = [item for item in view.scene().items() if hasattr(item, "setExportMode")]
-        for item in items:
-            item.setExportMode(True, {"antialias": True})
-        view.render(painter, QRectF(view.rect()), view.rect())
-        for item in items:
-            item.setExportMode(False)
+        view.paint(painter)
 
     write_bytes(path, picture_bytes(suffix, view.size(), paint))
 

@@ -40,8 +40,9 @@ class TeachingPanel(QWidget):
         row.setContentsMargins(2, 0, 8, 0)
         row.addWidget(self.tabs)
         row.addStretch(1)
-        for title, view in zip((tr("Notes"), tr("Formula"), tr("Step through")), self._views, strict=True):
+        for title in (tr("Notes"), tr("Formula"), tr("Step through")):
             self.tabs.addTab(title)
+        for view in self._views:
             self._pages.addWidget(view)
             row.addWidget(view.tools)
         self.fold_button = icon_button(

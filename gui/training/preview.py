@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask
 from neurodraw.gui.document import Document
-from neurodraw.gui.plots.probe import SHARP, Probe, Sight
+from neurodraw.gui.plots.probe import Probe, Sight
 from neurodraw.gui.training.latest import Latest
 
 QUICK_WORK = 2_500_000
@@ -55,11 +55,12 @@ class Preview(QObject):
         self._outdated = live and self._rest.isActive()
         if self.probe and not self.loading and not self._outdated:
             work = self.probe.work
-            sharp = not live and work * SHARP**2 < 4 * QUICK_WORK
             if live and work >= QUICK_WORK:
                 self._rest.start(min(work // WORK_A_MILLISECOND, 10_000))
-            look = partial(self.probe.look, self._document.parameters, sharp)
+            look = partial(self.probe.look, self._document.parameters)
             self._looking.request(look, quick=work < QUICK_WORK)
+            if not live and work < QUICK_WORK and self.probe.dimensions == 2:
+                self._looking.request(partial(look, sharp=True))
 
     def _catch_up(self) -> None:
         if self._outdated:

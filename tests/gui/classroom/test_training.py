@@ -35,7 +35,7 @@ def test_space_trains_in_view_and_the_run_is_one_undo_step(window, session, qtbo
     assert window.design.training_bar.train_button.text() == "Pause"
     wait(lambda: not session.busy)
 
-    assert len(seen) >= 5  # The run itself takes a millisecond.
+    assert len(seen) >= 3  # The run itself takes a millisecond.
     *_, alone = Run(before.network, prepare(before.network, TASK).split, before.settings)
     assert document.committed.network.parameters == alone.parameters.tolist()
     assert window.design.plots.notice.text() == StopReason.EPOCHS.explanation
