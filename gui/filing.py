@@ -40,11 +40,10 @@ class Filing(QObject):
         path, title = self._document.path, self._document.committed.title
         return path.name if path else tr(title)[:80] if title else tr("Untitled")
 
-    def replace(self, project: Project, path: Path | None = None) -> bool:
+    def replace(self, project: Project) -> bool:
         if not self.may_discard():
             return False
-        self._stamp = _stamp(path)
-        self._document.open_project(project, path)
+        self._document.open_project(project)
         return True
 
     def open(self, path: Path, as_copy: bool = False) -> bool:

@@ -170,11 +170,15 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.take_file(paths[0]))
 
     def take_file(self, path: Path) -> None:
-        """An ONNX model, a network, or else a table to learn from: tables come under any suffix."""
+        """An ONNX model, a network, or else data for the workspace in view, which comes under any suffix."""
         if path.suffix.lower() == ".onnx":
             self.import_model(path)
         elif not path.suffix or ".json" in path.name.lower():
             self.filing.open(path)
+        elif self.tabs.currentIndex() == COMPRESS and path.suffix.lower() == ".model":
+            self.workspaces[COMPRESS].models.open_models([path])
+        elif self.tabs.currentIndex() == COMPRESS:
+            self.workspaces[COMPRESS].pictures.add_file(path)
         else:
             self.show_workspace(DESIGN)
             self.design.task.open_table(path)
@@ -226,15 +230,18 @@ class MainWindow(QMainWindow):
         self._retitle()
 
     def _rebuild(self) -> None:
-        """In another language. A workspace that has been visited may hold results, so it stays as it is."""
+        """In another language. A workspace that holds results stays as it is."""
         index = self.tabs.currentIndex()
         self.design.session.shut_down()
         self.document.recheck()
+        for place, workspace in list(self.workspaces.items()):
+            if not workspace.busy and workspace.standings is None:
+                self.workspaces.pop(place).shut_down()
         self._build()
         self.show_workspace(index)
         if self.workspaces:
             self.banner.show_message(
-                tr("Search and Compress keep their results, and change language in a new window.")
+                tr("A workspace with results keeps them, and its language. A new window has the new one.")
             )
 
     def _show_new_file(self) -> None:

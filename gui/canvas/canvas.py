@@ -212,7 +212,7 @@ class Canvas(View):
             kind = geometry.network.by_id[neuron_id].kind
             outline = shapes.outline(kind).translated(geometry.centre(neuron_id))
             painter.strokePath(outline, round_pen(QColor(accent), 2))
-            if kind != "output" and self._has_ports:
+            if kind != "output" and self.has_ports:
                 self._paint_port(painter, geometry.port(neuron_id))
         elif self.tool in PLACES and self.pointer is not None:
             self.paint_ghost(painter, PLACES[self.tool], self.snapped(self.pointer)[0])
@@ -237,14 +237,14 @@ class Canvas(View):
         painter.drawEllipse(port, radius, radius)
 
     @property
-    def _has_ports(self) -> bool:
+    def has_ports(self) -> bool:
         """Zoomed far out, a port would cover its neuron."""
         return self.camera.scale > 0.35
 
     def _under(self, point: QPointF) -> tuple[str | None, bool]:
         """The neuron there, and whether the point is on its port."""
         geometry, reach = self.scene.geometry, PORT_REACH / min(self.camera.scale, 1) ** 0.5
-        near = geometry.neuron_at(point, reach) if self._has_ports else None
+        near = geometry.neuron_at(point, reach) if self.has_ports else None
         if near is not None and QLineF(point, geometry.port(near)).length() <= reach:
             return near, geometry.network.by_id[near].kind != "output"
         return self.neuron_at(point), False

@@ -95,12 +95,15 @@ class OnNeuron(Gesture):
 
 
 class Move(OnNeuron):
+    """Newcomers join two neurons by dropping one on the other, so that does join them, and moves nothing."""
+
     def __init__(self, canvas: "Canvas", start: QPointF, neuron_id: str, extend: bool) -> None:
         super().__init__(canvas, start, neuron_id, extend)
         self.mask = self.geometry.neuron_mask(self.group)
         self.synapse_count = int(self.geometry.touching(self.mask).sum())
         self.offset = QPointF()
         self.onto: editing.Ends | None = None
+        self.target: str | None = None
         self.guides: list[QLineF] = []
         if neuron_id not in self.selection.neurons and not extend:
             canvas.document.select(Selection(self.group))
@@ -109,7 +112,11 @@ class Move(OnNeuron):
         canvas, origin = self.canvas, self.geometry.centre(self.neuron_id)
         centre, self.guides = canvas.snapped(origin + self.point - self.start, self.mask)
         self.offset = centre - origin
-        loose = len(self.group) == 1 and not self.synapse_count
+        under = canvas.neuron_at(self.point) if len(self.group) == 1 and canvas.has_ports else None
+        self.target, self.onto = None if under == self.neuron_id else under, None
+        if self.target is not None:
+            self.offset, self.guides = QPointF(), []
+        loose = len(self.group) == 1 and not self.synapse_count and self.target is None
         if loose and self.geometry.network.by_id[self.neuron_id].kind == "hidden":
             self.onto = canvas.synapse_at(centre, wide=True)
         canvas.scene.preview(self.geometry.moved(self.mask, np.array([self.offset.x(), self.offset.y()])))
@@ -125,13 +132,20 @@ class Move(OnNeuron):
             self.canvas.refresh()
 
     def drop(self) -> None:
-        self.canvas.commands.move(self.group, (self.offset.x(), self.offset.y()), self.onto)
+        if self.target is None:
+            self.canvas.commands.move(self.group, (self.offset.x(), self.offset.y()), self.onto)
+        else:
+            self.canvas.commands.join(self.group, [self.target])
 
     def paint(self, painter: QPainter, picture: Picture) -> None:
         painter.setPen(QPen(faded(picture.colours.accent, 0.6), 0, Qt.PenStyle.DashLine))
         painter.drawLines(self.guides)
         if self.onto:
             self.canvas.paint_glow(painter, self.onto)
+        if self.target is not None:
+            wire = Wire(self.canvas, self.point, self.neuron_id, extend=False)
+            wire.target = self.target
+            wire.paint(painter, picture)
 
 
 class Wire(OnNeuron):

@@ -38,16 +38,18 @@ def curved(centres: np.ndarray, halves: np.ndarray, sources: np.ndarray, targets
         between[np.arange(len(sources)), sources] = between[np.arange(len(sources)), targets] = False
         for i in np.flatnonzero(between.any(axis=1)):
             others = between[i]
-            # Neighbouring sources favour opposite sides, which halves the crowd of skips over a chain.
-            options = bends[i] + BENDS * (1 if sources[i] % 2 or arcs[i] else -1)
+            # Towards the target's row. Along a chain, sources take turns, which halves the crowd of skips.
+            side = np.sign(round(rise[i])) or (1 if sources[i] % 2 or arcs[i] else -1)
+            options = bends[i] + BENDS * side
             bends[i] = _bend(t[i, others], offsets[i, others] @ across[i], run[i], rise[i], options)
 
     handle, bow = along * (HANDLE * run)[:, None], across * bends[:, None]
     points = np.stack([start, start + handle + bow, end - handle + bow, end], axis=1)
     for neurons, tip, control in ((sources, 0, 1), (targets, 3, 2)):
         direction = _unit(points[arcs, control] - points[arcs, tip])
-        reach = 1 / np.linalg.norm(direction / halves[neurons[arcs]], axis=1, keepdims=True)
-        points[arcs, tip] += direction * (reach + 2)
+        # The 4-norm's unit circle is a rounded box, which is near enough to every outline.
+        reach = 1 / np.linalg.norm(direction / halves[neurons[arcs]], 4, axis=1, keepdims=True)
+        points[arcs, tip] += direction * (reach + 3)
     loops = sources == targets
     points[loops] = centres[sources[loops], None] + SELF_LOOP
     return points

@@ -43,6 +43,10 @@ def test_wires_grow_neurons_split_and_are_refused_with_a_reason(window, hand):
     before = wires(window)
     hand.wire("h1", "x")
     assert "input" in window.design.hint.text()
+    start = position(window, "h1")
+    hand.drag("h1", "y", meanwhile=hand.canvas.grab)
+    assert (wires(window) - before, position(window, "h1")) == ({("h1", "y")}, start)
+    hand.press("Ctrl+Z")
     hand.wire("h2", (280, 110))
     assert wires(window) - before == {("h2", "h4")}
     hand.double_click((400, -100))

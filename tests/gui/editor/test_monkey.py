@@ -145,9 +145,11 @@ def test_a_monkey_breaks_nothing(window, hand, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkey, trained = Monkey(hand), []
     window.design.session.progressed.connect(lambda: trained.append(window.document.live))
-    blocked = QTimer(window, interval=20)  # For the dialogs that run an event loop of their own.
-    blocked.timeout.connect(lambda: QApplication.activeModalWidget() and monkey.deal_with_dialog())
-    blocked.start()
+    # For dialogs that run an event loop of their own. A timer waits for its slot, so each depth needs one.
+    timers = [QTimer(window, interval=interval) for interval in (20, 90, 200)]
+    for timer in timers:
+        timer.timeout.connect(lambda: QApplication.activeModalWidget() and monkey.deal_with_dialog())
+        timer.start()
     window.design.session.step()
     while not any(trained):
         QTest.qWait(10)
@@ -161,7 +163,8 @@ def test_a_monkey_breaks_nothing(window, hand, tmp_path, monkeypatch):
                 assert window.filing.save_to(tmp_path / "net.json"), window.banner.text
                 assert load(tmp_path / "net.json") == window.document.committed
     finally:
-        blocked.stop()
+        for timer in timers:
+            timer.stop()
         if theme.dark or theme.scale > 1:
             theme.apply(dark=False, presenting=False)
     if unexpected:

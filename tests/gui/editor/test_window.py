@@ -47,6 +47,14 @@ def test_a_dropped_file_opens_and_is_remembered_and_a_bad_one_changes_nothing(wi
     assert (window.document.project, window.document.path) == (opened, file)
 
 
+def test_an_image_dropped_on_compress_goes_to_its_pictures(window, hand, tmp_path, monkeypatch):
+    taken = []
+    hand.press("Ctrl+3")
+    monkeypatch.setattr(window.workspaces[2].pictures, "add_file", taken.append)
+    window.take_file(tmp_path / "cat.png")
+    assert taken == [tmp_path / "cat.png"]
+
+
 def test_a_full_disk_keeps_the_file_the_edits_and_the_window(window, hand, qtbot, file, monkeypatch):
     def no_space(descriptor):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
@@ -129,6 +137,7 @@ def test_every_workspace_fits_a_small_screen_and_only_design_takes_its_keys(wind
 
 def test_a_change_of_language_keeps_the_work_and_its_history(window, hand, qtbot, monkeypatch):
     hand.wire("h3", "h1")
+    hand.press("Ctrl+2", "Ctrl+1")
     drawn, old = window.document.project, window.design
     monkeypatch.setattr(language, "_translate", lambda text: f"»{text}")
     try:
@@ -137,6 +146,7 @@ def test_a_change_of_language_keeps_the_work_and_its_history(window, hand, qtbot
         assert window.verdict.state.text() == "»Not computable"
         assert window.design.problems.list.item(0).text().startswith("»")
         assert window.document.project == drawn
+        assert not window.workspaces
         QApplication.processEvents()
         hand.press("Ctrl+Z")
         assert window.document.report.computable
