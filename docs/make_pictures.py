@@ -15,6 +15,7 @@ from neurodraw.gui import jobs
 from neurodraw.gui.teaching.lessons import lessons
 from neurodraw.gui.theme import RESOURCES, theme
 from neurodraw.gui.training.playback import ANIMATED, INSTANT
+from neurodraw.gui.training.session import State
 from neurodraw.gui.training.settings import change_settings
 from neurodraw.gui.window import MainWindow
 
@@ -47,17 +48,18 @@ def finish(window: MainWindow) -> None:
 
 def film(window: MainWindow) -> None:
     session, frames = window.design.session, [photograph(window)]
-
-    def shoot() -> None:
-        if session.progress and session.progress.epoch >= DULL_EPOCHS:
-            frames.append(photograph(window))
-
-    session.set_speed(replace(ANIMATED, growth=2.0))  # Slowly, since each photograph takes its time.
-    session.progressed.connect(shoot)
+    session.set_speed(replace(ANIMATED, growth=1.0))  # Skip no frame.
+    session.progressed.connect(session.pause)
     session.train()
-    finish(window)
-    session.progressed.disconnect(shoot)
-    shoot()
+    while session.busy:
+        wait(120)  # The canvas paints in slices, so each frame is held until it is whole.
+        if session.state is State.PAUSED:
+            session.train()
+            if session.progress and session.progress.epoch >= DULL_EPOCHS:
+                frames.append(photograph(window))
+    session.progressed.disconnect(session.pause)
+    wait()
+    frames.append(photograph(window))
     picks = sorted({index * (len(frames) - 1) // (GIF_FRAMES - 1) for index in range(GIF_FRAMES)})
     frames = [frames[index].resize(GIF_SIZE, Image.Resampling.LANCZOS) for index in picks]
     # With one palette and no dithering, what stands still is stored once.

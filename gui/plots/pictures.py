@@ -1,5 +1,6 @@
 """Any painting as the bytes of an SVG, PNG or PDF file."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
@@ -8,6 +9,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 DOTS_AN_INCH = 96
 PNG_SCALE = 3
+# Qt copies control characters from users' text into an SVG, and then no parser reads it.
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 
 def picture_bytes(suffix: str, size: QSize, paint: Callable[[QPainter], None]) -> bytes:
@@ -35,4 +38,5 @@ def picture_bytes(suffix: str, size: QSize, paint: Callable[[QPainter], None]) -
         paint(painter)
     if isinstance(device, QImage):
         device.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    content = bytes(buffer.data().data())
+    return _NOT_XML.sub(b"", content) if suffix == ".svg" else content

@@ -29,16 +29,25 @@ def start_runs(project: Project, racers: Sequence[str] = ()) -> tuple[list["Run"
         return [Run(network, prepared.split, settings)], prepared.encoding
     network, seconds = initialize(network, settings.seed), settings.seconds or RACE_SECONDS
     entries = [changed(settings, method=method, restarts=1, seconds=seconds) for method in racers]
-    list(warm_up(racers))  # So that no clock counts a compiler's time.
+    list(
+        warm_up([kernel_settings(entry, entry.method) for entry in entries])
+    )  # So that no clock counts a compiler's time.
     for entry in entries:
         Run(network, prepared.split, entry).advance(1)
     return [Run(network, prepared.split, entry) for entry in entries], prepared.encoding
 
 
-def warm_up(methods: Sequence[str]) -> Iterator[None]:
-    """Compile these methods' kernels, or load them from the cache."""
-    for method in methods:
-        settings = Settings(method=method, device="cpu", tolerance=0)
-        (run,), _ = start_runs(Project(templates.layered("1-2-1"), FormulaTask("x^2", samples=64), settings))
-        run.advance(LAP_EPOCHS if method == "anneal" else 1)
+def kernel_settings(settings: Settings, method: str) -> Settings:
+    """Only what decides which kernels this method would run."""
+    settings = changed(settings, method=method)
+    return Settings(
+        method=method, batch=settings.batch, precision=settings.precision, device="cpu", tolerance=0
+    )
+
+
+def warm_up(kernels: Sequence[Settings]) -> Iterator[None]:
+    """Compile them, or load them from the cache."""
+    for settings in kernels:
+        (run,), _ = start_runs(Project(templates.layered("1-2-1"), FormulaTask("x^2"), settings))
+        run.advance(LAP_EPOCHS if settings.method == "anneal" else 1)
         yield

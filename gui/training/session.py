@@ -11,13 +11,14 @@ from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
 from neurodraw.core.training.methods import METHODS
 from neurodraw.core.training.progress import Progress, StopReason
+from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import initialize
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.training.history import History, Measure
 from neurodraw.gui.training.playback import ANIMATED, Frame, Playback, Speed
 from neurodraw.gui.training.preview import Preview
-from neurodraw.gui.training.runs import start_runs, warm_up
+from neurodraw.gui.training.runs import kernel_settings, start_runs, warm_up
 
 EARLIER_RUNS = 6
 
@@ -59,7 +60,7 @@ class TrainingSession(QObject):
         self._racers: tuple[str, ...] = ()
         self._playback: Playback | None = None
         self._resets = 0
-        self._warmed: set[str] | None = None
+        self._warmed: set[Settings] | None = None
         self._yardstick = _yardstick(document.committed)
         self._new_curve = True
         self._first_frame = self._resuming = False
@@ -89,7 +90,8 @@ class TrainingSession(QObject):
         self.expect(self.document.committed.settings.method)
 
     def expect(self, *methods: str) -> None:
-        if self._warmed is not None and (cold := [name for name in methods if name not in self._warmed]):
+        wanted = [kernel_settings(self.document.committed.settings, method) for method in methods]
+        if self._warmed is not None and (cold := [each for each in wanted if each not in self._warmed]):
             self._warmed.update(cold)
             Job(partial(warm_up, cold), self).start()
 
