@@ -76,7 +76,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--from",
         dest="start",
         metavar="NET",
-        help="take its inputs, outputs and task; annealing starts there",
+        help="its ends, activations and task; annealing starts there",
     )
     add("--no-elimination", action="store_true", help="give every architecture the full effort")
     add("--workers", type=count, metavar="N", help="threads (one for each core)")
@@ -98,9 +98,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    limits = arguments.max_synapses, arguments.max_depth, arguments.max_fan_in
-    space = Space(arguments.hidden, arguments.rule, arguments.activations or (DEFAULT_ACTIVATION,), *limits)
     start = load(arguments.start) if arguments.start else None
+    drawn = tuple(n.activation or DEFAULT_ACTIVATION for n in start.network.hidden) if start else ()
+    limits = arguments.max_synapses, arguments.max_depth, arguments.max_fan_in
+    space = Space(
+        arguments.hidden, arguments.rule, arguments.activations or drawn or (DEFAULT_ACTIVATION,), *limits
+    )
     try:
         return _count(arguments, space, start) if arguments.count else _rank(arguments, space, start)
     except TooManyError as error:
@@ -163,18 +166,19 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
         progress_file=arguments.progress,
     )
     from neurodraw.core.search import reports
-    from neurodraw.core.search.run import Search
+    from neurodraw.core.search.plan import Plan
+    from neurodraw.core.search.run import run_search
 
     if arguments.output:
         reports.require_known_suffix(arguments.output)
     for path in filter(None, (arguments.output, arguments.winner)):
         require_writable(path)
-    search = Search(target, space, settings, options)
-    if search.count:
-        wait = "on the cluster" if options.scheduler else f"about {reports.duration(search.estimate())}"
-        print(f"architectures: {search.count:,}; {wait}", file=sys.stderr)
+    plan = Plan(target, space, settings, options)
+    if plan.count:
+        wait = "on the cluster" if options.scheduler else f"about {reports.duration(plan.estimate())}"
+        print(f"architectures: {plan.count:,}; {wait}", file=sys.stderr)
 
-    with stop_requests() as stop, progress_bar(100, "%") as bar, closing(iter(search)) as snapshots:
+    with stop_requests() as stop, progress_bar(100, "%") as bar, closing(run_search(plan)) as snapshots:
         said = None
         for standings in snapshots:
             if standings.trouble != said:
@@ -191,7 +195,14 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
         print_json(reports.as_object(standings, arguments.top))
     else:
         _print_table(standings, arguments.top or ROWS_PRINTED)
-        print("", reports.verdict(standings), *reports.caveats(standings), sep="\n")
+        front = ", ".join(standings.ranking[place].name for place in standings.ranking.front)
+        print(
+            "",
+            f"Pareto front, smallest first: {front}",
+            reports.verdict(standings),
+            *reports.caveats(standings),
+            sep="\n",
+        )
     if arguments.output:
         reports.save_results(standings, arguments.output, arguments.top)
     if arguments.winner and (winner := standings.ranking.winner):
@@ -207,7 +218,8 @@ def _print_table(standings: "Standings", top: int) -> None:
     second = next(
         (name for name in ("median", "test") if getattr(entries[0], f"{name}_error") is not None), ""
     )
-    rows = [("rank", "name", "parameters", "worst" if second == "median" else "error", second)]
+    first = "worst" if ranking.has_medians else "validation" if ranking.problem.validation else "error"
+    rows = [("rank", "name", "parameters", first, second)]
     for entry in entries:
         rank = "full" if entry.rank is None else f"{entry.rank}{'=' if ranking.is_shared(entry.rank) else ''}"
         other = f"{getattr(entry, f'{second}_error'):.3g}" if second else ""

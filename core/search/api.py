@@ -27,16 +27,17 @@ def find_architecture(
     A string is a formula on [0, 1]. `options` are fields of Options and of Settings. If `on_progress`
     returns True, the search stops there, and the same call later resumes it.
     """
-    from neurodraw.core.search.run import Search
+    from neurodraw.core.search.plan import Plan
+    from neurodraw.core.search.run import run_search
 
     own = {name: options.pop(name) for name in Options.__annotations__ if name in options}
-    search = Search(
+    plan = Plan(
         FormulaTask(target) if isinstance(target, str) else target,
         space if isinstance(space, Space) else Space(space),
         changed(Settings(), **options),
         Options(**own),
     )
-    with closing(iter(search)) as snapshots:
+    with closing(run_search(plan)) as snapshots:
         for standings in snapshots:
             if on_progress is not None and on_progress(standings) is True:
                 break

@@ -68,7 +68,7 @@ class Board:
         return rows
 
     def keep(self, rows: np.ndarray) -> None:
-        self.dropped += len(self.architectures) - len(rows)
+        self.dropped += int(self.ranked.sum() - self.ranked[rows].sum())
         self.architectures, self._catalogue = [self.architectures[row] for row in rows], None
         self.rows = {architecture: row for row, architecture in enumerate(self.architectures)}
         self.parameters, self.sizes = [self.parameters[row] for row in rows], self.sizes[rows]
@@ -96,7 +96,13 @@ class Board:
         architecture = self.architectures[row]
         if warm is None:
             warm = np.empty((len(functions), 0, architecture.parameter_count))
-        return Fit(architecture, functions, warm, effort, self._next_seed())
+        return Fit(
+            architecture,
+            functions,
+            warm,
+            self.scaled(effort, architecture.parameter_count),
+            self._next_seed(),
+        )
 
     def train(
         self, orders: Sequence[tuple[int, np.ndarray, np.ndarray | None]], effort: Effort
@@ -155,17 +161,22 @@ class Board:
         return heirs
 
     def leaders(self, count: int) -> np.ndarray:
-        """The best rows, those that no smaller network beats by much, and those kept for comparison."""
-        scores, sizes = self.scores, self.sizes
-        chosen, floor = ~self.ranked, self.problem.floor(self.functions)
-        contenders = np.flatnonzero(self.ranked)
-        contenders = contenders[np.lexsort((sizes[contenders], np.maximum(scores[contenders], floor)))]
-        chosen[contenders[:count]] = True
-        # The front of error against size is a result too, so each size sends its own best.
-        smallest_leader = sizes[contenders[0]]
-        for size in np.unique(sizes[sizes <= smallest_leader]):
-            chosen[contenders[sizes[contenders] == size][: 1 + count // 32]] = True
-        return np.flatnonzero(chosen)
+        """The best rows, and for the Pareto front the best of each smaller size."""
+        order = self._best_first()
+        sizes = self.sizes[order]
+        by_size = (order[sizes == size][: 1 + count // 32] for size in np.unique(sizes[sizes <= sizes[0]]))
+        return np.unique(np.concatenate([order[:count], *by_size]))
+
+    def with_comparison(self, rows: np.ndarray) -> np.ndarray:
+        """These, and the leader's neurons fully connected, which may be a new row."""
+        return np.union1d(
+            rows, self.add([self.architectures[self._best_first()[0]].fully_connected()], ranked=False)
+        )
+
+    def _best_first(self) -> np.ndarray:
+        rows = np.flatnonzero(self.ranked)
+        scores = np.maximum(self.scores[rows], self.problem.floor(self.functions))
+        return rows[np.lexsort((self.sizes[rows], scores))]
 
     def _next_seed(self) -> tuple[int, ...]:
         self._serial += 1

@@ -15,11 +15,19 @@ class Scale(NamedTuple):
 
     breadth: float
     depth: float
+    size: int
+    """A network with more parameters than this, such as a large fully connected one, gets less."""
 
-    def __call__(self, effort: Effort) -> Effort:
-        return tuple((self._starts(count), max(10, round(steps * self.depth))) for count, steps in effort)
+    def __call__(self, effort: Effort, size: int = 1) -> Effort:
+        less = min(1, self.size / size) ** 1.25  # A step's cost grows with a power between 2 and 3.
+        return tuple(
+            (
+                _whole_lanes(starts, starts * self.breadth * less),
+                max(min(steps, 10), round(steps * self.depth * less)),
+            )
+            for starts, steps in effort
+        )
 
-    def _starts(self, count: int) -> int:
-        """In whole groups of SIMD lanes."""
-        wanted = count * self.breadth
-        return 8 * round(wanted / 8) if wanted > 6 else min(count, max(2, round(wanted)))
+
+def _whole_lanes(usual: int, wanted: float) -> int:
+    return 8 * round(wanted / 8) if wanted > 6 else min(usual, max(2, round(wanted)))

@@ -46,7 +46,7 @@ def explore(
     board.stage = tr("Annealing over structures")
     random, columns = Random(board.seed), np.arange(len(board.functions))
     family = board.problem.family
-    effort = board.scaled(TRIAL_ON_A_FAMILY if family else TRIAL)
+    effort = TRIAL_ON_A_FAMILY if family else TRIAL
     floor, scale = board.problem.floor(board.functions), NOISY_SCALE if board.problem.noisy else 1
 
     def energy(row: int) -> float:

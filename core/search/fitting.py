@@ -135,9 +135,7 @@ class Trainer:
         population = start_population(objective, starts, settings, self.device)
         self._race(population, effort, len(functions), stopped)
 
-        ends = conditioning.to_drawn(population.parameters).reshape(
-            len(functions), -1, host.parameter_count
-        )
+        ends = conditioning.to_drawn(population.parameters).reshape(len(functions), -1, host.parameter_count)
         bounds = population.errors.reshape(len(functions), -1) * unit * np.min(problem.output_scale) ** 2
         parameters, measures = self._judge(graph, functions, ends, bounds)
         return [

@@ -74,7 +74,12 @@ def verdict(standings: Standings) -> str:
         return ""
     if winner.architecture == full.architecture:
         return tr("{name} is itself fully connected.").format(name=winner.name)
-    if ranking.ties(winner, full):
+    if not standings.exhaustive and winner.error == full.error:
+        message = tr(
+            "{name} has {saving:.0%} fewer synapses than the fully connected network, "
+            "which did no better in the time given."
+        )
+    elif ranking.ties(winner, full):
         message = tr("{name} does as well as the fully connected network, with {saving:.0%} fewer synapses.")
     elif winner.error < full.error:
         message = tr("{name} beats the fully connected network, with {saving:.0%} fewer synapses.")
@@ -95,7 +100,7 @@ def caveats(standings: Standings) -> list[str]:
         notes.append(message.format(count=standings.count))
     if problem.family and not problem.validation:
         notes.append(tr("A worst case is an estimate: a harder function or a better fit may exist."))
-    if standings.as_in_thesis:
+    if standings.ranking.as_in_thesis:
         notes.append(tr("Each network was trained once, so luck has a large part in this ranking."))
     elif problem.validation:
         notes.append(tr("Ranked on validation rows; the test rows had no part in it."))

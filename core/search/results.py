@@ -87,6 +87,7 @@ class Ranking(Sequence[Entry]):
     def __init__(self, board: Board, blank: Project, sample: int) -> None:
         """The first `sample` functions are random draws."""
         self.problem, self._blank = board.problem, blank
+        self.as_in_thesis = board.dispatcher.trainer.as_in_thesis
         self._architectures, self._parameters = board.architectures, list(board.parameters)
         self._functions, self._finalist = board.functions, board.finalist.copy()
         known = np.where(board.measures < np.inf, board.measures, -np.inf)
@@ -120,11 +121,11 @@ class Ranking(Sequence[Entry]):
 
     @cached_property
     def winner_place(self) -> int:
-        return int(self.sizes[self.ranks == 1].argmin())
+        return 0 if self.as_in_thesis else int(self.sizes[self.ranks == 1].argmin())
 
     @cached_property
     def winner(self) -> Entry | None:
-        """The smallest of those that tie for first place."""
+        """The smallest of those that tie for first place; by the thesis's procedure, just the first."""
         return self[self.winner_place] if len(self) else None
 
     @cached_property
@@ -205,7 +206,6 @@ class Standings:
     """How many architectures there are, or how many annealing has tried."""
     ranking: Ranking
     exhaustive: bool
-    as_in_thesis: bool
     complete: bool
     stage: str
     fraction: float

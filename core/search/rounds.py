@@ -34,18 +34,22 @@ def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
 def compete(board: Board, eliminate: bool) -> Steps[None]:
     sizes = field_sizes(int(board.ranked.sum()), eliminate)
     for number, (size, effort) in enumerate(zip(sizes, ROUNDS, strict=True)):
-        rows = board.leaders(size) if number else np.arange(len(board.architectures))
+        rows = board.with_comparison(board.leaders(size)) if number else np.arange(len(board.architectures))
         board.stage = tr("Round {number} of {total}").format(number=number + 1, total=len(ROUNDS))
         yield from refit(board, rows, effort)
         heirs = yield from board.inherit()
     board.finalist[rows] = True
     # A fit that was handed down has not used the larger network's freedom yet.
-    yield from refit(board, np.intersect1d(heirs, board.leaders(sizes[-1])).astype(int), POLISH)
+    yield from refit(
+        board, np.intersect1d(heirs, np.union1d(rows, board.leaders(sizes[-1]))).astype(int), POLISH
+    )
     yield from board.inherit()
 
 
 def join_late(board: Board, row: int) -> Steps[None]:
-    yield from refit(board, np.array([row]), ROUNDS[1])
+    for effort in ROUNDS[1:]:
+        yield from refit(board, np.array([row]), effort)
+    board.finalist[row] = True
     yield from board.inherit()
 
 
@@ -61,4 +65,4 @@ def refit(board: Board, rows: np.ndarray, effort: Effort) -> Steps[None]:
     orders = [
         (row, ONLY_COLUMN, np.stack(starts, axis=1) if starts else None) for row, starts in warm.items()
     ]
-    yield from board.train(orders, board.scaled(effort))
+    yield from board.train(orders, effort)

@@ -49,21 +49,23 @@ def compete(board: Board, eliminate: bool) -> Steps[None]:
     everyone = np.arange(len(board.architectures))
     yield from _catch_up(board, everyone)
     for _ in range(MOST_WAVES):
-        rows = board.leaders(HUNTED) if eliminate else everyone
+        rows = board.with_comparison(board.leaders(HUNTED) if eliminate else everyone)
         # A hunt can only make its architecture look worse, which may bring others into the lead.
         if not len(rows := rows[~board.finalist[rows]]):
             break
+        yield from _catch_up(board, rows[board.scores[rows] == np.inf])
         yield from _hunt_together(board, rows)
 
 
 def join_late(board: Board, row: int) -> Steps[None]:
     yield from _catch_up(board, np.array([row]))
+    yield from _hunt_together(board, np.array([row]))
 
 
 def _catch_up(board: Board, rows: np.ndarray) -> Steps[None]:
     """Fit every function cold, and then again from the fits of its neighbours."""
     unfitted = [(row, np.flatnonzero(board.errors[row] == np.inf), None) for row in rows.tolist()]
-    yield from board.train([order for order in unfitted if len(order[1])], board.scaled(COLD))
+    yield from board.train([order for order in unfitted if len(order[1])], COLD)
     yield from board.inherit()
     yield from _refit(board, {row: np.arange(len(board.functions)) for row in rows.tolist()}, WARM)
 
@@ -75,7 +77,7 @@ def _refit(board: Board, columns: dict[int, np.ndarray], effort: Effort) -> Step
             (row, some, _Archive(board, row).warm_starts(board.functions[some]))
             for row, some in entries[first : first + 256]
         ]
-        yield from board.train(orders, board.scaled(effort))
+        yield from board.train(orders, effort)
     yield from board.inherit()
 
 
@@ -174,7 +176,7 @@ class _Archive:
         return starts
 
     def _fit(self, functions: np.ndarray, effort: Effort) -> Fit:
-        return self.board.fit(self.row, functions, self.warm_starts(functions), self.board.scaled(effort))
+        return self.board.fit(self.row, functions, self.warm_starts(functions), effort)
 
     def _values(self, functions: np.ndarray) -> np.ndarray:
         return self.family.values(functions, self.board.problem.training.inputs[:, 0])

@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
 )
 
 from neurodraw.core.messages import tr
-from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.network.activations import ACTIVATIONS, DEFAULT_ACTIVATION
+from neurodraw.core.network.model import Network
 from neurodraw.core.search.families import MAX_COEFFICIENTS
 from neurodraw.core.search.rules import MAX_HIDDEN, RULES
 from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask, Task
@@ -67,6 +68,14 @@ class SearchForm(QWidget):
     def remember(self) -> None:
         """So that after a crash the same search is one click away, and resumes."""
         preferences.settings().setValue(REMEMBERED, msgspec.json.encode(self.request).decode())
+
+    def make_room_for(self, network: Network) -> None:
+        """Widen the rules to a drawing's number of hidden neurons and its activations."""
+        least, most, count = self.fields["least_hidden"], self.fields["most_hidden"], len(network.hidden)
+        least.setValue(min(least.value(), count))
+        most.setValue(max(most.value(), count))
+        for neuron in network.hidden:
+            self.fields["activations"][neuron.activation or DEFAULT_ACTIVATION].setChecked(True)
 
     def show_task(self, task: Task | None) -> None:
         self._task = task

@@ -18,8 +18,8 @@ from neurodraw.core.tasks.prepare import prepare
 from neurodraw.core.training.settings import Settings
 
 if TYPE_CHECKING:
+    from neurodraw.core.search.plan import Plan
     from neurodraw.core.search.results import Standings
-    from neurodraw.core.search.run import Search
 
 
 class Request(Struct, frozen=True):
@@ -60,24 +60,26 @@ def forecast(request: Request, project: Project) -> Forecast:
     from neurodraw.core.search.reports import duration
 
     try:
-        search = _search(request, project)
+        plan = _plan(request, project)
     except TooManyError as error:
         return Forecast(str(error), too_many=True)
-    if search.count is None:
-        return Forecast(tr("Not exhaustive · about {time}").format(time=duration(search.estimate())))
+    if plan.count is None:
+        return Forecast(tr("Not exhaustive · about {time}").format(time=duration(plan.estimate())))
     if request.scheduler.strip():
-        return Forecast(tr("Architectures: {count:,} · on the cluster").format(count=search.count))
+        return Forecast(tr("Architectures: {count:,} · on the cluster").format(count=plan.count))
     message = tr("Architectures: {count:,} · about {time} on {device}")
-    time, device = duration(search.estimate()), search.device.upper()
-    return Forecast(message.format(count=search.count, time=time, device=device))
+    time, device = duration(plan.estimate()), plan.trainer.device.upper()
+    return Forecast(message.format(count=plan.count, time=time, device=device))
 
 
 def snapshots(request: Request, project: Project) -> Iterator["Standings"]:
-    yield from _search(request, project)
+    from neurodraw.core.search.run import run_search
+
+    yield from run_search(_plan(request, project))
 
 
-def _search(request: Request, project: Project) -> "Search":
-    from neurodraw.core.search.run import Search
+def _plan(request: Request, project: Project) -> "Plan":
+    from neurodraw.core.search.plan import Plan
 
     limits = (limit or None for limit in (request.max_synapses, request.max_depth, request.max_fan_in))
     space = Space((request.least_hidden, request.most_hidden), request.rule, request.activations, *limits)
@@ -98,7 +100,7 @@ def _search(request: Request, project: Project) -> "Search":
     target = _target(request, project)
     if options.start_from_drawn or (not isinstance(target, Family) and _suits(project, target)):
         options = replace(options, drawn=project.network)
-    return Search(target, space, settings, options)
+    return Plan(target, space, settings, options)
 
 
 def _target(request: Request, project: Project) -> Task | Family:

@@ -56,6 +56,7 @@ class SearchWorkspace(QWidget):
 
         self.form, self.results, self.banner = SearchForm(), ResultsView(), Banner()
         self.form.changed.connect(self._outdate_forecast)
+        self.form.fields["from_drawing"].clicked.connect(self._admit_drawing)
         self.results.open_requested.connect(self.open_requested)
         document.changed.connect(self._outdate_forecast)
         QShortcut(QKeySequence("F5"), self, self.start_or_pause)
@@ -161,6 +162,10 @@ class SearchWorkspace(QWidget):
         self.progress.setVisible(self.busy)
         self.form.setEnabled(not self.busy)
         self.export_button.setEnabled(bool(self.standings and self.standings.ranking))
+
+    def _admit_drawing(self, checked: bool) -> None:
+        if checked:
+            self.form.make_room_for(self.document.committed.network)
 
     def _outdate_forecast(self) -> None:
         if self.isVisible() and not self.busy:

@@ -82,8 +82,10 @@ def test_errors_are_true_sorted_and_never_above_a_contained_network(true_error):
 
 
 def test_worst_cases_respect_containment():
-    ranking = find_architecture(polynomials(3), Space((1, 2), "free"), restarts=8, epochs=100).ranking
-    for small, large in contained_pairs(list(ranking)):
+    ranking = find_architecture(polynomials(3), Space((0, 1), "free"), restarts=8, epochs=100).ranking
+    pairs = contained_pairs(list(ranking))
+    assert len(pairs) == 2
+    for small, large in pairs:
         assert large.error <= small.error and large.median_error <= small.median_error
 
 

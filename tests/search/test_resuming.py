@@ -17,12 +17,13 @@ from neurodraw.core.search import journal, reports, run
 from neurodraw.core.search.api import find_architecture
 from neurodraw.core.search.families import polynomials
 from neurodraw.core.search.fitting import Trainer
+from neurodraw.core.tasks.model import FormulaTask
 
 WORDS = ["search", "--hidden", "4", "--target", "sin(7x)", "--restarts", "16", "--epochs", "1000", "--json"]
 
 
 def search(**options):
-    return find_architecture("sin(7x)", 4, restarts=16, epochs=1000, **options)
+    return find_architecture(FormulaTask("sin(7x)", ((0.0, 1.0),)), 4, restarts=16, epochs=1000, **options)
 
 
 def encoded(standings):

@@ -1,0 +1,207 @@
+"""From what the user asked to what a search will do: its problem, trainer and effort, and its time."""
+
+import time
+from dataclasses import replace
+from functools import cached_property
+from importlib.metadata import version
+from itertools import islice
+
+import numpy as np
+
+from neurodraw.core.engine.devices import choose_device
+from neurodraw.core.engine.graph import flatten
+from neurodraw.core.engine.threads import CORES
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.network.model import Network
+from neurodraw.core.project import Project
+from neurodraw.core.search import exploration, rounds, worst_case
+from neurodraw.core.search.architecture import Architecture, from_network
+from neurodraw.core.search.dispatch import STARTS_IN_A_PADDED_BATCH
+from neurodraw.core.search.effort import Effort, Scale
+from neurodraw.core.search.enumeration import TooManyError, architectures, count_architectures
+from neurodraw.core.search.families import Family
+from neurodraw.core.search.fitting import Fit, Trainer
+from neurodraw.core.search.journal import digest
+from neurodraw.core.search.options import Options
+from neurodraw.core.search.problem import pose
+from neurodraw.core.search.rules import Space
+from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.model import Task
+from neurodraw.core.training.methods import method_named
+from neurodraw.core.training.settings import Settings, changed, validated
+
+MAX_ON_A_FAMILY = 10_000
+MAX_STARTS = 1024
+MAX_PARAMETERS = 2_000
+USUAL_STARTS = rounds.ROUNDS[0][0][0]
+THESIS_EPOCHS = 1000
+USUAL_WORK_A_STEP = 1.5e5
+"""Where a step costs more, as on a long table, efforts shrink, though to no less than `LEAST_EFFORT`."""
+LEAST_EFFORT = 1 / 64
+DECAY = 0.03
+"""On noisy rows: the penalty on squared weights, times the number of rows."""
+
+
+class Plan:
+    """Raises InputError for whatever cannot be searched, before any long work."""
+
+    def __init__(
+        self, target: Task | Dataset | Family, space: Space, settings: Settings, options: Options
+    ) -> None:
+        self._asked, self.options = validated(settings), options
+        if (settings.restarts or 0) > MAX_STARTS or settings.epochs == 0:
+            message = tr("A search takes at most {most} restarts, and at least one epoch.")
+            raise InputError(message.format(most=MAX_STARTS))
+        self.problem = problem = pose(target, settings, options.drawn, space.sizes[-1], options.as_in_thesis)
+        self.space = replace(space, inputs=len(problem.ports.inputs), outputs=len(problem.ports.outputs))
+        self.strategy = worst_case if problem.family and not options.as_in_thesis else rounds
+        self.count = self._count()
+        """None if it anneals."""
+        self.start = _start(
+            self.space, options.drawn if options.start_from_drawn and self.count is None else None
+        )
+        self.functions = np.empty((1, 0))
+        if problem.family:
+            rng = np.random.default_rng([settings.seed, 2])
+            self.functions = problem.family.draw(1 if options.as_in_thesis else worst_case.SAMPLE, rng)
+        self.trainer = self._placed(Trainer(problem, self._training(), "cpu", options.as_in_thesis))
+        task = None if isinstance(target, Family | Dataset) else target
+        kept = Settings(seed=settings.seed, test_fraction=settings.test_fraction)
+        self.blank = Project(task=task, settings=kept, encoding=problem.encoding)
+        """What each entry's project holds beside its network."""
+
+    @property
+    def thesis_effort(self) -> Effort:
+        return ((1, self._asked.epochs or THESIS_EPOCHS),)
+
+    @cached_property
+    def scale(self) -> Scale:
+        if self.options.as_in_thesis:
+            return Scale(1, 1, MAX_PARAMETERS)
+        work = self.trainer.work_a_step(flatten(self._typical.network()))
+        breadth = depth = min(1, max(LEAST_EFFORT, USUAL_WORK_A_STEP / work)) ** 0.5
+        if self._asked.restarts:
+            breadth = self._asked.restarts / USUAL_STARTS
+        if self._asked.epochs:
+            depth = self._asked.epochs / self.trainer.epochs(sum(steps for _, steps in rounds.ROUNDS[-1]))
+        elif self.trainer.settings.l2:
+            depth /= 4  # A penalised fit settles far sooner.
+        return Scale(breadth, depth, 2 * self._typical.parameter_count)
+
+    @cached_property
+    def steps(self) -> int:
+        """About how many an exhaustive search takes."""
+        if self.options.as_in_thesis:
+            return ((self.count or 0) + 1) * self.thesis_effort[0][1]
+        return self.strategy.planned_steps(self.scale, self.count or 0, self.options.eliminate)
+
+    def estimate(self) -> float:
+        """Roughly how many seconds it will take on this machine, from timing a trial fit."""
+        if self.options.anneal_seconds:
+            return self.options.anneal_seconds
+        self.warm_up()
+        on_cpu = self.trainer.device == "cpu"
+        effort = ((1, 200),) if self.options.as_in_thesis else self.scale(rounds.ROUNDS[0])
+        trials = [self._trial(effort)] * (1 if on_cpu else 64)
+        clock = time.thread_time if on_cpu else time.perf_counter
+        began = clock()
+        self.trainer(trials)
+        a_step = (clock() - began) / sum(trial.steps for trial in trials)
+        return self.steps * a_step / (min(self.options.workers or CORES, CORES) if on_cpu else 1)
+
+    def warm_up(self) -> None:
+        """Compile the training loop, so that no clock counts that."""
+        if not self.options.scheduler:
+            self.trainer([self._trial(((8, 1),))])
+
+    def fingerprint(self) -> bytes:
+        """What makes two searches the same one."""
+        problem, options = self.problem, self.options
+        points = (problem.training, problem.check, problem.validation)
+        arrays = [array for some in points if some for array in (some.inputs, some.targets, some.weights)]
+        family = (problem.family.formula, problem.family.bounds) if problem.family else ()
+        data = (*family, *arrays, problem.classifies, problem.output_scale)
+        manner = (self.trainer.settings, options.as_in_thesis, options.eliminate, self.count)
+        return digest(version("neurodraw"), self.space, self.trainer.device, *manner, *data)
+
+    def _count(self) -> int | None:
+        space, hidden = self.space, self.space.sizes[-1]
+        full = Architecture(space.inputs, ("",) * hidden, (0,) * (hidden + space.outputs)).fully_connected()
+        if full.parameter_count > MAX_PARAMETERS:
+            message = tr("Fully connected, a searched network may have at most {limit:,} parameters.")
+            raise InputError(message.format(limit=MAX_PARAMETERS))
+        if self.options.anneal_seconds:
+            return None
+        count = count_architectures(space)
+        if self.strategy is worst_case and count > MAX_ON_A_FAMILY:
+            raise TooManyError(MAX_ON_A_FAMILY)
+        return count
+
+    def _training(self) -> Settings:
+        problem, asked, as_in_thesis = self.problem, self._asked, self.options.as_in_thesis
+        method, smooth = asked.method, all(ACTIVATIONS[name].has_gradient for name in self.space.activations)
+        if method == "auto":
+            by_descent = as_in_thesis or asked.rate is not None or asked.batch is not None
+            method = "anneal" if not smooth else "sgd" if by_descent else "lm"
+        if method_named(method).needs_gradient and not smooth:
+            message = tr(
+                "A step neuron has no gradient, so {method} cannot train it. Use annealing, or auto."
+            )
+            raise InputError(message.format(method=method))
+        settings = changed(asked, method=method, precision=asked.precision or "float64")
+        if asked.tolerance is None:
+            settings = changed(settings, tolerance=min(problem.floor(self.functions) / 100, 1e30))
+        if (
+            (problem.noisy or problem.classifies)
+            and (asked.l1, asked.l2) == (None, None)
+            and not as_in_thesis
+        ):
+            decay = DECAY if problem.noisy else DECAY / 100  # Enough to keep separated classes finite.
+            settings = changed(settings, l2=decay / len(problem.training.inputs))
+        return settings
+
+    def _placed(self, trainer: Trainer) -> Trainer:
+        """On its device. Only a cluster knows which devices it has."""
+        device = self._asked.device
+        if self.options.scheduler:
+            chosen = "cpu" if device == "auto" else device
+        else:
+            starts = (self.count or exploration.CHAINS) * len(self.functions) * USUAL_STARTS
+            an_epoch = trainer.work_a_step(flatten(self._typical.network())) / trainer.epochs(1)
+            chosen = choose_device(
+                device, min(starts, STARTS_IN_A_PADDED_BATCH) * an_epoch, needs_float64=True
+            )
+        settings = changed(trainer.settings, precision="float32") if chosen == "mps" else trainer.settings
+        return replace(trainer, settings=settings, device=chosen)
+
+    @cached_property
+    def _typical(self) -> Architecture:
+        """One of the size that takes most of the time."""
+        if not self.count:
+            return self.start[0]
+        for hidden in reversed(self.space.sizes):
+            if some := list(islice(architectures(replace(self.space, hidden=hidden)), 300)):
+                break
+        return sorted(some, key=lambda architecture: architecture.parameter_count)[len(some) // 2]
+
+    def _trial(self, effort: Effort) -> Fit:
+        functions = self.functions[:4]
+        cold = np.empty((len(functions), 0, self._typical.parameter_count))
+        return Fit(self._typical, functions, cold, effort, (0,))
+
+
+def _start(space: Space, drawn: Network | None) -> tuple[Architecture, np.ndarray | None]:
+    """Where annealing begins. It also shows that the space is not empty."""
+    if drawn:
+        architecture, parameters = from_network(drawn)
+        if not space.admits(architecture):
+            message = tr(
+                "The drawn network is outside these rules, so annealing cannot start from it. Check the "
+                "hidden neurons, activations and limits, or choose the free rule."
+            )
+            raise InputError(message)
+        return architecture, parameters
+    if (plain := exploration.plain_start(space)) is None:
+        raise InputError(tr("No architecture fits these limits. Allow more synapses, layers or fan-in."))
+    return plain, None
