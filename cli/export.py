@@ -45,7 +45,7 @@ def _picture(project: Project, path: Path, plot: bool) -> None:
         raise InputError(tr("Pictures need Qt, which did not load: {reason}").format(reason=error)) from error
     without_display()
     if plot:
-        from neurodraw.gui.plots.export import save_fit
+        from neurodraw.gui.plots.views import save_fit
 
         save_fit(project, path)
     else:

@@ -43,7 +43,9 @@ class Predictor:
             return self.features(rows[None] if isinstance(rows, np.ndarray) else [rows])
         if numeric and not any(column.categories for column in columns):
             rows = rows[:, None] if rows.ndim == 1 else rows
-            if rows.shape[1:] == (len(columns),):
+            numbers = [column.number or 0 for column in columns]
+            reordered = self.encoding.table_width == len(columns) and numbers != sorted(numbers)
+            if rows.shape[1:] == (len(columns),) and not reordered:
                 return np.asarray(rows, np.float64)
         from neurodraw.core.tasks.tables.matching import features_in  # Polars is slow to import.
 

@@ -52,7 +52,7 @@ def import_model(parent: QWidget, path: Path | None = None) -> Project | None:
 
         return import_onnx(path)
 
-    project: Project | None = _wait_for(read, parent, tr("Reading the model…"))
+    project: Project | None = _wait_for(read, parent, tr("Reading the model…"), cancellable=True)
     return project
 
 
@@ -114,9 +114,11 @@ def _write_predictions(predictor: Predictor, table: Path, path: Path) -> None:
         write_answers(file, predictor.encoding, answers, probabilities=True)
 
 
-def _wait_for(work: Callable[[], Any], window: QWidget, text: str) -> Any:
+def _wait_for(work: Callable[[], Any], window: QWidget, text: str, cancellable: bool = False) -> Any:
     """Its result; None if it failed, which the user is told, or if they would not wait."""
-    dialog = QProgressDialog(text, tr("Close"), 0, 0, window)
+    dialog = QProgressDialog(text, tr("Cancel"), 0, 0, window)
+    if not cancellable:
+        dialog.setCancelButton(None)
     dialog.setWindowTitle("Neurodraw")
     results: list[Any] = []
     failures: list[str] = []
@@ -126,6 +128,8 @@ def _wait_for(work: Callable[[], Any], window: QWidget, text: str) -> Any:
         signal.connect(dialog.accept)
     job.start()
     dialog.exec()
+    while job.running and not cancellable:  # Whether a file was written must not go untold.
+        dialog.exec()
     job.cancel()
     dialog.deleteLater()
     if failures:

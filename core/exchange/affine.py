@@ -23,6 +23,13 @@ class Affine:
     def width(self) -> int:
         return len(self.offsets)
 
+    def is_close_to(self, other: "Affine") -> bool:
+        """As near as a constant in float32 allows."""
+        if self.width != other.width:
+            return False
+        apart = abs(self.weights - other.weights).max() > 1e-6 * abs(self.weights).max()
+        return not apart and np.allclose(self.offsets, other.offsets, rtol=1e-6, atol=0)
+
     def scaled(self, factors: np.ndarray | float) -> "Affine":
         factors = np.broadcast_to(factors, self.width)
         return Affine(
@@ -68,11 +75,17 @@ class Drawing:
         self.synapse_count += sums.weights.nnz
         return self._new(sums.width, sums.last_axis)
 
+    def made_by(self, values: object, activation: str, sums: Affine) -> bool:
+        """Whether `values` are the newest neurons, and those are this activation of these sums."""
+        if not (self.groups and self.groups[-1][0] == activation and self.groups[-1][1] is sums):
+            return False
+        newest = _neurons(self.count - sums.width, sums.width, sums.last_axis)
+        return isinstance(values, Affine) and newest.is_close_to(values)
+
     def _new(self, width: int, last_axis: int) -> Affine:
         check_size(self.count + width, self.synapse_count)
-        weights = sparse.eye_array(width, MAX_NEURONS, k=self.count, format="csr")
         self.count += width
-        return Affine(weights, np.zeros(width), last_axis)
+        return _neurons(self.count - width, width, last_axis)
 
     def network(self, outputs: Affine) -> Network:
         check_size(self.count + outputs.width, self.synapse_count + outputs.weights.nnz)
@@ -98,6 +111,10 @@ class Drawing:
             # A neuron whose weights are all zero still needs one synapse to be computable.
             synapses += feeding or [Synapse(neurons[0].id, neuron.id, 0.0)]
         return Network(tuple(neurons), tuple(synapses))
+
+
+def _neurons(first: int, count: int, last_axis: int) -> Affine:
+    return Affine(sparse.eye_array(count, MAX_NEURONS, k=first, format="csr"), np.zeros(count), last_axis)
 
 
 def _names(letter: str, count: int) -> list[str]:

@@ -162,10 +162,10 @@ def _is_relu(symbol: Symbol) -> bool:
 def _erf(m: Any, x: Symbol) -> Symbol:
     """1 - exp(-x²)·g(x) to about 1e-15: g is smooth in t = 3x/(x + 3) - 1, and past 6 nothing is left."""
 
-    def g(t: np.ndarray) -> list[float]:
-        return [math.erfc(size) * math.exp(size * size) for size in 3 * (1 + t) / (2 - t)]
+    def g(t: Any) -> Any:
+        return np.array([math.erfc(size) * math.exp(size * size) for size in 3 * (1 + t) / (2 - t)])
 
-    series = np.polynomial.chebyshev.chebinterpolate(lambda t: np.array(g(t)), 18)
+    series = np.polynomial.chebyshev.chebinterpolate(g, 18)
     highest, *coefficients = np.polynomial.chebyshev.cheb2poly(series)[::-1].tolist()
     size = m.abs(x)
     size = m.where(size > 6, 6, size)

@@ -1,5 +1,6 @@
 """What each ONNX operator of a multilayer perceptron does to the values that we follow."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -30,7 +31,15 @@ class Label:
     classes: tuple[str, ...]
 
 
-Value = np.ndarray | Affine | Normalised | Label
+@dataclass(frozen=True)
+class Partway:
+    """A step of an activation that PyTorch spells out: GELU's erf(x) or 1 + erf(x), or Softplus's x > 20."""
+
+    x: Affine
+    step: Literal["erf", "1 + erf", "large"]
+
+
+Value = np.ndarray | Affine | Normalised | Label | Partway
 Operator = Callable[..., Value]
 """Takes the drawing, the node's inputs, and its attributes by keyword."""
 
@@ -53,6 +62,10 @@ def _along(constant: Any, value: Affine) -> np.ndarray:
 
 
 def _add(_: Drawing, a: Any, b: Any) -> Value:
+    for erf, one in ((a, b), (b, a)):
+        if isinstance(erf, Partway):
+            require(erf.step == "erf" and (_along(one, erf.x) == 1).all())
+            return Partway(erf.x, "1 + erf")
     a, b = (a, b) if isinstance(a, Affine) else (b, a)
     require(isinstance(a, Affine))
     if isinstance(b, Affine):
@@ -61,9 +74,12 @@ def _add(_: Drawing, a: Any, b: Any) -> Value:
     return a.shifted(_along(b, a))
 
 
-def _mul(_: Drawing, a: Any, b: Any) -> Value:
+def _mul(drawing: Drawing, a: Any, b: Any) -> Value:
     a, b = (a, b) if isinstance(a, Affine) else (b, a)
     require(isinstance(a, Affine))
+    if isinstance(b, Partway):
+        require(b.step == "1 + erf" and a.is_close_to(b.x.scaled(math.sqrt(2))))
+        return drawing.activate("gelu", a).scaled(2.0)
     return a.scaled(_along(b, a))
 
 
@@ -113,6 +129,23 @@ def _leaky_relu(drawing: Drawing, x: Any, alpha: float = LEAK) -> Value:
     return drawing.activate("relu", x).scaled(1 - alpha).plus(x.scaled(alpha))
 
 
+def _erf(_: Drawing, x: Any) -> Value:
+    require(isinstance(x, Affine))
+    return Partway(x, "erf")
+
+
+def _greater(_: Drawing, x: Any, bound: Any) -> Value:
+    require(isinstance(x, Affine) and (_along(bound, x) >= 20).all())
+    return Partway(x, "large")
+
+
+def _where(drawing: Drawing, condition: Any, chosen: Any, other: Any) -> Value:
+    """Past 20, x and its softplus agree to nine digits."""
+    require(isinstance(condition, Partway) and condition.step == "large" and condition.x is chosen)
+    require(drawing.made_by(other, "softplus", chosen))
+    return other
+
+
 def _normalise(final: Literal["softmax", "log_softmax"]) -> Operator:
     return lambda _, x, axis=-1: Normalised(_flat(x, axis), final)
 
@@ -142,6 +175,7 @@ def _concat(_: Drawing, *parts: Any, axis: int) -> Value:
 def _reshape(_: Drawing, x: Any, shape: np.ndarray, **options: Any) -> Value:
     if isinstance(x, np.ndarray):
         return x.reshape(shape)
+    require(not isinstance(x, Partway))
     if not isinstance(x, Affine):
         return x
     last = int(shape[-1])
@@ -201,9 +235,11 @@ OPERATORS: dict[str, Operator] = {
     "Concat": _concat,
     "Constant": _constant,
     "Div": _div,
+    "Erf": _erf,
     "Flatten": _flatten,
     "Gather": _look_up,
     "Gemm": _gemm,
+    "Greater": _greater,
     "LeakyRelu": _leaky_relu,
     "LogSoftmax": _normalise("log_softmax"),
     "MatMul": _matmul,
@@ -216,4 +252,5 @@ OPERATORS: dict[str, Operator] = {
     "Sub": lambda drawing, a, b: _add(drawing, a, _neg(drawing, b)),
     "Transpose": _transpose,
     "Unsqueeze": _unsqueeze,
+    "Where": _where,
 }

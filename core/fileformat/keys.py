@@ -122,7 +122,7 @@ def _is_clean(items: Any, kind: inspect.Type) -> bool:
 def _tidy_keys(content: dict[Any, Any], kind: inspect.StructType, where: str) -> dict[str, Any]:
     fields = {field.encode_name: field.type for field in kind.fields}
     if kind.tag_field:
-        fields[kind.tag_field] = inspect.LiteralType((kind.tag,))  # type: ignore[arg-type]
+        fields[kind.tag_field] = inspect.LiteralType((kind.tag,))
     tidied = {}
     for given, value in content.items():
         key = re.sub(r"[- ]", "_", _plain(str(given)))

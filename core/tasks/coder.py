@@ -42,8 +42,8 @@ class Computed:
 Source = Copied | OneHot | Computed
 
 
-def listed(names: Sequence[str], most: int = NAMES_IN_A_MESSAGE) -> str:
-    shown = [name if len(name) <= 40 else name[:39] + "…" for name in names[:most]]
+def listed(names: Sequence[str], most: int = NAMES_IN_A_MESSAGE, longest: int = 40) -> str:
+    shown = [name if len(name) <= longest else name[: longest - 1] + "…" for name in names[:most]]
     return ", ".join(shown + ["…"] * (len(names) > most))
 
 

@@ -12,7 +12,7 @@ class _Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
     pass
 
 
-class FormulaTask(_Task, tag="formula"):
+class FormulaTask(_Task, frozen=True, tag="formula"):
     """A typed function on a domain."""
 
     target: str
@@ -24,7 +24,7 @@ class FormulaTask(_Task, tag="formula"):
     """The standard deviation of Gaussian noise on the targets."""
 
 
-class TableTask(_Task, tag="table"):
+class TableTask(_Task, frozen=True, tag="table"):
     """Columns of a table, which lies in a file or is held here as text."""
 
     path: str = ""
@@ -42,7 +42,7 @@ class TableTask(_Task, tag="table"):
     """The table itself, as pasted, in place of a path."""
 
 
-class PointsTask(_Task, tag="points"):
+class PointsTask(_Task, frozen=True, tag="points"):
     """A ready-made set of points in the plane."""
 
     name: str
@@ -50,7 +50,7 @@ class PointsTask(_Task, tag="points"):
     noise: Annotated[float, Meta(ge=0, le=1)] = 0.0
 
 
-class PaintedTask(_Task, tag="painted"):
+class PaintedTask(_Task, frozen=True, tag="painted"):
     """Points painted by hand: x, y and the number of the class, from 0."""
 
     points: tuple[tuple[float, float, Annotated[int, Meta(ge=0, lt=MAX_PAINTED_CLASSES)]], ...] = ()

@@ -126,6 +126,7 @@ class TableDialog(QDialog):
         self.columns_view, self.rows_view = _view(), _view()
         self.columns_view.verticalHeader().hide()
         self.columns_view.setShowGrid(False)
+        self.columns_view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.columns_view.clicked.connect(self._reveal)
         self.rows_view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.classify = QCheckBox(tr("The target's numbers are classes"))
@@ -134,7 +135,7 @@ class TableDialog(QDialog):
         under.addWidget(_plain_button(tr("All inputs"), partial(self._assign_rest, INPUT)))
         under.addWidget(_plain_button(tr("None"), partial(self._assign_rest, None)))
         under.addWidget(self.classify, 1)
-        splitter, page = QSplitter(childrenCollapsible=False, handleWidth=8), QWidget()
+        splitter, page = QSplitter(childrenCollapsible=False), QWidget()
         splitter.addWidget(self.columns_view)
         splitter.addWidget(self.rows_view)
         splitter.setSizes([460, 560])
@@ -270,12 +271,14 @@ def _plain_button(text: str, clicked: Callable[[], object]) -> QPushButton:
 
 
 def _view() -> QTableView:
-    view = QTableView(wordWrap=False, tabKeyNavigation=False)
+    view = QTableView(wordWrap=False)
+    view.setTabKeyNavigation(False)
     view.setSelectionMode(QTableView.SelectionMode.NoSelection)
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 10)
     header = view.horizontalHeader()
     header.setTextElideMode(Qt.TextElideMode.ElideRight)
+    header.setMinimumSectionSize(56)
     header.setMaximumSectionSize(260)
     header.setResizeContentsPrecision(30)
     return view

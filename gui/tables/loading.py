@@ -66,11 +66,13 @@ def judge(loaded: Loaded, inputs: list[int], outputs: list[int], classify: bool)
         holed = sorted(
             (index for index in inputs + outputs if loaded.gaps[index]), key=lambda i: -loaded.gaps[i]
         )
-        rows = tr("Rows used: {used:,} of {total:,}. Left out for gaps: {dropped:,}, in {columns}.").format(
+        rows = tr("Rows used: {used:,} of {total:,}. Left out: {dropped:,}, for gaps in {columns}").format(
             used=used,
             total=len(table),
             dropped=len(table) - used,
-            columns=listed([f"{table.names[index][:28]} ({loaded.gaps[index]:,})" for index in holed], 4),
+            columns=listed(
+                [f"{listed([table.names[index]], longest=28)} ({loaded.gaps[index]:,})" for index in holed], 4
+            ),
         )
     if not inputs or not outputs:
         return Verdict(rows, tr("Tick at least one input and one target."), usable=False)
@@ -80,7 +82,7 @@ def judge(loaded: Loaded, inputs: list[int], outputs: list[int], classify: bool)
         return Verdict(rows, str(error), usable=False)
     needs = tr("Input neurons needed: {inputs}. Output neurons: {outputs}.")
     if encoding.classes:
-        needs = tr("Input neurons needed: {inputs}. Output neurons: {outputs}, for the classes {classes}.")
+        needs = tr("Input neurons needed: {inputs}. Output neurons: {outputs}, for the classes {classes}")
     counts = {"inputs": len(input_names(encoding)), "outputs": len(output_names(encoding))}
     return Verdict(rows, needs.format(classes=listed(encoding.classes or (), 5), **counts), usable=True)
 

@@ -37,9 +37,9 @@ def assert_matches(project, path, rows):
     np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-5 * np.abs(expected).max())
 
 
-def from_torch(module, path, rows=ROWS):
+def from_torch(module, path, rows=ROWS, opset=20):
     with warnings.catch_warnings(action="ignore"):
-        options = {"input_names": ["x"], "dynamic_axes": {"x": {0: "rows"}}, "opset_version": 20}
+        options = {"input_names": ["x"], "dynamic_axes": {"x": {0: "rows"}}, "opset_version": opset}
         torch.onnx.export(module.eval(), (torch.tensor(rows),), path, dynamo=False, **options)
     return path
 
@@ -83,6 +83,18 @@ def test_from_torch(layers, tmp_path):
     module(torch.tensor(rows))  # Gives batch normalisation statistics of its own.
     path = from_torch(module, tmp_path / "m.onnx", rows)
     assert_matches(import_onnx(path), path, rows)
+
+
+def test_activations_that_torch_spells_out(tmp_path):
+    class Guarded(nn.Module):
+        def forward(self, x):
+            return torch.where(x > 20, x, nn.functional.softplus(x))
+
+    torch.manual_seed(0)
+    module = nn.Sequential(nn.Linear(4, 3), nn.GELU(), nn.Linear(3, 2), Guarded(), nn.Linear(2, 1))
+    project = import_onnx(path := from_torch(module, tmp_path / "m.onnx", opset=13))
+    assert_matches(project, path, 30 * ROWS)
+    assert [neuron.activation for neuron in project.network.hidden] == ["gelu"] * 3 + ["softplus"] * 2
 
 
 def test_a_scikit_learn_regressor_keeps_its_scaler_as_scaling(tmp_path):

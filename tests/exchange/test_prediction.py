@@ -106,6 +106,12 @@ def test_from_python():
         probabilities(PRICES, rows)
 
 
+def test_arrays_and_lists_are_matched_alike():
+    encoding = Encoding((Column("b", number=2), Column("a", number=1)), (Column("y"),), table_width=2)
+    project = Project(layered("2-1").with_parameters([10, 1, 0]), encoding=encoding)
+    assert predict(project, np.array([[1, 2]])).tolist() == predict(project, [[1, 2]]).tolist() == [[21]]
+
+
 def test_a_step_neuron_does_not_turn_a_gap_into_a_number():
     project = Project(layered("1-1-1", "step").with_parameters([1, 1, 0, 0]))
     np.testing.assert_array_equal(predict(project, np.array([1, np.nan, -np.inf]))[:, 0], [1, np.nan, np.nan])

@@ -109,6 +109,21 @@ def test_valid_utf_8_is_never_taken_for_a_code_page():
     assert read("a,b\n👨‍🔬 ✅,1\ncafé,2\ncafe\u0301,3\ncafé,4").features[0].categories == ("café", "👨‍🔬 ✅")
 
 
+@pytest.mark.parametrize(
+    ("row", "width"),
+    [
+        ("Flat 1 2\t3", 2),
+        ("Flat 1,5", 2),
+        ("1,5 old 2,5", 3),
+        ("1 2 3\t4", 4),
+        ("a;b,1,2", 3),
+        ("2024-01-02 10:00,5", 2),
+    ],
+)
+def test_separators_inside_cells(row, width):
+    assert len(load_table(TableTask(text=f"{row}\n" * 3)).columns) == width
+
+
 def test_options_settle_what_is_ambiguous():
     text = "x\ty\n1\t1,234\n2\t5,678\n"
     assert read(text, decimal=",").target_values[0] == 1.234

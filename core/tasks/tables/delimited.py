@@ -41,7 +41,7 @@ def read_delimited(content: bytes, task: TableTask, hurry: bool) -> Grid:
     stream = io.BytesIO(content)
     text = io.TextIOWrapper(stream, _encoding(content), errors="replace")
     block = _block(text).lstrip("\ufeff")
-    if "\0" in block:
+    if re.search(r"[\0-\x08]", block[:65536]):
         raise InputError(tr("This is not a table. Save it as CSV, TSV, spaced text, xlsx, xls or ods."))
     lines = io.StringIO(block).readlines(MAX_LINE // 4)[:SAMPLE_ROWS]
     separator = find_separator(lines)

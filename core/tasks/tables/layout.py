@@ -27,6 +27,8 @@ _NUMBER = re.compile(
         (?:[ed][-+−]?[0-9]+)?\s*[%$€£¥₽)-]?""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Numbers that a wrong separator has left in one cell.
+_JOINED = re.compile(r"[-+.0-9]+\s(?:.*\s)?[-+.0-9]+")
 Row = list[str]
 
 
@@ -73,9 +75,15 @@ def _score(lines: list[str], separator: str) -> float:
         cell for row in even[len(even) // 2 :][:50] for cell in row if cell.lower() not in MISSING_NUMBER
     ]
     numeric = sum(map(is_number, cells)) / max(len(cells), 1)
-    # Any text passes for a single column, so that has to be earned: by a name over numbers such as 0,5.
-    earned = numeric > 0.5 and _is_word(rows[0][0]) and not re.search(r"[\s,;|]", rows[0][0])
-    return len(even) / len(rows) * (0.5 + numeric) * (1 if width > 1 or earned else 0.6)
+    score = len(even) / len(rows) * (0.5 + numeric)
+    if any(_JOINED.fullmatch(cell) and not is_number(cell) for cell in cells):
+        return score * 0.8
+    if width == 1:
+        # Any text passes for a single column, so that has to be earned: by a name over numbers such as 0,5.
+        earned = numeric > 0.5 and _is_word(rows[0][0]) and not re.search(r"[\s,;|]", rows[0][0])
+        return score if earned else score * 0.6
+    # Unlike commas and spaces, these seldom stand in every row by chance.
+    return 2 * score if separator in "\t;|" and numeric else score
 
 
 class _Body:

@@ -1,0 +1,84 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.prepare import ports
+from neurodraw.gui.tables.dialog import TableDialog
+from neurodraw.gui.tables.models import INPUT, KIND, TARGET
+
+TEXT = "kind\t<b>size</b>\tnote\tprice\n" + "".join(
+    f"{'ab'[i % 2]}\t{i if i else 'NA'}\tnote {i}\t{i * i}\n" for i in range(20)
+)
+
+
+@pytest.fixture
+def opened(qtbot):
+    def opened(task):
+        qtbot.addWidget(dialog := TableDialog(task))
+        dialog.show()
+        return dialog
+
+    return opened
+
+
+def tick(qtbot, dialog, column, role):
+    view = dialog.columns_view
+    cell = view.visualRect(dialog.model.index(column, role))
+    qtbot.mouseClick(
+        view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(cell.left() + 9, cell.center().y())
+    )
+
+
+def test_choosing_columns_with_the_mouse(qtbot, opened):
+    dialog = opened(TableTask(text=TEXT))
+    qtbot.waitUntil(dialog.use_button.isEnabled)
+    assert dialog.chosen_task().inputs == ("kind", "<b>size</b>")
+    assert [dialog.model.index(row, KIND).data() for row in (0, 1)] == ["text, values: 2", "number"]
+    assert dialog.rows.text() == "Rows used: 19 of 20. Left out: 1, for gaps in <b>size</b> (1)"
+    assert dialog.rows.textFormat() == Qt.TextFormat.PlainText
+
+    tick(qtbot, dialog, 1, INPUT)
+    tick(qtbot, dialog, 0, TARGET)
+    qtbot.waitUntil(dialog.use_button.isEnabled)
+    assert dialog.rows.text() == "Rows used: 20 of 20."
+    assert ports(dialog.chosen_task()) == (["price"], ["kind"])
+
+    tick(qtbot, dialog, 2, TARGET)
+    qtbot.waitUntil(lambda: "names the rows" in dialog.outcome.text())
+    assert not dialog.use_button.isEnabled()
+
+
+def test_an_ambiguous_comma_is_settled_in_the_dialog(qtbot, opened):
+    dialog = opened(TableTask(text="x\ty\n1\t1,234\n2\t5,678\n"))
+    qtbot.waitUntil(lambda: "decimal mark" in dialog.outcome.text())
+    qtbot.keyClick(dialog.decimal, Qt.Key.Key_Down)
+    qtbot.waitUntil(dialog.use_button.isEnabled)
+    assert dialog.chosen_task().decimal == "."
+    assert dialog.rows_view.model().index(0, 1).data() == "1234"
+
+
+def test_a_missing_file_is_named_and_pasting_mends_it(qtbot, opened, tmp_path):
+    dialog = opened(TableTask(str(tmp_path / "gone.csv")))
+    qtbot.waitUntil(lambda: "gone.csv" in dialog.status.text())
+    QApplication.clipboard().setText(TEXT)
+    dialog.paste()
+    qtbot.waitUntil(dialog.use_button.isEnabled)
+    assert dialog.chosen_task().text == TEXT
+
+
+def test_cancel_ends_the_reading(qtbot, opened, monkeypatch):
+    closed = []
+
+    def endless(task):
+        try:
+            while True:
+                yield 0.5
+        finally:
+            closed.append(True)
+
+    monkeypatch.setattr("neurodraw.gui.tables.dialog.load", endless)
+    dialog = opened(TableTask(text=TEXT))
+    qtbot.waitUntil(lambda: dialog.progress.value() == 50)
+    qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    qtbot.waitUntil(lambda: closed == [True])
