@@ -149,9 +149,9 @@ def _open_quote() -> InputError:
 
 def _strictly_quoted(block: str, separator: str) -> str:
     """Polars takes quotes by the letter; people put a space before them, or write 5" for inches."""
-    sign = re.escape(separator)
-    cell = rf'(?:"[^"]*+(?:""[^"]*+)*+"|[^"{sign}\n]*+)'
-    if re.fullmatch(rf"(?:{cell}[{sign}\n])*+{cell}", block):
+    sign = rf"\x{ord(separator):02x}"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{sign}\n]*)'
+    if pl.Series([block]).str.contains(rf"^(?:{cell}[{sign}\n])*{cell}$").item():
         return block
     block = re.sub(rf'" +(?=[{sign}\n]|$)', '"', block)
     rewritten = io.StringIO()
