@@ -5,9 +5,12 @@ after one run that compiles. Ours includes all of a Run's own set-up and snapsho
 """
 
 import argparse
+import subprocess
+import sys
 import time
 import warnings
 from functools import partial
+from pathlib import Path
 
 import jax
 import numpy as np
@@ -28,6 +31,8 @@ from neurodraw.core.training.starts import initialize, random_starts
 
 N36 = templates.thesis("N36")
 ROWS = {}
+ELSEWHERE = [("tables.py", "--only", "predicting"), ("search.py", "scale"), ("window_training.py",)]
+"""The rows that follow a whole run. The last needs a display."""
 
 
 def row(function):
@@ -48,10 +53,16 @@ def timed(function, repeats=3):
 def report(work, steps, ours, peer, theirs, target, their_steps=None):
     mine, other = ours[0] / steps, theirs[0] / (their_steps or steps)
     errors = f"{ours[1]:.1e} | " + ("fewer steps" if their_steps else f"{theirs[1]:.1e}")
-    print(
-        f"| {work} | {mine * 1e6:,.2f} | {peer} | {other * 1e6:,.2f} | {other / mine:.1f}× | {target}× | {errors} |",
-        flush=True,
+    cells = (
+        work,
+        f"{mine * 1e6:,.2f}",
+        peer,
+        f"{other * 1e6:,.2f}",
+        f"{other / mine:.1f}×",
+        f"{target}×",
+        errors,
     )
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def curve(samples, inputs=1):
@@ -285,3 +296,6 @@ if __name__ == "__main__":
     print("|---|--:|---|--:|--:|--:|--:|--:|")
     for name in arguments.rows or ROWS:
         ROWS[name]()
+    for script, *words in () if arguments.rows else ELSEWHERE:
+        print(flush=True)
+        subprocess.run([sys.executable, Path(__file__).with_name(script), *words], check=False)

@@ -37,7 +37,7 @@ class EvidenceJudge(Judge):
 
     patience = 50
     REVIEW_EPOCHS = 10
-    CAUTION = 2
+    CAUTION = 1.5
     """Times MacKay's decay. His is the likeliest for one minimum, and we pick among many."""
     # Decays here are times the sample count.
     FIRST_DECAY = 0.3

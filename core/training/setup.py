@@ -78,7 +78,8 @@ class Setup:
         if count == 1:
             return first[None]
         frozen = np.where(graph.trainable, np.nan, first)
-        return np.vstack([first, random_starts(graph, fitted.inputs, count - 1, rng, frozen)])
+        steepness = 0.5 if self._split.noisy else 1.0  # Measured data seldom has sharp features.
+        return np.vstack([first, random_starts(graph, fitted.inputs, count - 1, rng, frozen, steepness)])
 
     def _inner_settings(self, starts: np.ndarray) -> Settings:
         if self._asked.tolerance is not None:

@@ -39,7 +39,12 @@ def initial_parameters(network: Network, seed: int) -> np.ndarray:
 
 
 def random_starts(
-    graph: Graph, inputs: np.ndarray, count: int, rng: np.random.Generator, given: np.ndarray | None = None
+    graph: Graph,
+    inputs: np.ndarray,
+    count: int,
+    rng: np.random.Generator,
+    given: np.ndarray | None = None,
+    steepness: float = 1.0,
 ) -> np.ndarray:
     """[member, parameter] of mixed scales, with each hidden neuron's bend placed among the samples.
 
@@ -47,7 +52,7 @@ def random_starts(
     """
     starts = rng.standard_normal((count, graph.parameter_count))
     given = np.broadcast_to(np.nan if given is None else given, starts.shape)
-    scales = np.resize(SCALES, count)[:, None]
+    scales = steepness * np.resize(SCALES, count)[:, None]
     input_spreads = inputs[:: max(1, len(inputs) // 1000)].std(axis=0)
     spreads = np.ones(graph.neuron_count)
     spreads[: graph.input_count] = np.where(input_spreads > 0, input_spreads, 1)

@@ -1,0 +1,36 @@
+"""The manual's examples run as written, page by page in an empty folder, and its links lead somewhere."""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if EXAMPLE.search(p.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_examples_run(page, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    (tmp_path / "resources").symlink_to(ROOT / "resources")
+    names = {}
+    for language, code in EXAMPLE.findall(page.read_text("utf-8")):
+        if language == "python":
+            (tmp_path / "example.py").write_text(code, "utf-8")
+            names = runpy.run_path("example.py", names)
+        for line in re.findall(r"^\$ neurodraw (.*)", code, re.MULTILINE) if language == "console" else ():
+            exit_code, _, errors = command(*shlex.split(line, comments=True))
+            assert exit_code == 0, f"{line}: {errors}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", EXAMPLE.sub("", page.read_text("utf-8")))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
