@@ -20,6 +20,9 @@ from neurodraw.gui.training.bar import TrainingBar
 from neurodraw.gui.training.session import TrainingSession
 from neurodraw.gui.widgets import Section, action_button, scrolling
 
+SIDE_MARGINS = 32
+"""With room for a scroll bar."""
+
 
 class DesignWorkspace(QWidget):
     def __init__(self, document: Document) -> None:
@@ -98,7 +101,9 @@ class DesignWorkspace(QWidget):
         return bar
 
     def _rescale(self) -> None:
-        self.side.setMinimumWidth(round(240 * theme.scale))
+        self.side.setMinimumWidth(
+            max(round(240 * theme.scale), self.task.minimumSizeHint().width() + SIDE_MARGINS)
+        )
         self._name_tools()
 
     def _name_tools(self) -> None:
