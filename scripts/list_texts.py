@@ -1,0 +1,28 @@
+"""Print every text of the window in the form that lupdate reads.
+
+By itself lupdate gives our `tr` no context, misses it inside f-strings, and cannot see titles in JSON.
+"""
+
+import ast
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+def texts() -> Iterator[str]:
+    for path in sorted([*ROOT.glob("core/**/*.py"), *ROOT.glob("gui/**/*.py")]):
+        found = []
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            match node:
+                case ast.Call(ast.Name("tr" | "tr_later"), [ast.Constant(str(text))]):
+                    found.append((node.lineno, node.col_offset, text))
+        yield from (text for _, _, text in sorted(found))
+    for path in sorted([*ROOT.glob("resources/examples/*.json"), *ROOT.glob("resources/lessons/*.json")]):
+        yield json.loads(path.read_text("utf-8"))["title"]
+
+
+if __name__ == "__main__":
+    for text in texts():
+        print(f'QT_TRANSLATE_NOOP("neurodraw", {json.dumps(text, ensure_ascii=False)})')
