@@ -22,6 +22,9 @@ from neurodraw.core.training.starts import random_starts
 FORMULA = "sin(10x) exp(-x) + x^2"
 JAX_STARTS, JAX_STEPS = 64, 1000
 LEADERS = 10
+SMOOTH = "sqrt(x + 0.05) + 1/(1 + 25(x - 0.6)^2)"
+# At p = 6 the full effort for all would take a quarter of an hour, so there both sides get less.
+ELIMINATION_CASES = [(SMOOTH, 5, {}), (FORMULA, 5, {}), (SMOOTH, 6, {"restarts": 16, "epochs": 1500})]
 PARTS = {}
 
 
@@ -63,17 +66,20 @@ def scale(device):
 
 @part
 def elimination(device):
-    """Against the same search with the full effort for every architecture."""
-    for hidden, effort in ((5, {}), (6, {"restarts": 16, "epochs": 1500})):
+    """The true leaders are those of the same search with the full effort for every architecture."""
+    for formula, hidden, effort in ELIMINATION_CASES:
         (quick, ours), (slow, truth) = (
-            timed(FORMULA, hidden, device=device, eliminate=eliminate, **effort)
+            timed(formula, hidden, device=device, eliminate=eliminate, **effort)
             for eliminate in (True, False)
         )
-        theirs = [ours[ours.place_of(entry.architecture)] for entry in truth[:LEADERS]]
+        same = [ours[ours.place_of(entry.architecture)] for entry in truth[:LEADERS]]
+        ratios = ours.errors[:LEADERS] / truth.errors[:LEADERS]
         print(
-            f"p = {hidden} {effort or ''}: {quick:.1f} s against {slow:.1f} s; of the true top {LEADERS}, "
-            f"{sum(entry.finalist for entry in theirs)} were finalists, at ranks {[e.rank for e in theirs]}; "
-            f"best error {ours[0].error:.1e} against {truth[0].error:.1e}"
+            f"{formula}, p = {hidden} {effort or ''}: {quick:.0f} s against {slow:.0f} s. Of the true top "
+            f"{LEADERS}, {sum(entry.finalist for entry in same)} were finalists, at ranks "
+            f"{[entry.rank for entry in same]}. Our top {LEADERS}'s errors are "
+            f"{np.exp(np.log(ratios).mean()):.2f}× theirs",
+            flush=True,
         )
 
 

@@ -1,6 +1,7 @@
 """The best fit so far of each architecture (a row) to each function (a column)."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from random import Random
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,17 +12,20 @@ from neurodraw.core.search.containment import Catalogue, best_inside, catalogue
 from neurodraw.core.search.dispatch import Dispatcher
 from neurodraw.core.search.effort import Effort, Scale
 from neurodraw.core.search.fitting import FITTING_ERROR, SCORE, Fit, Fitted
+from neurodraw.core.search.moves import neighbour
+from neurodraw.core.search.rules import Space
 
 Outcome = TypeVar("Outcome")
 Steps = Generator[None, Any, Outcome]
 """Work that yields often, so that whoever drives it can report, pause or stop."""
 
 ROWS_AT_A_TIME = 256
+MOVES = 20
 
 
 class Board:
-    def __init__(self, dispatcher: Dispatcher, functions: np.ndarray, scaled: Scale) -> None:
-        self.dispatcher, self.functions = dispatcher, functions
+    def __init__(self, dispatcher: Dispatcher, space: Space, functions: np.ndarray, scaled: Scale) -> None:
+        self.dispatcher, self.space, self.functions = dispatcher, space, functions
         self.problem, self.seed = dispatcher.trainer.problem, dispatcher.trainer.settings.seed
         self.scaled = scaled
         self.architectures: list[Architecture] = []
@@ -36,8 +40,13 @@ class Board:
         """Each row's number of parameters."""
         self.stage = ""
         self.dropped = 0
+        self.settled = True
+        """False if the leaders were still improving at the end."""
         self.rows: dict[Architecture, int] = {}
         self._catalogue: Catalogue | None = None
+        self._neighbours: dict[Architecture, dict[Architecture, list[int]]] = {}
+        self._passed_on = np.empty(0)
+        """The errors when they were last inherited: only what has improved since needs passing on."""
         self._serial = 0
 
     @property
@@ -68,6 +77,7 @@ class Board:
         return rows
 
     def keep(self, rows: np.ndarray) -> None:
+        self._passed_on = np.empty(0)
         self.dropped += int(self.ranked.sum() - self.ranked[rows].sum())
         self.architectures, self._catalogue = [self.architectures[row] for row in rows], None
         self.rows = {architecture: row for row, architecture in enumerate(self.architectures)}
@@ -130,6 +140,8 @@ class Board:
         measures, held = self.measures.copy(), list(self.parameters)
         errors = np.ascontiguousarray(measures[:, :, FITTING_ERROR])
         order = np.argsort(errors.min(axis=1), kind="stable")
+        if better_only and self._passed_on.shape == errors.shape:
+            order = order[(errors < self._passed_on).any(axis=1)[order]]
 
         def look(some: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             ceilings = errors[some] if better_only else np.full_like(errors[some], np.inf)
@@ -149,16 +161,14 @@ class Board:
                 yield int(some[place]), columns, Fitted(carried, measures[givers, columns])
             yield None
 
-    def inherit(self) -> Steps[list[int]]:
-        """Leave no architecture with a worse fit than one that it contains. Gives the rows that gained."""
-        heirs = []
+    def inherit(self) -> Steps[None]:
+        """Leave no architecture with a worse fit than one that it contains."""
         for legacy in self.from_inside(np.arange(len(self.architectures)), better_only=True):
             if legacy:
                 self.offer(*legacy)
-                heirs.append(legacy[0])
             else:
                 yield
-        return heirs
+        self._passed_on = self.errors.copy()
 
     def leaders(self, count: int) -> np.ndarray:
         """The best rows, and for the Pareto front the best of each smaller size."""
@@ -166,6 +176,20 @@ class Board:
         sizes = self.sizes[order]
         by_size = (order[sizes == size][: 1 + count // 32] for size in np.unique(sizes[sizes <= sizes[0]]))
         return np.unique(np.concatenate([order[:count], *by_size]))
+
+    def neighbours(self, row: int) -> dict[int, list[int]]:
+        """Rows one move away, with where this one's hidden neurons go in each."""
+        architecture = self.architectures[row]
+        if architecture not in self._neighbours:
+            random = Random(self._next_seed()[1])
+            self._neighbours[architecture] = dict(
+                neighbour(architecture, self.space, random) for _ in range(MOVES)
+            )
+        return {
+            self.rows[other]: images
+            for other, images in self._neighbours[architecture].items()
+            if other in self.rows
+        }
 
     def with_comparison(self, rows: np.ndarray) -> np.ndarray:
         """These, and the leader's neurons fully connected, which may be a new row."""

@@ -40,9 +40,7 @@ def plain_start(space: Space) -> Architecture | None:
     return wide if space.admits(wide) else next(architectures(space), None)
 
 
-def explore(
-    board: Board, space: Space, start: Architecture, parameters: np.ndarray | None, seconds: float
-) -> Steps[None]:
+def explore(board: Board, start: Architecture, parameters: np.ndarray | None, seconds: float) -> Steps[None]:
     board.stage = tr("Annealing over structures")
     random, columns = Random(board.seed), np.arange(len(board.functions))
     family = board.problem.family
@@ -63,7 +61,7 @@ def explore(
 
     generation, idle = 0, 0
     while idle < MOST_IDLE_GENERATIONS and board.dispatcher.seconds < seconds:
-        moves = [neighbour(board.architectures[row], space, random) for row in chains]
+        moves = [neighbour(board.architectures[row], board.space, random) for row in chains]
         proposals = board.add(architecture for architecture, _ in moves)
         orders = {}
         for row, proposal, (architecture, images) in zip(chains, proposals, moves, strict=True):

@@ -72,7 +72,7 @@ class Family:
         return values
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        return self.nearest(rng.uniform(*self.bounds, (count, len(self.names))))
+        return self.nearest(rng.uniform(self.bounds[0], self.bounds[1], (count, len(self.names))))
 
     def nearest(self, functions: np.ndarray) -> np.ndarray:
         """Members of the family, with coefficients short enough to read."""

@@ -165,13 +165,20 @@ class Trainer:
             warm = np.zeros((len(starts), count, len(given)))
             warm[:, :, places] = fit.warm[:, :count]
             warm = conditioning.to_inner(warm.reshape(-1, len(given))).reshape(warm.shape)
-            copies = min(max(count, width // 4), width - count)
+            copies = min(max(count, width // 2), width - count)
             shaken = warm[:, np.arange(copies) % count]
             strength = np.resize([0.03, 0.1, 0.3], copies)[:, None]
             # A synapse that was padded with zero may sit on a saddle, so it gets a small random weight.
             shaken += strength * np.where(
                 shaken, shaken * rng.standard_normal(shaken.shape), starts[:, :copies]
             )
+            # Every second copy also has one hidden neuron drawn anew, to hop to another valley.
+            neurons = np.concatenate([graph.targets, np.argsort(graph.biases) + graph.input_count])
+            chosen = graph.input_count + rng.integers(
+                max(1, fit.architecture.hidden), size=(len(starts), copies, 1)
+            )
+            redrawn = (neurons == chosen) & (np.arange(copies) % 2 == 1)[:, None]
+            shaken = np.where(redrawn, starts[:, :copies], shaken)
             starts[:, : count + copies] = np.concatenate([warm, shaken], axis=1)
         return starts.reshape(-1, len(given))
 

@@ -163,7 +163,7 @@ class Plan:
 
     def _placed(self, trainer: Trainer) -> Trainer:
         """On its device. Only a cluster knows which devices it has."""
-        device = self._asked.device
+        device: str = self._asked.device
         if self.options.scheduler:
             chosen = "cpu" if device == "auto" else device
         else:

@@ -88,7 +88,8 @@ def pose(
     if isinstance(target, Family):
         neurons = from_edges(1, (), 1, ())
         samples = target.draw(32, rng)
-        problem = Problem(neurons, *[_gauss_rule(CHECK_NODES, target.domain)] * 2, family=target)
+        fine = _gauss_rule(CHECK_NODES, target.domain)
+        problem = Problem(neurons, fine, fine, family=target)
         if as_in_thesis:
             training, validation = (
                 Points(rng.uniform(*target.domain, (THESIS_SAMPLES, 1)), None) for _ in "tv"

@@ -100,6 +100,8 @@ def caveats(standings: Standings) -> list[str]:
         notes.append(message.format(count=standings.count))
     if problem.family and not problem.validation:
         notes.append(tr("A worst case is an estimate: a harder function or a better fit may exist."))
+    if standings.complete and not standings.ranking.settled:
+        notes.append(tr("The leaders were still improving, so more effort may change their order."))
     if standings.ranking.as_in_thesis:
         notes.append(tr("Each network was trained once, so luck has a large part in this ranking."))
     elif problem.validation:

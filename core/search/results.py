@@ -87,6 +87,7 @@ class Ranking(Sequence[Entry]):
     def __init__(self, board: Board, blank: Project, sample: int) -> None:
         """The first `sample` functions are random draws."""
         self.problem, self._blank = board.problem, blank
+        self.settled = board.settled
         self.as_in_thesis = board.dispatcher.trainer.as_in_thesis
         self._architectures, self._parameters = board.architectures, list(board.parameters)
         self._functions, self._finalist = board.functions, board.finalist.copy()

@@ -3,19 +3,28 @@
 import numpy as np
 
 from neurodraw.core.messages import tr
+from neurodraw.core.search.architecture import carry
 from neurodraw.core.search.board import Board, Steps
 from neurodraw.core.search.effort import Effort, Scale, steps_of
 
 ROUNDS: tuple[Effort, ...] = (
-    ((48, 50), (16, 150), (8, 200)),
+    ((48, 70), (8, 500)),
     ((64, 100), (16, 400), (8, 600)),
     ((128, 150), (32, 600), (8, 1500)),
     ((192, 300), (48, 1000), (8, 4000)),
 )
 """Later rounds cull later: the deepest valleys are often the slowest to show it."""
-POLISH: Effort = ((8, 1000),)
+PLAYOFF: Effort = ((128, 150), (32, 400), (8, 2000))
+MOST_PLAYOFFS = 6
+TOP = 10
+"""Playoffs go on while any of this many leaders still halves its error."""
+VISIT: Effort = ((16, 100), (8, 400))
+HOSTS = 24
+HOPS = 3
+CLEAR_GAIN = 2.0
 SHARE_GOING_ON = 0.25
-FEWEST_GOING_ON = 32
+FEWEST = (0, 128, 64, 32)
+"""The least field of each round, if there are that many."""
 SHORTLIST = 128
 """How many of the structures that annealing has tried go on to the rounds."""
 ONLY_COLUMN = np.array([0])
@@ -23,27 +32,62 @@ ONLY_COLUMN = np.array([0])
 
 def field_sizes(count: int, eliminate: bool) -> list[int]:
     share = SHARE_GOING_ON if eliminate else 1
-    return [min(count, max(FEWEST_GOING_ON, round(count * share**number))) for number in range(len(ROUNDS))]
+    return [min(count, max(fewest, round(count * share**number))) for number, fewest in enumerate(FEWEST)]
 
 
 def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
     sizes = field_sizes(count, eliminate)
-    return sum((size + 1) * steps_of(scaled(effort)) for size, effort in zip(sizes, ROUNDS, strict=True))
+    rounds = [*zip(sizes, ROUNDS, strict=True), *[(sizes[-1], PLAYOFF)] * (MOST_PLAYOFFS // 2)]
+    visits = steps_of(scaled(VISIT)) * min(count, 8 * HOSTS)
+    return sum((size + 1) * steps_of(scaled(effort)) + visits for size, effort in rounds)
 
 
 def compete(board: Board, eliminate: bool) -> Steps[None]:
     sizes = field_sizes(int(board.ranked.sum()), eliminate)
     for number, (size, effort) in enumerate(zip(sizes, ROUNDS, strict=True)):
-        rows = board.with_comparison(board.leaders(size)) if number else np.arange(len(board.architectures))
         board.stage = tr("Round {number} of {total}").format(number=number + 1, total=len(ROUNDS))
-        yield from refit(board, rows, effort)
-        heirs = yield from board.inherit()
+        rows = board.with_comparison(board.leaders(size)) if number else np.arange(len(board.architectures))
+        yield from _round(board, rows, effort)
     board.finalist[rows] = True
-    # A fit that was handed down has not used the larger network's freedom yet.
-    yield from refit(
-        board, np.intersect1d(heirs, np.union1d(rows, board.leaders(sizes[-1]))).astype(int), POLISH
-    )
+
+    board.stage = tr("Settling close contests")
+    for _ in range(MOST_PLAYOFFS):
+        rows = board.with_comparison(board.leaders(min(sizes[-1], 2 * FEWEST[-1])))
+        before = board.errors[:, 0].copy()
+        yield from _round(board, rows, PLAYOFF)
+        board.finalist[rows] = True
+        top = board.leaders(TOP)
+        gains = before[top] / (board.errors[top, 0] + board.problem.floor(board.functions))
+        board.settled = bool(gains.max() < CLEAR_GAIN)
+        if board.settled:
+            break
+
+
+def _round(board: Board, rows: np.ndarray, effort: Effort) -> Steps[None]:
+    yield from refit(board, rows, effort)
+    yield from _visit_neighbours(board)
     yield from board.inherit()
+
+
+def _visit_neighbours(board: Board) -> Steps[None]:
+    """A deep valley is found by luck, but nearby architectures have one like it. So the leaders' fits are
+    carried one move away, also to those that have dropped out, and on from wherever that helps."""
+    hosts = board.leaders(HOSTS)
+    for _ in range(HOPS):
+        visitors: dict[int, list[np.ndarray]] = {}
+        for host in hosts[np.argsort(board.scores[hosts], kind="stable")].tolist():
+            for row, images in board.neighbours(host).items():
+                if board.errors[row, 0] > CLEAR_GAIN * board.errors[host, 0]:
+                    carried = carry(
+                        board.held(host), board.architectures[host], board.architectures[row], images
+                    )
+                    visitors.setdefault(row, []).append(carried)
+            yield
+        before = board.errors[:, 0].copy()
+        orders = [(row, ONLY_COLUMN, np.stack(warm[:4], axis=1)) for row, warm in visitors.items()]
+        yield from board.train(orders, VISIT)
+        hosts = board.leaders(HOSTS)
+        hosts = hosts[before[hosts] > CLEAR_GAIN * board.errors[hosts, 0]]
 
 
 def join_late(board: Board, row: int) -> Steps[None]:

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from neurodraw.core.messages import tr
+from neurodraw.core.search.architecture import canonical
 from neurodraw.core.search.board import Board, Steps
 from neurodraw.core.search.dispatch import Dispatcher
 from neurodraw.core.search.enumeration import architectures
@@ -39,7 +40,7 @@ def run_search(plan: Plan) -> Generator[Standings, None, None]:
             else Threads(plan.trainer, options.workers)
         )
         stack.callback(workers.close)
-        board = Board(Dispatcher(plan.trainer, workers, journal), plan.functions, plan.scale)
+        board = Board(Dispatcher(plan.trainer, workers, journal), plan.space, plan.functions, plan.scale)
         last = due = time.monotonic()
         for _ in (
             _anneal(plan, board, options.anneal_seconds) if options.anneal_seconds else _try_all(plan, board)
@@ -57,8 +58,8 @@ def run_search(plan: Plan) -> Generator[Standings, None, None]:
 
 def _try_all(plan: Plan, board: Board) -> Steps[None]:
     board.stage, stream = tr("Listing the architectures"), architectures(plan.space)
-    while some := list(islice(stream, 10_000)):
-        board.add(some)
+    while some := list(islice(stream, 1000)):
+        board.add(map(canonical, some))
         yield
 
     def train_once(rows: Iterable[int]) -> Steps[None]:
@@ -87,7 +88,7 @@ def _anneal(plan: Plan, board: Board, seconds: float) -> Steps[None]:
         steps.close()
         yield from board.inherit()
 
-    yield from until(END_OF_ROUNDS, explore(board, plan.space, *plan.start, END_OF_ANNEALING * seconds))
+    yield from until(END_OF_ROUNDS, explore(board, *plan.start, END_OF_ANNEALING * seconds))
     board.keep(np.intersect1d(board.leaders(plan.strategy.SHORTLIST), np.flatnonzero(board.scores < np.inf)))
     yield from until(END_OF_ROUNDS, plan.strategy.compete(board, True))
     yield from _compare(plan, board, lambda row: until(1, plan.strategy.join_late(board, row)))

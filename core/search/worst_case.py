@@ -86,7 +86,7 @@ def _hunt_together(board: Board, rows: np.ndarray) -> Steps[None]:
     board.stage = tr("Hunting for worst functions")
     archives = [_Archive(board, row) for row in rows.tolist()]
     hunts = [archive.hunt() for archive in archives]
-    fits = [next(hunt) for hunt in hunts]
+    fits = [fit for hunt in hunts if (fit := next(hunt))]
     while fits:
         results = []
         for arrival in board.dispatcher.results(fits):

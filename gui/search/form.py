@@ -105,7 +105,7 @@ class SearchForm(QWidget):
         least, most = (self._number(name, 0, MAX_HIDDEN) for name in ("least_hidden", "most_hidden"))
         least.valueChanged.connect(lambda value: most.setValue(max(value, most.value())))
         most.valueChanged.connect(lambda value: least.setValue(min(value, least.value())))
-        rows.addRow(tr("Hidden"), _span(least, most))
+        rows.addRow(tr("Hidden neurons"), _span(least, most))
         rows.addRow(tr("Rule"), self._choice("rule", {name: tr(rule.title) for name, rule in RULES.items()}))
         rows.addRow(self._rule_note)
         rows.addRow(self._switch("anneal", tr("Anneal over structures")))
@@ -173,7 +173,9 @@ class SearchForm(QWidget):
         return self._bind(name, box, box.currentData, box.currentIndexChanged)
 
     def _number(self, name: str, least: int, most: int, for_least: str = "") -> QSpinBox:
-        box = QSpinBox(minimum=least, maximum=most, specialValueText=for_least, keyboardTracking=False)
+        box = QSpinBox(minimum=least, maximum=most)
+        box.setSpecialValueText(for_least)
+        box.setKeyboardTracking(False)
         box.setValue(min(most, max(least, getattr(self._initial, name))))
         return self._bind(name, box, box.value, box.valueChanged)
 

@@ -81,7 +81,7 @@ def snapshots(request: Request, project: Project) -> Iterator["Standings"]:
 def _plan(request: Request, project: Project) -> "Plan":
     from neurodraw.core.search.plan import Plan
 
-    limits = (limit or None for limit in (request.max_synapses, request.max_depth, request.max_fan_in))
+    limits = request.max_synapses or None, request.max_depth or None, request.max_fan_in or None
     space = Space((request.least_hidden, request.most_hidden), request.rule, request.activations, *limits)
     settings = Settings(
         method=request.method,

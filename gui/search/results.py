@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.gui.search.leaderboard import Leaderboard
@@ -41,7 +41,10 @@ class ResultsView(QStackedWidget):
         views.setSpacing(8)
         views.addWidget(self.comparison)
         views.addWidget(self.front, 10)
-        views.addWidget(self.fit, 12)
+        views.addWidget(self.fit, 13)
+        for plot in (self.front, self.fit.plot):  # Their own size hints would take the whole column.
+            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            plot.setMinimumSize(260, 110)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(middle)
         splitter.addWidget(side)

@@ -23,7 +23,9 @@ WORDS = ["search", "--hidden", "4", "--target", "sin(7x)", "--restarts", "16", "
 
 
 def search(**options):
-    return find_architecture(FormulaTask("sin(7x)", ((0.0, 1.0),)), 4, restarts=16, epochs=1000, **options)
+    return find_architecture(
+        FormulaTask("sin(7x)", ((0.0, 1.0),), noise=0.0), 4, restarts=16, epochs=1000, **options
+    )
 
 
 def encoded(standings):
