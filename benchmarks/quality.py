@@ -53,7 +53,7 @@ def nist(data):
 
 
 def table(name, rows, first_held):
-    """Every fifth row is held out. scikit-learn gets standardised columns and L-BFGS, its best solver here."""
+    """Every fifth row is held out. scikit-learn gets standardised columns, and L-BFGS as its solver."""
     held = np.arange(len(rows)) % 5 == first_held
     centre, spread = rows[~held].mean(0), rows[~held].std(0)
     scaled = (rows - centre) / spread
@@ -89,13 +89,9 @@ def table(name, rows, first_held):
         error, seconds = ours_after(None, seed)
         ours.append((error, reached, seconds))
     error, reached, seconds = np.median(ours, axis=0)
-    print(
-        f"{name} from row {first_held + 1}: scikit-learn {goal:.2f} (best {min(theirs)[0]:.2f}) in {their_seconds * 1000:.0f} ms;",
-        end=" ",
-    )
-    print(
-        f"ours {error:.2f} (worst {max(ours)[0]:.2f}) in {seconds * 1000:.0f} ms, theirs in {reached * 1000:.0f} ms"
-    )
+    print(f"{name}, from row {first_held + 1}")
+    print(f"  scikit-learn: {goal:.2f} (best {min(theirs)[0]:.2f}) in {their_seconds:.3f} s")
+    print(f"  ours: {error:.2f} (worst {max(ours)[0]:.2f}) in {seconds:.3f} s, theirs in {reached:.3f} s")
 
 
 if __name__ == "__main__":

@@ -12,14 +12,19 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, config
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from neurodraw.core.engine.simd_math import FUSE, Vector, VectorMath
 
-ROW_BYTES = 64 if binding.get_host_cpu_features().get("avx512f") else 32
+ROW_BYTES = (
+    64
+    if "+avx512f" in (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES)
+    else 32
+)
 I32 = ir.IntType(32)
 
 

@@ -83,7 +83,9 @@ class TorchNetwork:
         return torch.tensor(np.ascontiguousarray(array), dtype=self.dtype, device=self.device)
 
     def indices(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array.astype(np.int64)).to(self.device, non_blocking=True)
+        return torch.from_numpy(array.astype(np.int64)).to(
+            self.device, non_blocking=self.device.type == "cuda"
+        )
 
     def pieces(self, samples: int, numbers_a_sample: int) -> list[slice]:
         size = max(64, self.numbers_at_once // numbers_a_sample)

@@ -14,9 +14,6 @@ from neurodraw.core.training.population import Population
 class Judge:
     """The lowest objective leads."""
 
-    patience = 100
-    """Epochs without progress, at the least, after which a run has converged."""
-
     def __init__(self, population: Population) -> None:
         self.population = population
 
@@ -35,7 +32,6 @@ class EvidenceJudge(Judge):
     """MacKay's evidence framework: each member's weight decay follows its residual and the number of
     parameters that the data determine, and the member that makes the data likeliest leads."""
 
-    patience = 50
     REVIEW_EPOCHS = 10
     CAUTION = 1.5
     """Times MacKay's decay. His is the likeliest for one minimum, and we pick among many."""
@@ -95,8 +91,6 @@ class EvidenceJudge(Judge):
 
 class ValidationJudge(Judge):
     """Early stopping: the result is the state that did best on rows kept out of the fit."""
-
-    patience = 20
 
     def __init__(self, population: Population, validation: Samples) -> None:
         super().__init__(population)

@@ -19,3 +19,12 @@ def accuracy_of(outputs: np.ndarray, targets: np.ndarray) -> float:
     if outputs.shape[1] == 1:
         return float(np.mean((outputs > 0) == (targets > 0.5)))
     return float(np.mean(outputs.argmax(axis=1) == targets.argmax(axis=1)))
+
+
+def error_of_a_constant(targets: np.ndarray, classifies: bool) -> float:
+    """Of the best answer that ignores the inputs."""
+    if not classifies:
+        return float(targets.var(axis=0).mean())
+    shares = targets.mean(axis=0)
+    shares = shares if len(shares) > 1 else np.append(shares, 1 - shares)
+    return float(-shares @ np.log(shares + 1e-300))

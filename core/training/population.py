@@ -42,18 +42,14 @@ class Population:
     _runner: Any
 
     def __init__(self, objective: Objective, starts: np.ndarray, settings: Settings, device: str) -> None:
-        method = method_named(settings.method)
         objective.check_members(starts)
         self.objective, self.settings, self.device = objective, with_defaults(settings), device
         self.epoch = 0
         self.epochs_done = np.zeros(len(starts), int)
         """For each member: fewer than `epoch` once it has finished."""
-        self._loop = import_module(f"neurodraw.core.training.{method.family}_loop")
-        self.options, own_vectors, own_numbers = self._loop.start(objective, self.settings, starts)
-        vectors = [starts, objective.free(len(starts)), objective.graph.is_weight, *own_vectors]
-        numbers = [np.inf, 0, objective.l2, state.RUNNING, 0, *own_numbers]
+        self._loop = import_module(f"neurodraw.core.training.{method_named(settings.method).family}_loop")
         self._starts = np.array(starts, float)
-        self._lay_out(_stacked(vectors, starts.shape), _stacked(numbers, starts.shape[:1]))
+        self.start_again(objective.l2)
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -120,6 +116,15 @@ class Population:
             self._numbers = self._runner.run(self._numbers, span, self.options, self._work)
             self.epochs_done += self._numbers[:, state.EPOCHS_DONE].astype(int)
             self.epoch, self._fresh = span.last, False
+
+    def start_again(self, l2: float) -> None:
+        """Put every member back at its start. The count of epochs goes on."""
+        objective, starts = self.objective, self._starts
+        self.options, own_vectors, own_numbers = self._loop.start(objective, self.settings, starts)
+        vectors = [starts, objective.free(len(starts)), objective.graph.is_weight, *own_vectors]
+        numbers = [np.inf, 0, l2, state.RUNNING, 0, *own_numbers]
+        self.epochs_done[:] = self.epoch
+        self._lay_out(_stacked(vectors, starts.shape), _stacked(numbers, starts.shape[:1]))
 
     def keep(self, members: Any) -> None:
         """Go on with these members only, in this order."""

@@ -14,6 +14,7 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.split import Samples, Split
 from neurodraw.core.training import annealing_loop, state
 from neurodraw.core.training.measures import accuracy_of, error_of
+from neurodraw.core.training.plateau import Plateau
 from neurodraw.core.training.progress import Annealing, Progress, StopReason
 from neurodraw.core.training.settings import Settings, validated
 from neurodraw.core.training.setup import Setup
@@ -22,7 +23,6 @@ from neurodraw.core.training.workload import WORK_A_SECOND, work_an_epoch
 SLICE_SECONDS = 0.04
 WORK_IN_A_SNAPSHOT = 4e6
 """Snapshots before the last measure a large set on as many evenly spaced rows as this allows."""
-ANNEALING_PATIENCE = 8_000
 
 
 class Run:
@@ -40,8 +40,7 @@ class Run:
                 self._longest_slice, 8
             )  # Each slice ends in a pass to measure the error.
         self._checkpoint, self._last_slice, self._shown = 1, 0, 0
-        self._record = (np.inf, 0)
-        """The best score that was a clear step forward, and its epoch."""
+        self._plateau = Plateau(setup, self._asked)
         rows = max(200, int(WORK_IN_A_SNAPSHOT / (setup.graph.forward_work + 100)))
         self._glimpses = [_thinned(samples, rows) for samples in (split.train, split.test)]
         self._seconds = time.perf_counter() - began
@@ -83,27 +82,13 @@ class Run:
             return StopReason.TOLERANCE
         if (population.statuses == state.DIVERGED).all() or np.isinf(population.errors).all():
             return StopReason.DIVERGED
-        stalled = population.epoch > 0 and self._has_stalled()
+        stalled = population.epoch > 0 and self._plateau.is_final()
         if population.finished.all():
             refused = (population.statuses == state.REFUSED).any()
             return StopReason.REFUSALS if refused else StopReason.CONVERGED
         if population.epoch >= self._limit:
             return StopReason.EPOCHS
         return StopReason.CONVERGED if stalled else None
-
-    def _has_stalled(self) -> bool:
-        """No clear step forward in the run's latter half. Textbook methods are left to their plateaus."""
-        setup, epoch = self._setup, self._population.epoch
-        score, family = setup.judge.review(), setup.method.family
-        if score is not None and score < self._record[0] - 1:
-            self._record = score, epoch
-        textbook = setup.method.as_published or (family == "descent" and not setup.plan.is_auto)
-        patience = ANNEALING_PATIENCE if family == "annealing" else setup.judge.patience
-        return (
-            not textbook
-            and self._asked.tolerance != 0
-            and epoch - self._record[1] > max(patience, epoch // 2)
-        )
 
     def _snapshot(self, reason: StopReason | None) -> Progress:
         setup, population, split = self._setup, self._population, self._split

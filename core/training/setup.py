@@ -3,12 +3,14 @@
 import numpy as np
 from msgspec.structs import replace
 
+from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.split import Samples, Split
 from neurodraw.core.training.conditioning import Conditioning
 from neurodraw.core.training.judges import EvidenceJudge, Judge, ValidationJudge
+from neurodraw.core.training.measures import error_of, error_of_a_constant
 from neurodraw.core.training.methods import METHODS
 from neurodraw.core.training.plan import make_plan
 from neurodraw.core.training.population import start_population
@@ -20,10 +22,12 @@ DEFAULT_TOLERANCE = 1e-10
 DEFAULT_TOLERANCE_FOR_CLASSES = 1e-4
 MARGIN_DECAY = 0.01
 """Times the sample count: enough to put the border between separable classes midway."""
+PUZZLE_DECAY = 0.001
+FEW_ROWS = 30
 VALIDATION_SHARE = 0.1
 MOST_VALIDATION_ROWS = 10_000
 LARGEST_IN_FLOAT32 = 1e3
-"""Weights beyond this usually cancel each other, which takes float64."""
+"""Weights or data beyond this usually cancel each other, which takes float64."""
 
 
 class Setup:
@@ -52,7 +56,9 @@ class Setup:
             graph, fitted.inputs, fitted.targets, None, split.classifies, asked.l1 or 0.0, l2
         )
         starts = self._starts(network, fitted, rng)
-        self.population = start_population(objective, starts, self._inner_settings(starts), plan.device)
+        self.population = start_population(
+            objective, starts, self._inner_settings(starts, fitted), plan.device
+        )
         self.judge: Judge
         if plan.guard == "validation":
             self.judge = ValidationJudge(self.population, validation)
@@ -66,6 +72,31 @@ class Setup:
             return 1.0
         return float(self._split.output_scale.max() * self._conditioning.output_spread) ** 2
 
+    def try_without_guard(self) -> bool:
+        """Start again unguarded if the guard found no pattern at all in what may be a puzzle.
+
+        Parity, tight spirals and a dozen points of a wave look like noise to any statistic, yet whoever brings
+        a few rows, or labels, is not asking for a flat line.
+        """
+        population, objective = self.population, self.population.objective
+        targets = objective.targets
+        if type(self.judge) is Judge or self.method.family == "annealing":
+            return False
+        if (
+            len(targets) > FEW_ROWS
+            and not objective.classifies
+            and len(np.unique(targets)) > 2 * targets.shape[1]
+        ):
+            return False
+        answers = outputs(self.graph, self.judge.parameters(), objective.inputs)
+        if error_of(answers, targets, objective.classifies) < 0.97 * error_of_a_constant(
+            targets, objective.classifies
+        ):
+            return False
+        population.start_again(PUZZLE_DECAY / len(targets) if len(targets) > FEW_ROWS else 0.0)
+        self.judge = Judge(population)
+        return True
+
     def to_drawn(self, member: np.ndarray) -> np.ndarray:
         return np.where(self.graph.trainable, self._conditioning.to_drawn(member), self.drawn)
 
@@ -78,18 +109,22 @@ class Setup:
         if count == 1:
             return first[None]
         frozen = np.where(graph.trainable, np.nan, first)
-        steepness = 0.5 if self._split.noisy else 1.0  # Measured data seldom has sharp features.
+        steepness = 0.5 if self.plan.guard == "evidence" else 1.0  # Measured data seldom has sharp features.
         return np.vstack([first, random_starts(graph, fitted.inputs, count - 1, rng, frozen, steepness)])
 
-    def _inner_settings(self, starts: np.ndarray) -> Settings:
+    def _inner_settings(self, starts: np.ndarray, fitted: Samples) -> Settings:
+        tolerance: float | None
         if self._asked.tolerance is not None:
             tolerance = self._asked.tolerance / self.error_unit
+        elif self.plan.guard in ("evidence", "validation"):
+            tolerance = None  # An exact fit of noise must not win the run.
         elif self._split.classifies:
             tolerance = DEFAULT_TOLERANCE_FOR_CLASSES
         else:
             variance = (self._split.train.targets / self._conditioning.output_spread).var(axis=0).mean()
             tolerance = DEFAULT_TOLERANCE * (float(variance) or 1)
         settings = replace(self.plan.settings, tolerance=tolerance)
-        if self._asked.precision is None and np.abs(starts).max() > LARGEST_IN_FLOAT32:
+        largest = max(max(array.max(), -array.min()) for array in (starts, fitted.inputs, fitted.targets))
+        if self._asked.precision is None and largest > LARGEST_IN_FLOAT32:
             return replace(settings, precision="float64")
         return settings

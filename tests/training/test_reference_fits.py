@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from neurodraw.core import PointsTask, dataset, layered, predict, thesis, train
+from neurodraw.core import PointsTask, TableTask, dataset, layered, predict, thesis, train
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -48,3 +48,25 @@ def test_defaults_generalise_better_than_scikit_learn(shared, name, reading, to_
 @pytest.mark.parametrize("activation", ["sigmoid", "tanh", "relu"])
 def test_defaults_separate_the_spirals(activation):
     assert train(layered("2-8-8-1", activation), PointsTask("spirals")).progress.test_accuracy >= 0.98
+
+
+@pytest.mark.parametrize("classify", [False, True])
+def test_a_table_of_parity_is_not_taken_for_noise(classify):
+    bits = np.array([[number >> place & 1 for place in range(4)] for number in range(16)], float)
+    trained = train(
+        layered("4-6-1", "tanh"), dataset(bits, bits.sum(1) % 2, classify=classify), test_fraction=0
+    )
+    assert trained.train_error < 1e-6
+
+
+def test_tight_spirals_are_not_taken_for_noise(shared):
+    task = TableTask(str(shared / "data" / "tables" / "two-spirals.txt"), classify=True)
+    assert train(layered("2-8-8-1", "tanh"), task, test_fraction=0).progress.train_accuracy >= 0.99
+
+
+@pytest.mark.parametrize("signal", [0, 0.5])
+def test_noise_is_not_taken_for_a_pattern(signal):
+    rows = np.random.default_rng(0).normal(size=(1080, 4))
+    inputs, targets = rows[:, :3], rows[:, 3] + signal * rows[:, 0]
+    trained = train(layered("3-20-1", "tanh"), dataset(inputs[:80], targets[:80]), test_fraction=0)
+    assert np.mean((np.ravel(predict(trained.project, inputs[80:])) - targets[80:]) ** 2) < 1.25
