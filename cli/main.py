@@ -32,17 +32,28 @@ class Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        code = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return code
     except InputError as error:
         print(f"neurodraw: {error}", file=sys.stderr)
         return 1 if isinstance(error, NotComputableError) else 2
     except KeyboardInterrupt:
         print("neurodraw: interrupted", file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python's own flush at exit must not fail too.
+    except MemoryError:
+        print("neurodraw: There is not enough memory for this.", file=sys.stderr)
+        return 2
+    except OSError as error:
+        # Most likely from standard output, so Python's own flush at exit must not fail as well.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if isinstance(error, BrokenPipeError):
+            return 0  # The reader, such as `head`, has had enough.
+        print(
+            f"neurodraw: {error.filename or 'Cannot write the result'}: {error.strerror or error}.",
+            file=sys.stderr,
+        )
+        return 2
 
 
 def _dispatch(words: list[str]) -> int:

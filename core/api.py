@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from neurodraw.core.network.check import require_computable
 from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.model import FormulaTask, Task
+from neurodraw.core.tasks.model import FormulaTask, TableTask, Task
 from neurodraw.core.tasks.prepare import prepare
 from neurodraw.core.training.progress import Progress, StopReason
 from neurodraw.core.training.settings import changed
@@ -40,12 +41,12 @@ class Trained:
 
 def train(
     subject: Project | Network,
-    task: Task | Dataset | str | None = None,
+    task: Task | Dataset | str | Any = None,
     *,
     on_progress: Callable[[Progress], object] | None = None,
     **settings: Any,
 ) -> Trained:
-    """Train on `task`, or on the project's own. A string is a formula on [0, 1].
+    """Train on `task`, or on the project's own. A string is a formula on [0, 1], and a Path a table.
 
     `settings` are fields of Settings, laid over the project's. Training goes on from the weights that the
     network has. If `on_progress` returns True, the run stops there and keeps what it has learnt.
@@ -56,6 +57,10 @@ def train(
     given = FormulaTask(task) if isinstance(task, str) else project.task if task is None else task
     if given is None:
         raise InputError(tr("There is no task: give a formula or a table to learn."))
+    if not isinstance(given, Task | Dataset):
+        from neurodraw.core.tasks.tables.frames import dataset  # Polars is slow to import.
+
+        given = TableTask(str(given.absolute())) if isinstance(given, Path) else dataset(given)
     prepared = prepare(project.network, given, chosen.test_fraction, chosen.seed, project.encoding)
 
     from neurodraw.core.training.run import Run  # Bad input is refused before numba has to load.

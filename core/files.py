@@ -65,6 +65,15 @@ def _check_replaceable(target: Path) -> None:
         raise OSError(tr("the file is read-only"))
 
 
+def require_distinct(output: StrPath, *sources: StrPath | None) -> None:
+    """A slip of the hand must not replace what the result is made from."""
+    for source in sources:
+        with suppress(OSError):
+            if source is not None and Path(output).samefile(source):
+                message = tr("{path} is also an input, and would be lost. Name another file to write.")
+                raise InputError(message.format(path=output))
+
+
 def require_writable(path: StrPath) -> None:
     """Find out before long work, and not after it, that its result has nowhere to go."""
     with suppress(_Rehearsal), replacing(path):

@@ -11,6 +11,9 @@ from neurodraw.core.engine.passes import backward, forward, sweep
 from neurodraw.core.engine.threads import run_on_all_cores, share_out
 from neurodraw.core.engine.tiles import Work, delta_slot, put, samples_in_a_tile, stage_column
 
+FEW_SAMPLES = 200
+"""Too few to repay the search for bundles."""
+
 
 def outputs(
     graph: Graph, parameters: np.ndarray, inputs: np.ndarray, device: str, precision: str
@@ -54,7 +57,9 @@ def _work_on(graph: Graph, inputs: np.ndarray, precision: str) -> Work:
     """For inputs alone, read where they lie."""
     table = np.require(inputs, precision, ["C", "W"]).ravel()
     samples = (table, graph.input_count, 1, len(inputs), table[:0], False, True)
-    return Work._make((*graph_fields(graph, True), *samples, *scratch_fields(graph, precision, DEPTH)))
+    return Work._make(
+        (*graph_fields(graph, len(inputs) > FEW_SAMPLES), *samples, *scratch_fields(graph, precision, DEPTH))
+    )
 
 
 @inlined

@@ -6,6 +6,7 @@ number takes the lanes' own precision. Arrays are addressed flat, in rows, with 
 """
 
 import inspect
+import math
 import operator
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -48,9 +49,9 @@ def lane_count(dtype: Any) -> int:
 
 def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
     """Zeros that start on a cache line; a row that straddles two loads at half the speed."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.zeros(size + 64, np.uint8)
-    start = -memory.ctypes.data % 64
+    start = -memory.__array_interface__["data"][0] % 64
     return memory[start : start + size].view(dtype).reshape(shape)
 
 

@@ -11,7 +11,7 @@ RATE_CUTS = 3
 
 
 class Plateau:
-    """Textbook methods are left to their plateaus, which are worth seeing. `auto` first tries smaller rates."""
+    """Textbook methods are left to their plateaus, which are worth seeing. `auto` tries smaller rates."""
 
     def __init__(self, setup: Setup, asked: Settings) -> None:
         self._setup, family = setup, setup.method.family

@@ -75,8 +75,8 @@ class Setup:
     def try_without_guard(self) -> bool:
         """Start again unguarded if the guard found no pattern at all in what may be a puzzle.
 
-        Parity, tight spirals and a dozen points of a wave look like noise to any statistic, yet whoever brings
-        a few rows, or labels, is not asking for a flat line.
+        Parity, tight spirals and a dozen points of a wave look like noise to any statistic, yet whoever
+        brings a few rows, or labels, is not asking for a flat line.
         """
         population, objective = self.population, self.population.objective
         targets = objective.targets

@@ -1,5 +1,8 @@
 import json
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -87,3 +90,18 @@ def test_ctrl_c_saves_what_was_learnt(command, n34, tmp_path, monkeypatch):
     code, out, _ = command("train", n34, "--target", "sin(9x)", "-o", tmp_path / "out.json", "--json")
     assert (code, json.loads(out)["stop_reason"]) == (130, "stopped")
     assert load(tmp_path / "out.json").network.has_weights
+
+
+def test_the_table_is_never_the_output(command, n34, tmp_path):
+    table = tmp_path / "table.csv"
+    table.write_text("x,y\n1,2\n2,4\n")
+    code, _, err = command("train", n34, "--data", table, "-o", table)
+    assert (code, table.read_text()) == (2, "x,y\n1,2\n2,4\n") and "also an input" in err
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_behind_standard_output_is_one_line(n34):
+    with Path("/dev/full").open("w") as full:
+        program = Path(sys.executable).with_name("neurodraw")
+        done = subprocess.run([program, "check", n34], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and done.stderr.count("\n") == 1 and "space" in done.stderr
