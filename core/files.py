@@ -70,7 +70,7 @@ def require_distinct(output: StrPath, *sources: StrPath | None) -> None:
     for source in sources:
         with suppress(OSError):
             if source is not None and Path(output).samefile(source):
-                message = tr("{path} is also an input, and would be lost. Name another file to write.")
+                message = tr("{path} is being read, so the result needs another name.")
                 raise InputError(message.format(path=output))
 
 

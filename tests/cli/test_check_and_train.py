@@ -96,7 +96,7 @@ def test_the_table_is_never_the_output(command, n34, tmp_path):
     table = tmp_path / "table.csv"
     table.write_text("x,y\n1,2\n2,4\n")
     code, _, err = command("train", n34, "--data", table, "-o", table)
-    assert (code, table.read_text()) == (2, "x,y\n1,2\n2,4\n") and "also an input" in err
+    assert (code, table.read_text()) == (2, "x,y\n1,2\n2,4\n") and "another name" in err
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
