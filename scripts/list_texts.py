@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+QT_TEXTS = [("QFileDialog", "&Look in:"), ("QFileDialog", "Files of &type:"), ("QPlatformTheme", "Discard")]
+"""Qt's own, which its Russian lacks or words badly. Our catalogue is asked before Qt's."""
 
 
 def texts() -> Iterator[str]:
@@ -24,5 +26,5 @@ def texts() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    for text in texts():
-        print(f'QT_TRANSLATE_NOOP("neurodraw", {json.dumps(text, ensure_ascii=False)})')
+    for context, text in [*(("neurodraw", text) for text in texts()), *QT_TEXTS]:
+        print(f'QT_TRANSLATE_NOOP("{context}", {json.dumps(text, ensure_ascii=False)})')

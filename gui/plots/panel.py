@@ -138,6 +138,7 @@ class PlotsPanel(QWidget):
             widget.setSizePolicy(widget.sizePolicy().Policy.Ignored, widget.sizePolicy().Policy.Ignored)
         session.progressed.connect(self._show_figures)
         session.state_changed.connect(self._show_figures)
+        session.preview.probe_changed.connect(self._show_figures)
         session.noticed.connect(self._show_notice)
         self._show_figures()
         self._show_notice()
@@ -149,8 +150,8 @@ class PlotsPanel(QWidget):
             figures.append(tr("train {error}").format(error=figure(progress.train_error)))
         if progress and progress.test_error is not None:
             figures.append(tr("test {error}").format(error=figure(progress.test_error)))
-        idle = not self._session.histories and not self._session.busy
-        self.figures.setText(tr("Press Space to train") if idle else "  ·  ".join(figures))
+        ready = not (self._session.histories or self._session.busy or self._session.obstacle)
+        self.figures.setText(tr("Press Space to train") if ready else "  ·  ".join(figures))
         self._clear.setVisible(bool(self._session.earlier))
         state = progress.annealing if progress and len(self._session.histories) == 1 else None
         self.annealing.setVisible(state is not None)

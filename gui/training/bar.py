@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from neurodraw.core.messages import tr
 from neurodraw.core.training.methods import METHODS
+from neurodraw.gui.actions import action
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.playback import SPEEDS
 from neurodraw.gui.training.race import RaceForm
@@ -91,15 +92,9 @@ class TrainingBar(QWidget):
         self._refresh()
 
     def _action(self, text: str, icon: str, run: Callable[[], None], *keys: str) -> QAction:
-        action = QAction(theme.icon(icon), text, self)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        if keys:
-            action.setToolTip(
-                f"{text} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
-            )
-        action.triggered.connect(run)
-        self.addAction(action)
-        return action
+        made = action(self, text, run, *keys, icon=icon)
+        self.addAction(made)
+        return made
 
     def _choice(self, tip: str, chosen: Callable[[int], None]) -> QComboBox:
         box = QComboBox()

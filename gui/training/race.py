@@ -1,7 +1,7 @@
 """Choosing who races, and by what."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
@@ -37,6 +37,13 @@ class RaceForm(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+        self.start.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.start.click()
+        else:
+            super().keyPressEvent(event)
 
     def _chosen(self) -> list[str]:
         return [name for name, box in self.boxes.items() if box.isChecked()]

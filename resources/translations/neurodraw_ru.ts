@@ -2,6 +2,24 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="ru_RU" sourcelanguage="en">
 <context>
+    <name>QFileDialog</name>
+    <message>
+        <source>&amp;Look in:</source>
+        <translation>&amp;Папка:</translation>
+    </message>
+    <message>
+        <source>Files of &amp;type:</source>
+        <translation>&amp;Тип файлов:</translation>
+    </message>
+</context>
+<context>
+    <name>QPlatformTheme</name>
+    <message>
+        <source>Discard</source>
+        <translation>Не сохранять</translation>
+    </message>
+</context>
+<context>
     <name>neurodraw</name>
     <message>
         <source>There is no task: give a formula or a table to learn.</source>
@@ -109,11 +127,11 @@
     </message>
     <message>
         <source>Codebooks (best)</source>
-        <translation>Кодовые книги</translation>
+        <translation>Кодовые книги (лучший)</translation>
     </message>
     <message>
         <source>Not a Boltzmann machine: a patch is predicted from its neighbours, and its bits pick corrections from learnt codebooks.</source>
-        <translation>Лучший метод, и не машина Больцмана: фрагмент предсказывается по соседям, а его биты выбирают поправки из обученных кодовых книг.</translation>
+        <translation>Не машина Больцмана: фрагмент предсказывается по соседям, а его биты выбирают поправки из обученных кодовых книг.</translation>
     </message>
     <message>
         <source>Annealing</source>
@@ -190,6 +208,10 @@
     <message>
         <source>The precision must be float64 or float32.</source>
         <translation>Точность должна быть float64 или float32.</translation>
+    </message>
+    <message>
+        <source>Pictures are made by the window and by the command neurodraw export.</source>
+        <translation>Рисунки создаются в окне и командой neurodraw export.</translation>
     </message>
     <message>
         <source>The name “{name}” must end in .onnx, .py, .c or .tex, or for a picture .svg, .png or .pdf.</source>
@@ -912,6 +934,10 @@
         <translation>Имён в строке {row} — {names}, а ячеек в строках под ней — {cells}. Исправьте заголовок или прочитайте таблицу без него (--no-header).</translation>
     </message>
     <message>
+        <source>A row such as 1,5 may be one number or two. Choose the decimal mark.</source>
+        <translation>Строка вида 1,5 может быть одним числом или двумя. Выберите десятичный знак.</translation>
+    </message>
+    <message>
         <source>The table lacks columns that the network needs: {missing}. It has: {names}.</source>
         <translation>В таблице нет нужных сети столбцов: {missing}. В ней есть: {names}.</translation>
     </message>
@@ -982,6 +1008,10 @@
     <message>
         <source>The workbook has no sheet “{name}”. It has: {names}.</source>
         <translation>В книге нет листа «{name}». В ней есть: {names}.</translation>
+    </message>
+    <message>
+        <source>log and round take one value. Write a fraction there with a point: 0.5.</source>
+        <translation>У log и round один аргумент. Дроби в нём пишите с точкой: 0.5.</translation>
     </message>
     <message>
         <source>A formula cannot hold the sign “{sign}”.</source>
@@ -1329,7 +1359,7 @@
     </message>
     <message>
         <source>Hidden neurons</source>
-        <translation>Скрытых нейронов</translation>
+        <translation>Скрытых</translation>
     </message>
     <message>
         <source>Parameters: {count:,}. This replaces the drawing; Undo brings it back.</source>
@@ -1553,7 +1583,7 @@
     </message>
     <message>
         <source>Patch side</source>
-        <translation>Сторона фрагмента</translation>
+        <translation>Сторона, пикс.</translation>
     </message>
     <message>
         <source>Cascade</source>
@@ -2209,7 +2239,7 @@ Predict: {outputs}</source>
     </message>
     <message>
         <source>test accuracy {share:.1%}</source>
-        <translation>на тесте верно {share:.1%}</translation>
+        <translation>на тесте {share:.1%}</translation>
     </message>
     <message>
         <source>accuracy {share:.1%}</source>
@@ -2347,7 +2377,7 @@ current {current}  ·  best {best}</source>
     </message>
     <message>
         <source>any</source>
-        <translation>любое</translation>
+        <translation>без предела</translation>
     </message>
     <message>
         <source>Hidden layers</source>
@@ -2481,7 +2511,8 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     </message>
     <message>
         <source>error {error} · synapses {synapses}</source>
-        <translation>ошибка {error} · синапсов {synapses}</translation>
+        <translation>ошибка {error}
+синапсов {synapses}</translation>
     </message>
     <message>
         <source>parameters</source>

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtCore import QTranslator
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialogButtonBox, QLabel, QTabBar, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLabel, QMessageBox, QTabBar, QWidget
 
 from neurodraw.gui import language
 from neurodraw.gui.theme import RESOURCES
@@ -23,10 +23,10 @@ def code(request):
 
 
 def catalogue(code):
-    messages = ElementTree.parse(language.TRANSLATIONS / f"neurodraw_{code}.ts").iter("message")
+    tree = ElementTree.parse(language.TRANSLATIONS / f"neurodraw_{code}.ts")
     return {
         message.findtext("source"): message.findtext("translation")
-        for message in messages
+        for message in tree.iterfind("context[name='neurodraw']/message")
         if message.findtext("translation") and "type" not in message.find("translation").attrib
     }
 
@@ -96,7 +96,15 @@ def test_a_window_in_russian_shows_russian(russian, window):
     assert shown & english <= {"auto", "Export"}  # A device's name, and an action that pyqtgraph hides.
     assert window.windowTitle().startswith("N34: слияние")
 
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, window)
-    assert buttons.buttons()[0].text().replace("&", "") == "Отмена"
     mnemonics = [QKeySequence.mnemonic(entry.text()).toString() for entry in window.menus.actions()]
     assert all(mnemonics) and len(set(mnemonics)) == len(mnemonics)
+
+
+def test_the_dialogs_of_qt_are_russian_too(russian, qtbot):
+    question, files = QMessageBox(), QFileDialog(options=QFileDialog.Option.DontUseNativeDialog)
+    qtbot.addWidget(question)
+    qtbot.addWidget(files)
+    buttons = map(question.addButton, (QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Cancel))
+    assert [button.text().replace("&", "") for button in buttons] == ["Не сохранять", "Отмена"]
+    labels = [label.text() for label in files.findChildren(QLabel)]
+    assert labels and not re.search("[A-Za-z]", "".join(labels))

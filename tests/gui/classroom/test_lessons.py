@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from neurodraw.core.network import editing
 from neurodraw.core.network.check import subnetwork
@@ -69,11 +70,11 @@ def test_backpropagation_by_hand(window, lesson, train):
     assert train().train_error < 0.05
 
 
-def test_a_local_minimum(window, session, lesson, train, wait):
+def test_a_local_minimum(window, session, lesson, train, wait, qtbot):
     document = lesson(4)
     assert train().train_error == pytest.approx(0.5, abs=0.05)
     assert abs(document.network.parameters[1]) < 0.3
-    window.design.training_bar.race.start.click()
+    qtbot.keyClick(window.design.training_bar.race.start, Qt.Key_Return)
     wait(lambda: not session.busy)
     errors = {history.method: history.points[-1].train_error for history in session.histories}
     assert errors["anneal"] < 1e-6 < 0.45 < errors["sgd"]
