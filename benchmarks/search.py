@@ -66,21 +66,21 @@ def scale(device):
 
 @part
 def elimination(device):
-    """The true leaders are those of the same search with the full effort for every architecture."""
+    """The true leaders are those of the same search with the full effort for every architecture. That
+    search under another seed shows how much of any difference is luck."""
     for formula, hidden, effort in ELIMINATION_CASES:
-        (quick, ours), (slow, truth) = (
-            timed(formula, hidden, device=device, eliminate=eliminate, **effort)
-            for eliminate in (True, False)
-        )
-        same = [ours[ours.place_of(entry.architecture)] for entry in truth[:LEADERS]]
-        ratios = ours.errors[:LEADERS] / truth.errors[:LEADERS]
-        print(
-            f"{formula}, p = {hidden} {effort or ''}: {quick:.0f} s against {slow:.0f} s. Of the true top "
-            f"{LEADERS}, {sum(entry.finalist for entry in same)} were finalists, at ranks "
-            f"{[entry.rank for entry in same]}. Our top {LEADERS}'s errors are "
-            f"{np.exp(np.log(ratios).mean()):.2f}× theirs",
-            flush=True,
-        )
+        seconds, truth = timed(formula, hidden, device=device, eliminate=False, **effort)
+        print(f"{formula}, p = {hidden} {effort or ''}; no elimination: {seconds:.0f} s")
+        for change in [{}] if effort else [{}, {"eliminate": False, "seed": 1}]:
+            seconds, ours = timed(formula, hidden, device=device, **effort, **change)
+            same = [ours[ours.place_of(entry.architecture)] for entry in truth[:LEADERS]]
+            ratio = np.exp(np.log(ours.errors[:LEADERS] / truth.errors[:LEADERS]).mean())
+            print(
+                f"  {change or 'by default'}: {seconds:.0f} s. Of the true top {LEADERS}, "
+                f"{sum(entry.finalist for entry in same)} are finalists, at ranks {[e.rank for e in same]}. "
+                f"The top {LEADERS}'s errors are {ratio:.2f}× theirs",
+                flush=True,
+            )
 
 
 @part

@@ -5,13 +5,14 @@ import re
 import sys
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from neurodraw.cli.interrupts import INTERRUPTED, stop_requests
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
 from neurodraw.cli.task_options import add_task_options, task_from
 from neurodraw.cli.training_options import add_training_options, count, number, settings_from
-from neurodraw.core.files import require_writable
+from neurodraw.core.files import require_distinct, require_writable
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import ACTIVATIONS, DEFAULT_ACTIVATION
 from neurodraw.core.project import Project, load, save
@@ -19,7 +20,7 @@ from neurodraw.core.search.enumeration import TooManyError, count_architectures
 from neurodraw.core.search.families import Family, polynomials, read_range, read_ranges
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import RULES, Space
-from neurodraw.core.tasks.model import Task
+from neurodraw.core.tasks.model import TableTask, Task
 from neurodraw.core.tasks.prepare import ports
 from neurodraw.core.training.settings import Settings
 
@@ -171,7 +172,11 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
 
     if arguments.output:
         reports.require_known_suffix(arguments.output)
+    outputs = [path for path in (arguments.output, arguments.winner, arguments.progress) if path]
+    if len({Path(path).resolve() for path in outputs}) < len(outputs):
+        raise InputError(tr("--output, --winner and --progress each need a file of their own."))
     for path in filter(None, (arguments.output, arguments.winner)):
+        require_distinct(path, arguments.start, target.path if isinstance(target, TableTask) else None)
         require_writable(path)
     plan = Plan(target, space, settings, options)
     if plan.count:

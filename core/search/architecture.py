@@ -56,7 +56,8 @@ class Architecture(NamedTuple):
     def shape(self) -> str:
         """The layers' sizes, such as 1-2-1-1."""
         layers = self.layers
-        return "-".join(str(layers.count(layer)) for layer in range(layers[-1] + 1))
+        sizes = [str(layers.count(layer)) for layer in range(layers[-1] + 1)]
+        return "-".join(sizes if len(sizes) <= 9 else [*sizes[:4], "...", *sizes[-3:]])
 
     def network(self) -> Network:
         return from_edges(self.inputs, self.activations, self.outputs, self.edges)

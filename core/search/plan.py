@@ -7,6 +7,7 @@ from importlib.metadata import version
 from itertools import islice
 
 import numpy as np
+from msgspec import structs
 
 from neurodraw.core.engine.devices import choose_device
 from neurodraw.core.engine.graph import flatten
@@ -29,7 +30,7 @@ from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import Task
 from neurodraw.core.training.methods import method_named
-from neurodraw.core.training.settings import Settings, changed, validated
+from neurodraw.core.training.settings import Settings, validated
 
 MAX_ON_A_FAMILY = 10_000
 MAX_STARTS = 1024
@@ -149,16 +150,16 @@ class Plan:
                 "A step neuron has no gradient, so {method} cannot train it. Use annealing, or auto."
             )
             raise InputError(message.format(method=method))
-        settings = changed(asked, method=method, precision=asked.precision or "float64")
+        settings = structs.replace(asked, method=method, precision=asked.precision or "float64")
         if asked.tolerance is None:
-            settings = changed(settings, tolerance=min(problem.floor(self.functions) / 100, 1e30))
+            settings = structs.replace(settings, tolerance=problem.floor(self.functions) / 100)
         if (
             (problem.noisy or problem.classifies)
             and (asked.l1, asked.l2) == (None, None)
             and not as_in_thesis
         ):
             decay = DECAY if problem.noisy else DECAY / 100  # Enough to keep separated classes finite.
-            settings = changed(settings, l2=decay / len(problem.training.inputs))
+            settings = structs.replace(settings, l2=decay / len(problem.training.inputs))
         return settings
 
     def _placed(self, trainer: Trainer) -> Trainer:
@@ -172,7 +173,9 @@ class Plan:
             chosen = choose_device(
                 device, min(starts, STARTS_IN_A_PADDED_BATCH) * an_epoch, needs_float64=True
             )
-        settings = changed(trainer.settings, precision="float32") if chosen == "mps" else trainer.settings
+        settings = (
+            structs.replace(trainer.settings, precision="float32") if chosen == "mps" else trainer.settings
+        )
         return replace(trainer, settings=settings, device=chosen)
 
     @cached_property

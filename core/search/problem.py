@@ -114,7 +114,7 @@ def pose(
     def rule(count: int) -> Points:
         nodes = _gauss_rule(count, prepared.feature_ranges[0])
         variables = {prepared.feature_names[0]: nodes.inputs[:, 0]}
-        values = np.column_stack([formula.evaluate(variables) for formula in targets_of(target)])
+        values = np.column_stack([formula.evaluate(variables) for formula in targets_of(target, neurons)])
         if not (defined := np.isfinite(values).all(axis=1)).all():
             message = tr("{formula} is undefined at {place:.6g}. Change the formula or the domain.")
             raise InputError(

@@ -15,6 +15,7 @@ ROUNDS: tuple[Effort, ...] = (
 )
 """Later rounds cull later: the deepest valleys are often the slowest to show it."""
 PLAYOFF: Effort = ((128, 150), (32, 400), (8, 2000))
+IN_A_PLAYOFF = 32
 MOST_PLAYOFFS = 6
 TOP = 10
 """Playoffs go on while any of this many leaders still halves its error."""
@@ -23,7 +24,7 @@ HOSTS = 24
 HOPS = 3
 CLEAR_GAIN = 2.0
 SHARE_GOING_ON = 0.25
-FEWEST = (0, 128, 64, 32)
+FEWEST = (0, 256, 128, 64)
 """The least field of each round, if there are that many."""
 SHORTLIST = 128
 """How many of the structures that annealing has tried go on to the rounds."""
@@ -37,7 +38,7 @@ def field_sizes(count: int, eliminate: bool) -> list[int]:
 
 def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
     sizes = field_sizes(count, eliminate)
-    rounds = [*zip(sizes, ROUNDS, strict=True), *[(sizes[-1], PLAYOFF)] * (MOST_PLAYOFFS // 2)]
+    rounds = [*zip(sizes, ROUNDS, strict=True), *[(min(count, IN_A_PLAYOFF), PLAYOFF)] * (MOST_PLAYOFFS // 2)]
     visits = steps_of(scaled(VISIT)) * min(count, 8 * HOSTS)
     return sum((size + 1) * steps_of(scaled(effort)) + visits for size, effort in rounds)
 
@@ -52,7 +53,7 @@ def compete(board: Board, eliminate: bool) -> Steps[None]:
 
     board.stage = tr("Settling close contests")
     for _ in range(MOST_PLAYOFFS):
-        rows = board.with_comparison(board.leaders(min(sizes[-1], 2 * FEWEST[-1])))
+        rows = board.with_comparison(board.leaders(IN_A_PLAYOFF))
         before = board.errors[:, 0].copy()
         yield from _round(board, rows, PLAYOFF)
         board.finalist[rows] = True

@@ -40,6 +40,12 @@ def test_results_are_printed_and_saved(command, tmp_path):
     assert winner.title == "N21" and winner.network.has_weights and winner.task == FormulaTask("sin(6x)")
 
 
+def test_results_never_replace_the_table(command, tmp_path):
+    (table := tmp_path / "t.csv").write_text("a,y\n1,2\n2,4\n")
+    code, _, err = command("search", "--hidden", 1, "--data", table, "-o", table)
+    assert code == 2 and "another name" in err and table.read_text() == "a,y\n1,2\n2,4\n"
+
+
 def test_a_typed_family_with_ranges(command, tmp_path):
     family = ["--family", "a*x^2", "--ranges", "A = 0..3", "--domain", -1, 1]
     code, out, _ = command("search", "--hidden", 0, *family, *QUICK, "--json", "-o", tmp_path / "r.json")
@@ -73,6 +79,7 @@ def test_a_typed_family_with_ranges(command, tmp_path):
         ("--hidden 2 --target x --workers 0", "workers"),
         ("--hidden 2 --target x --restarts 99999", "restarts"),
         ("--hidden 2 --target x --seconds 5", "--anneal"),
+        ("--hidden 2 --target x -o a.json --winner ./a.json", "of their own"),
         ("--hidden 2 --target x -o results.txt", ".csv or .json"),
         ("--hidden 2 --target x -o missing/results.csv", "Cannot write"),
         ("--hidden 2 --target x --progress missing/progress", "progress file"),

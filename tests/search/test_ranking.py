@@ -149,6 +149,11 @@ def test_the_thesis_procedure_shares_one_polynomial_and_does_not_converge():
         assert 1e-7 < entry.error == pytest.approx(np.mean(misses**2))
 
 
+def test_the_rate_reaches_the_trainer_and_divergence_leaves_finite_errors():
+    usual, wild = (find_architecture("x^2", 2, as_in_thesis=True, rate=rate).ranking for rate in (0.1, 1e9))
+    assert usual[0].error < 1e-3 < wild[0].error and np.isfinite(wild.errors).all()
+
+
 def test_a_padded_batch_finds_the_same_errors(device):
     def errors(device):
         ranking = find_architecture("sin(5x)", Space((0, 1), "free"), device=device, **QUICK).ranking
