@@ -94,15 +94,19 @@ def verdict(standings: Standings) -> str:
 
 
 def caveats(standings: Standings) -> list[str]:
-    problem, notes = standings.ranking.problem, []
+    ranking, problem, notes = standings.ranking, standings.ranking.problem, []
     if not standings.exhaustive:
         message = tr("Not exhaustive. Structures tried by annealing: {count:,}.")
         notes.append(message.format(count=standings.count))
+    if ranking.winner and ranking.winner_place:
+        notes.append(
+            tr("{name} wins as the smallest of those tied for first.").format(name=ranking.winner.name)
+        )
     if problem.family and not problem.validation:
         notes.append(tr("A worst case is an estimate: a harder function or a better fit may exist."))
-    if standings.complete and not standings.ranking.settled:
+    if standings.complete and not ranking.settled:
         notes.append(tr("The leaders were still improving, so more effort may change their order."))
-    if standings.ranking.as_in_thesis:
+    if ranking.as_in_thesis:
         notes.append(tr("Each network was trained once, so luck has a large part in this ranking."))
     elif problem.validation:
         notes.append(tr("Ranked on validation rows; the test rows had no part in it."))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPixmap, QPixmapCa
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStyledItemDelegate, QTableView
 
 from neurodraw.core.messages import tr
+from neurodraw.core.network.activations import DEFAULT_ACTIVATION
 from neurodraw.core.search.architecture import Architecture
 from neurodraw.gui.canvas.painting import paint_network
 from neurodraw.gui.theme import theme
@@ -105,7 +106,9 @@ class _Model(QAbstractTableModel):
             return f"{entry.rank}{'=' * ranking.is_shared(entry.rank or 0)}"
         if column == NAME:
             kinds = entry.architecture.activations
-            return f"{entry.name}\n{' '.join(kinds)}" if len(set(kinds)) > 1 else entry.name
+            if set(kinds) <= {DEFAULT_ACTIVATION} or kinds[0] in entry.name:
+                return entry.name
+            return f"{entry.name}\n{' '.join(kinds if len(set(kinds)) > 1 else kinds[:1])}"
         if column == SIZE:
             return str(entry.architecture.parameter_count)
         if column == SECOND_ERROR:

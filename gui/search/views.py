@@ -118,6 +118,7 @@ class FrontPlot(Plot):
 
     def show_ranking(self, ranking: "Ranking") -> None:
         errors = np.maximum(ranking.errors, LEAST_SHOWN)
+        self.plotItem.setLogMode(False, bool(errors[-1] > 10 * errors[0]))
         # Of dots that would cover each other, the best stands for all.
         heights = np.log(errors)
         cells = np.round((heights - heights[0]) / (np.ptp(heights) or 1) * 40) * 10_000 + ranking.sizes
