@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from neurodraw.core.fileformat.keys import File, read_keys
+from neurodraw.core.fileformat.remarks import Remarks, remarks_in, with_remarks
 from neurodraw.core.fileformat.text import format_json, parse_json
 from neurodraw.core.fileformat.validation import validated_network
 from neurodraw.core.files import StrPath, read_bytes, write_bytes
@@ -30,6 +31,12 @@ class Project(Struct, frozen=True):
     title: str | None = None
     notes: dict[str, str] | None = None
     """A lesson's text in Markdown, by language code."""
+    remarks: Remarks | None = None
+    """The file's `comment` and `_…` keys, kept to be written back."""
+
+
+def as_project(subject: Project | Network) -> Project:
+    return Project(subject) if isinstance(subject, Network) else subject
 
 
 def to_object(project: Project) -> dict[str, Any]:
@@ -45,7 +52,7 @@ def to_object(project: Project) -> dict[str, Any]:
         encoding=project.encoding,
         notes=project.notes,
     )
-    return dict(msgspec.to_builtins(file, enc_hook=_plain_value))
+    return with_remarks(msgspec.to_builtins(file, enc_hook=_plain_value), project.remarks)
 
 
 def _plain_value(value: Any) -> Any:
@@ -56,7 +63,8 @@ def _plain_value(value: Any) -> Any:
 def from_object(content: Any) -> Project:
     file = read_keys(content)
     network = validated_network(file)
-    return Project(network, file.task, file.settings or Settings(), file.encoding, file.title, file.notes)
+    settings, remarks = file.settings or Settings(), remarks_in(content, network)
+    return Project(network, file.task, settings, file.encoding, file.title, file.notes, remarks)
 
 
 def load(path: StrPath) -> Project:
@@ -72,7 +80,8 @@ def load(path: StrPath) -> Project:
     return project
 
 
-def save(project: Project, path: StrPath) -> None:
+def save(subject: Project | Network, path: StrPath) -> None:
+    project = as_project(subject)
     if isinstance(task := project.task, TableTask) and task.path:
         project = replace(
             project, task=replace(task, path=_path_from(Path(path).resolve().parent, task.path))

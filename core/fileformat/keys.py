@@ -16,8 +16,8 @@ from neurodraw.core.training.settings import Settings
 
 FORMAT = "neurodraw"
 VERSION = 1
-# Keys for people and their editors, which are passed over.
-IGNORED_KEYS = r"^(\$schema|comment|_.*)$"
+# Keys for people and their editors.
+REMARK_KEYS = r"^(\$schema|comment|_.*)$"
 
 
 class File(Struct, omit_defaults=True, kw_only=True):
@@ -131,7 +131,7 @@ def _tidy_keys(content: dict[Any, Any], kind: inspect.StructType, where: str) ->
             raise InputError(tr("The key “{key}” is given twice.").format(key=place))
         if key in fields:
             tidied[key] = _tidy(value, fields[key], place)
-        elif not re.match(IGNORED_KEYS, key):
+        elif not re.match(REMARK_KEYS, key):
             close = difflib.get_close_matches(key[:50], fields, 1)
             message = (
                 tr("The key “{key}” is unknown. Did you mean “{known}”?")

@@ -5,14 +5,14 @@ from typing import Any
 
 import msgspec
 
-from neurodraw.core.fileformat.keys import IGNORED_KEYS, File
+from neurodraw.core.fileformat.keys import REMARK_KEYS, File
 from neurodraw.core.network.activations import ACTIVATIONS
 
 
 def schema() -> dict[str, Any]:
     content = msgspec.json.schema(File)
     for definition in content["$defs"].values():
-        definition |= {"additionalProperties": False, "patternProperties": {IGNORED_KEYS: {}}}
+        definition |= {"additionalProperties": False, "patternProperties": {REMARK_KEYS: {}}}
     content["$defs"]["Neuron"]["properties"]["activation"] = {"enum": [*ACTIVATIONS, None], "default": None}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **content}
 

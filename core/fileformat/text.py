@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from typing import Any
 
+import msgspec
+
 from neurodraw.core.messages import InputError, tr
 
 LINE_WIDTH = 110
@@ -12,7 +14,6 @@ LINE_WIDTH = 110
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
-_compact = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def parse_json(content: bytes) -> Any:
@@ -52,8 +53,12 @@ def _without_extras(text: str) -> str:
     return text
 
 
+def _compact(content: Any) -> str:
+    return msgspec.json.format(msgspec.json.encode(content), indent=0).decode()
+
+
 def format_json(content: Any, indent: str = "") -> str:
-    """Python writes each float with the shortest digits that read back as the same bits."""
+    """Each float is written with the shortest digits that read back as the same bits."""
     inner = indent + "  "
     if isinstance(content, list | tuple) and content and isinstance(content[0], dict | list | tuple):
         if isinstance(content[0], dict) or len(content) > 4:

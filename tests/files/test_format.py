@@ -73,7 +73,13 @@ def test_version_1_opens_predicts_and_is_written_back_the_same(tmp_path):
     ],
 )
 def test_typed_by_hand(old, new):
-    assert read(SMALL.replace(old, new)) == read(SMALL)
+    assert read(SMALL.replace(old, new)).network == read(SMALL).network
+
+
+def test_remarks_are_written_back(tmp_path):
+    text = SMALL.replace('"version"', '"_by": ["me"], "version"').replace('"bias"', '"Comment": "a", "bias"')
+    save(read(text := text.replace('"weight"', '"_was": 3, "weight"')), tmp_path / "n.json")
+    assert json.loads((tmp_path / "n.json").read_bytes()) == json.loads(text)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -101,6 +107,7 @@ def test_saved_by_notepad(encoding):
         ('"output"', '"output", "activation": "tanh"', "cannot have an activation"),
         ('"input"', '"input", "position": [1e300, 0]', "position"),
         ('"input"', '"input", "label": "\\ud800"', "Unicode|surrogate"),
+        ('"input"', '"input", "comment": "\\ud800"', "Unicode"),
         ('"synapses":', '"synapses"', "line 4, column 12"),
         ("0.5", "[" * 200_000, "nested too deeply"),
         ("0.5", "9" * 100_000, "too long"),
