@@ -10,7 +10,7 @@ from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
-from neurodraw.core.project import Project
+from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.coder import Coder
 from neurodraw.core.tasks.expression import natural_order, parse
 from neurodraw.core.tasks.formulas import formula_columns
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 class Predictor:
     """A project checked and made ready to answer. The exports start from one too."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, subject: Project | Network) -> None:
+        project = as_project(subject)
         self.graph: Graph = flatten(project.network)
         if not project.network.has_weights:
             raise InputError(tr("Some weights or biases are not set. Train the network first."))
@@ -36,7 +37,9 @@ class Predictor:
     def features(self, rows: Any) -> np.ndarray:
         """[row, feature] from a file's path, an array, a data frame or a dictionary; NaN marks a gap."""
         columns = self.encoding.features
-        numeric = isinstance(rows, np.ndarray) and rows.dtype.kind in "iuf"
+        numeric = type(rows) is np.ndarray and rows.dtype.kind in "iuf"
+        if len(columns) > 1 and getattr(rows, "ndim", 0) == 1 and hasattr(rows, "to_dict"):
+            return self.features(rows.to_dict())  # One row of a pandas frame.
         if np.isscalar(rows) and not isinstance(rows, str):
             return self.features(np.array([rows]))
         if isinstance(rows, np.ndarray | list | tuple) and len(columns) > 1 and _is_one_row(rows):
@@ -96,10 +99,10 @@ class Predictor:
 
 
 def _is_one_row(rows: Any) -> bool:
-    return len(rows) > 0 and (rows[0] is None or np.isscalar(rows[0]))
+    return len(rows) > 0 and (rows[0] is None or np.isscalar(rows[0])) and not isinstance(rows[0], np.void)
 
 
-def predict(project: Project, rows: Any) -> np.ndarray:
+def predict(project: Project | Network, rows: Any) -> np.ndarray:
     """[row, output] in the user's units, or for a classifier each row's class name.
 
     `rows` is a table's path, an array, a data frame or a dictionary of columns. Columns are matched by name,

@@ -1,10 +1,14 @@
 """Rows to learn from, in the user's units, whichever kind of task they came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from neurodraw.core.tasks.model import Column, Encoding
+
+
+def number_text(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,3 +35,13 @@ class Dataset:
     def encoding(self) -> Encoding:
         """Without scaling, which depends on the split."""
         return Encoding(self.features, self.targets, table_width=self.table_width, named=self.named)
+
+    def with_classes(self, outputs: int) -> "Dataset":
+        """A lone numeric target stands for classes if the network has an output for each of its values."""
+        if len(self.targets) > 1 or self.targets[0].categories or outputs < 2:
+            return self
+        values, codes = np.unique(self.target_values[:, 0], return_inverse=True)
+        if len(values) != outputs:
+            return self
+        target = Column(self.targets[0].name, tuple(map(number_text, values)), self.targets[0].number)
+        return replace(self, targets=(target,), target_values=codes[:, None].astype(np.float64))

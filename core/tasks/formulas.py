@@ -19,15 +19,23 @@ MAX_VALUES = 50_000_000
 MAX_MAGNITUDE = 1e100
 
 
-def targets_of(task: FormulaTask) -> list[Expression]:
+def targets_of(task: FormulaTask, network: Network | None = None) -> list[Expression]:
+    """Formulas that are named after the network's outputs are put in the order of those."""
     if len(task.target) > MAX_LENGTH:
         raise InputError(tr("A formula may have at most {limit:,} characters.").format(limit=MAX_LENGTH))
-    return [parse(part) for part in task.target.strip().rstrip(";").split(";")]
+    targets = [parse(part) for part in task.target.strip().rstrip(";").split(";")]
+    named = {plain_name(target.name or ""): target for target in targets}
+    own = [plain_name(neuron.name) for neuron in network.outputs] if network else []
+    return (
+        [named[name] for name in own]
+        if len(own) == len(targets) and sorted(named) == sorted(own)
+        else targets
+    )
 
 
 def formula_columns(task: FormulaTask, network: Network | None) -> Encoding:
     """Variables go to the inputs of the same name if there are such, and otherwise in their order."""
-    targets = targets_of(task)
+    targets = targets_of(task, network)
     variables = sorted({name for target in targets for name in target.variables}, key=natural_order)
     own = [plain_name(neuron.name) for neuron in network.inputs if not neuron.formula] if network else []
     if own and set(variables) <= set(own) and len(set(own)) == len(own):
@@ -53,7 +61,9 @@ def formula_dataset(task: FormulaTask, network: Network | None, seed: int) -> Da
     unit, corners = _unit_samples(count, len(names))
     low, high = np.array(ranges).T
     points = low * (1 - unit) + high * unit  # Exact at both ends.
-    values = np.column_stack([_defined_values(each, names, points, low, high) for each in targets_of(task)])
+    values = np.column_stack(
+        [_defined_values(each, names, points, low, high) for each in targets_of(task, network)]
+    )
     if not 0 <= task.noise <= MAX_MAGNITUDE:
         raise InputError(tr("Noise must be a finite number, 0 or more."))
     if task.noise:

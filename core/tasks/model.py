@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 MAX_SAMPLES = 10_000_000
 MAX_PAINTED_CLASSES = 10
@@ -40,6 +41,12 @@ class TableTask(_Task, frozen=True, tag="table"):
     """Take a target's numbers as the names of classes. A text target always gives classes."""
     text: str | None = None
     """The table itself, as pasted, in place of a path."""
+
+    def __post_init__(self) -> None:
+        """From Python, one name or number may stand for a list of them."""
+        for key in ("inputs", "outputs"):
+            if (given := getattr(self, key)) is not None:
+                force_setattr(self, key, tuple(map(str, [given] if isinstance(given, str | int) else given)))
 
 
 class PointsTask(_Task, frozen=True, tag="points"):

@@ -95,8 +95,8 @@ def dataset_of(task: Task | Dataset, network: Network | None, seed: int) -> Data
         case TableTask():
             from neurodraw.core.tasks.tables.selection import table_dataset  # Polars is slow to import.
 
-            return table_dataset(task, network)
-    return task
+            task = table_dataset(task, network)
+    return task.with_classes(len(network.outputs)) if network else task
 
 
 def prepare(

@@ -28,6 +28,8 @@ _TOKEN = re.compile(
              | (?P<stray>\S))""",
     re.VERBOSE,
 )
+# In log(x + 1,2) the 2 may be meant as a base. In log(x + 0,5) the 5 cannot be.
+_SECOND_VALUE = re.compile(r"(?:log|round)\s*\((?:[^(),]|\([^()]*\))*+(?<![^0-9.]0),\s*[0-9]+\s*\)")
 _PIECES = "|".join([*sorted(SPELLINGS, key=len, reverse=True), "pi", r"[xyz][0-9]*", r"[0-9]+", "e$"])
 
 
@@ -49,6 +51,8 @@ def tokenize(text: str, names: Collection[str]) -> list[Token]:
     parts = re.split(r'("[^"]+")', text)
     parts[::2] = [part.translate(_SIGNS) for part in parts[::2]]
     if not any(name in part for name in OF_TWO for part in parts[::2]):
+        if _SECOND_VALUE.search("".join(parts)):
+            raise InputError(tr("log and round take one value. Write a fraction there with a point: 0.5."))
         parts[::2] = [re.sub(r"(?<=[0-9]),(?=[0-9])", ".", part) for part in parts[::2]]
     tokens: list[Token] = []
     for match in _TOKEN.finditer("".join(parts).rstrip()):

@@ -97,11 +97,31 @@ def test_a_formula_s_network_takes_its_variables_by_name_or_place(ask):
         assert ask(project, text) == [["y"], ["21.0"]]
 
 
+def test_names_that_speak_against_the_order_are_not_overruled(ask):
+    project = Project(layered("2-1").with_parameters([1, 10, 0]), FormulaTask("u + 10v"))
+    for text in ("v,w\n2,1\n", "y,p,q\n21,1,2\n"):
+        assert "lacks columns" in ask(project, text)[2]
+
+
+def test_one_column_of_decimal_commas_is_not_taken_for_two(ask):
+    project = Project(layered("1-1").with_parameters([1, 0]))
+    assert "one number or two" in ask(project, "0,5\n1,25\n")[2]
+    assert ask(project, "0,5\n1,25\n", "--decimal", ",")[1:] == [["0.5"], ["1.25"]]
+    assert ask(project, "0,5\n1,25\n", "--decimal", ".")[1:] == [["0.0"], ["1.0"]]
+    assert ask(project, "0;5\n1;25\n")[1:] == [["0.0"], ["1.0"]]
+
+
+def test_a_bare_network_and_masked_cells():
+    network = layered("2-1").with_parameters([1, 10, 0])
+    np.testing.assert_array_equal(predict(network, np.ma.masked_less([[1, 2], [-9, 2]], 0)), [[21], [np.nan]])
+
+
 def test_from_python():
     rows = {"size": [3, 5], "kind": ["new", "old"]}
     for given in (rows, pd.DataFrame(rows), [["new", 3], ["old", 5]]):
         assert predict(PRICES, given).tolist() == [[140], [120]]
     assert predict(PRICES, ["new", 3]).tolist() == [[140]]
+    assert predict(PRICES, pd.DataFrame(rows).iloc[1]).tolist() == [[120]]
     with pytest.raises(InputError, match="no probabilities"):
         probabilities(PRICES, rows)
 

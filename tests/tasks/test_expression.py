@@ -113,3 +113,10 @@ def test_fuzz_gives_a_value_or_a_message():
         values = dict.fromkeys([*expression.variables, "x"], np.array([-1.0, 0.0, 2.0]))
         assert expression.evaluate(values).shape == (3,)
     assert parsed > 200
+
+
+def test_a_second_value_is_not_taken_for_a_fraction():
+    for text in ("log(x+1,2)", "round(sin(x)*10,1)", "log(x, 10)"):
+        with pytest.raises(InputError, match="take one value"):
+            parse(text)
+    assert parse("log(x + 0,5) + 1,5").evaluate({"x": 0.5}) == 1.5

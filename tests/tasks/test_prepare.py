@@ -145,3 +145,9 @@ def test_options():
     assert task == FormulaTask("-x^2", ((-np.pi, 1.5),))
     with pytest.raises(InputError, match="--inputs goes with --data"):
         task_from(parser.parse_args(["--target", "x", "--inputs", "1"]))
+
+
+def test_named_formulas_go_to_the_outputs_of_those_names():
+    prepared = prepare(layered("1-2"), FormulaTask("y2 = 2; y1 = 1"))
+    assert prepared.output_names == ["y1", "y2"]
+    assert prepared.train.targets[0].tolist() == [1, 2]

@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -44,10 +45,14 @@ def assert_clean(data):
         CLEAN.replace("\n", "\n,,\n"),
         "".join("," + line + "\n" for line in CLEAN.split()),
         'Prices of 5" parts\nYear,2024\n\n' + CLEAN,
+        pytest.param("# a long preamble\n" * 500 + CLEAN, id="preamble"),
+        "".join(f"  {line} \n" for line in CLEAN.replace(",", " \t ").splitlines()),
         "sep=;\n" + SEMICOLONS,
         "# " + CLEAN.replace(",", " "),
         "# made by hand, twice\n" + CLEAN + "# the end\n",
         CLEAN.replace("price\n", "price\n(m),,($)\n"),
+        CLEAN.replace("price\n", "price\nm²,-,€\n"),
+        "Parts, new or old, May\n" + CLEAN,
         CLEAN.replace("3,old", "size,kind,price\n3,old"),
         CLEAN + "\nTotal,,5730.75\nSource: a shop, in May, by hand, twice\n",
         CLEAN.replace("1200.25", '"1,200.25"').replace("4500", '"$4,500"'),
@@ -74,8 +79,8 @@ def test_without_a_header(text, title):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1251", "cp1252"])
 def test_encodings(tmp_path, encoding):
-    names = ["Größe", "variété", "prix"] if encoding == "cp1252" else ["размер", "вид", "цена"]
-    (tmp_path / "t.csv").write_bytes(CLEAN.replace("size,kind,price", ",".join(names)).encode(encoding))
+    names = ["Größe", "Fläche", "Preis"] if encoding == "cp1252" else ["размер", "вид", "цена"]
+    (tmp_path / "t.csv").write_bytes((",".join(names) + "\n1.25,3.75,14" * 2000).encode(encoding))
     assert load_table(TableTask(str(tmp_path / "t.csv"))).names == names
 
 
@@ -131,10 +136,22 @@ def test_options_settle_what_is_ambiguous():
     assert len(read("2019,2020\n1,2\n3,4\n", header=True)) == 2
 
 
+@pytest.mark.parametrize(
+    ("first", "rows"),
+    [("400,450,500,label", 8), ("0,1,2,target", 8), ("400,450,500,a", 9), ("4,1,9,rare", 9)],
+)
+def test_a_header_of_evenly_spaced_numbers(first, rows):
+    assert len(read(first + "\n0.1,0.2,0.3,a\n0.3,0.2,0.1,b" * 4)) == rows
+
+
 def test_only_gaps_and_faults_in_chosen_columns_matter():
     text = "a,b,c,d\n1,,3,4\n5,6,oops,8\n9,10,11,\n1,2,3,4\n"
     assert len(read(text, inputs=("a",), outputs=("d",))) == 3
     assert len(read(text, inputs=("B",), outputs=("4",))) == 2
+
+
+def test_a_gap_at_the_end_of_a_spaced_row_spoils_no_other_cell():
+    assert len(read("a b c\n1 2 NA\n3 4 5\n", inputs="a", outputs="b")) == 2
 
 
 def test_columns_by_name_number_and_range():
@@ -152,6 +169,7 @@ def test_the_network_decides_between_several_targets_and_numbered_classes():
     text = "\n".join(f"{i}.5,{i * i},{-i},{i % 3}" for i in range(12))
     assert read(text, layered("3-3")).encoding.classes == ("0", "1", "2")
     assert len(read(text, layered("1-3")).targets) == 3
+    assert prepare(layered("1-3"), dataset([1, 2, 3, 4], [5, 7, 9, 7])).class_names == ("5", "7", "9")
     assert read(text, layered("3-1")).encoding.classes is None
 
 
@@ -184,6 +202,13 @@ def test_workbook(tmp_path):
         load_table(task)
 
 
+@pytest.mark.parametrize("name", ["parts.xls", "parts.ods"])
+def test_other_workbooks(name):
+    task = TableTask(str(Path(__file__).parent / "fixtures" / name))
+    assert_clean(dataset_of(task, None, 0))
+    assert (load_table(task).sheet, load_table(task).names) == ("Parts", ["size", "kind", "price"])
+
+
 def test_a_sheet_with_a_cell_in_the_far_corner_is_refused(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
         sheet = book.add_worksheet()
@@ -200,6 +225,19 @@ def test_data_frames(make):
     assert_clean(dataset(make({**columns, "price": prices})))
     assert_clean(dataset(make({"price": prices, **columns}), outputs="price"))
     assert_clean(dataset(make(columns), prices))
+
+
+def test_other_shapes_of_data(tmp_path):
+    (tmp_path / "t.csv").write_text(CLEAN)
+    frame = pd.read_csv(tmp_path / "t.csv")
+    for given in (tmp_path / "t.csv", frame.to_dict("records"), frame.to_records(index=False)):
+        assert_clean(dataset(given))
+    assert_clean(dataset(frame[["price", "size", "kind"]], "price"))
+    assert len(dataset(np.ma.masked_equal([[1, 2], [-999, 3], [4, 5]], -999))) == 2
+
+
+def test_one_name_stands_for_a_list_of_columns():
+    assert read("ab,b,a,c\n1,2,3,4\n", inputs="ab", outputs=4).feature_values.tolist() == [[1]]
 
 
 def test_blocks_progress_and_the_cache(tmp_path, monkeypatch):
@@ -231,7 +269,9 @@ def test_fuzz_gives_the_same_table_or_message_in_a_hurry_and_not(monkeypatch):
     monkeypatch.setattr(reading, "TABLES_KEPT", 0)
     cases = []
     for _ in range(120):
-        text = list(rng.choice([CLEAN, SEMICOLONS])[: rng.randint(1, 3 * len(CLEAN))])
+        text = list(
+            rng.choice([CLEAN, SEMICOLONS, CLEAN.replace(",", "  ")])[: rng.randint(1, 3 * len(CLEAN))]
+        )
         for _ in range(rng.randint(1, 4)):
             text[-1 - int(len(text) * rng.random() ** 2)] = rng.choice(pieces)
         cases.append(("".join(text), rng.choice([None, None, True, False])))

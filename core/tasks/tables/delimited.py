@@ -3,11 +3,13 @@
 import csv
 import io
 import locale
+import math
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 import charset_normalizer
+import numpy as np
 import polars as pl
 
 from neurodraw.core.messages import InputError, tr
@@ -15,6 +17,7 @@ from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.tables.grid import Grid
 from neurodraw.core.tasks.tables.layout import (
     SAMPLE_ROWS,
+    SPACED,
     Head,
     Row,
     find_head,
@@ -43,8 +46,10 @@ def read_delimited(content: bytes, task: TableTask, hurry: bool) -> Grid:
     block = _block(text).lstrip("\ufeff")
     if re.search(r"[\0-\x08]", block[:65536]):
         raise InputError(tr("This is not a table. Save it as CSV, TSV, spaced text, xlsx, xls or ods."))
-    lines = io.StringIO(block).readlines(MAX_LINE // 4)[:SAMPLE_ROWS]
-    separator = find_separator(lines)
+    lines = io.StringIO(block).readlines(MAX_LINE // 4)
+    preamble = sum(1 for _ in takewhile(lambda line: line.isspace() or line.startswith("#"), lines))
+    del lines[preamble + SAMPLE_ROWS :]
+    separator = find_separator(lines, task.decimal)
     spaced = len(separator) > 1
     sample = split_lines(lines, separator)
     head = find_head(sample, task.header)
@@ -66,17 +71,13 @@ def read_delimited(content: bytes, task: TableTask, hurry: bool) -> Grid:
     # A semicolon is chosen as the separator because the comma is the decimal mark.
     usual = "," if separator == ";" else None
     mark = usual if usual and "," in first and "." not in first else "."
-    hurry = hurry and not spaced and width > 1 and task.decimal in (None, mark)
+    hurry = hurry and width > 1 and task.decimal in (None, mark)
     floats = _plain_columns(sample[head.start :], mark) if hurry else set()
 
     def blocks(block: str) -> Iterator[tuple[pl.DataFrame, float]]:
         rows = 0
         while block:
-            frame = (
-                _spaced(block, separator, width)
-                if spaced
-                else _separated(block, separator, width, floats, mark)
-            )
+            frame = (_spaced if spaced else _separated)(block, separator, width, floats, mark)
             check_size(rows := rows + len(frame), width)
             yield frame, stream.tell() / len(content)
             block = _block(text)
@@ -98,10 +99,11 @@ def _plain_columns(rows: list[Row], mark: str) -> set[int]:
 
 
 def _encoding(content: bytes) -> str:
-    """The likeliest, but UTF-8 whenever it fits: it never does by chance."""
-    guesses = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0)
-    best = min(guesses, key=lambda guess: "utf_8" not in guess.could_be_from_charset, default=None)
-    return best.encoding if best else "latin_1"
+    """Judged by the start, since rows of numbers drown the words. UTF-8 never fits by chance."""
+    guesses = charset_normalizer.from_bytes(
+        content, steps=1, chunk_size=128, threshold=math.inf, cp_isolation=ENCODINGS
+    )
+    return min(guesses, key=lambda guess: "utf_8" not in guess.could_be_from_charset).encoding
 
 
 def _block(text: io.TextIOWrapper) -> str:
@@ -130,7 +132,8 @@ def _separated(block: str, separator: str, width: int, floats: set[int], mark: s
             separator=separator,
             schema=schema,
             truncate_ragged_lines=True,
-            null_values=COMMON_GAPS if floats else None,
+            # In spaced text, a gap in the last column would pass for a row cut short.
+            null_values=COMMON_GAPS if floats and separator != " " else None,
             decimal_comma=mark == ",",
         )
     except pl.exceptions.PolarsError as error:
@@ -163,7 +166,14 @@ def _strictly_quoted(block: str, separator: str) -> str:
     return rewritten.getvalue()
 
 
-def _spaced(block: str, pattern: str, width: int) -> pl.DataFrame:
+def _spaced(block: str, pattern: str, width: int, floats: set[int], mark: str) -> pl.DataFrame:
+    if pattern == SPACED and '"' not in block:
+        # With one space between the cells, the CSV reader can take over, which is several times quicker.
+        signs = np.frombuffer(f"\n{block}".replace("\t", " ").encode(), np.uint8)
+        spare = (signs[1:] == ord(" ")) & ((signs[:-1] == ord(" ")) | (signs[:-1] == ord("\n")))
+        return _separated(signs[1:][~spare].tobytes().decode(), " ", width, floats, mark)
+    if floats:
+        raise Irregular
     cells = pl.col("line").str.extract_all(pattern)
     lines = pl.DataFrame({"line": block.removesuffix("\n").split("\n")}).select(cells)
     return lines.select(

@@ -1,7 +1,10 @@
-"""Tables from Python: arrays, lists of rows, dictionaries of columns, and pandas or Polars data frames."""
+"""Tables from Python: arrays, lists of rows, dictionaries of columns, data frames, and paths."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,26 +14,26 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.tables.cells import typed_columns
+from neurodraw.core.tasks.tables.reading import load_table
 from neurodraw.core.tasks.tables.selection import Choice, choose, dataset_from
 from neurodraw.core.tasks.tables.table import Table, TableColumn, check_size
-
-Columns = str | int | Sequence[str | int]
 
 
 def dataset(
     data: Any,
     targets: Any = None,
     *,
-    inputs: Columns | None = None,
-    outputs: Columns | None = None,
+    inputs: Any = None,
+    outputs: Any = None,
     classify: bool = False,
 ) -> Dataset:
     """Rows to train on: features and targets apart, or one table whose last column is the target.
 
     `inputs` and `outputs` choose columns by name or by number from 1. NaN and None are gaps.
     """
-    table = table_from(data)
-    task = TableTask(inputs=_words(inputs), outputs=_words(outputs), classify=classify)
+    if isinstance(targets, str):
+        targets, outputs = None, targets
+    table, task = table_from(data), TableTask(inputs=inputs, outputs=outputs, classify=classify)
     if targets is None:
         return dataset_from(table, choose(table, task))
     answers = table_from(targets)
@@ -45,13 +48,13 @@ def dataset(
     return replace(found, named=table.header is not None, table_width=width)
 
 
-def _words(columns: Columns | None) -> tuple[str, ...] | None:
-    if columns is None:
-        return None
-    return (str(columns),) if isinstance(columns, str | int) else tuple(map(str, columns))
-
-
 def table_from(data: Any) -> Table:
+    if isinstance(data, str | os.PathLike):
+        return load_table(TableTask(os.fspath(data)))
+    if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
+        data = {name: [row.get(name) for row in data] for name in dict.fromkeys(chain(*data))}
+    elif isinstance(data, np.ndarray) and data.dtype.names:
+        data = {name: data[name] for name in data.dtype.names}
     names: list[Any]
     if isinstance(data, Mapping) or hasattr(data, "columns"):
         names = list(data.keys() if isinstance(data, Mapping) else data.columns)
@@ -69,14 +72,20 @@ def table_from(data: Any) -> Table:
 
 
 def _array(data: Any) -> np.ndarray:
+    if isinstance(data, np.ma.MaskedArray):
+        data = data.tolist()  # With None for what is masked.
     return np.array(data, object) if isinstance(data, list | tuple) else np.asarray(data)
 
 
 def _column(array: np.ndarray) -> TableColumn:
     if array.dtype.kind in "iuf":
         return TableColumn(array.astype(np.float64))
+    given = array.tolist()
+    if set(map(type, given)) <= {int, float, np.float64, type(None)}:
+        with suppress(OverflowError):
+            return TableColumn(np.array(given, np.float64))
     cells = pl.Series(
-        [None if cell is None else str(cell).strip() or None for cell in array.tolist()], dtype=pl.String
+        [None if cell is None else str(cell).strip() or None for cell in given], dtype=pl.String
     )
     *_, (column,) = typed_columns([cells], None)
     return column

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.tables.cells import MISSING_NUMBER
@@ -29,6 +29,9 @@ _NUMBER = re.compile(
 )
 # Numbers that a wrong separator has left in one cell.
 _JOINED = re.compile(r"[-+.0-9]+\s(?:.*\s)?[-+.0-9]+")
+_UNIT = re.compile(
+    r"[kmcnµμM]?(?:[gmsNJWVAKlL]|Pa|Hz|mol)|h|min|sec|deg|rad|bar|[кмс]?[гмсл]|руб\.?|[\w^]*[°%$€£₽/²³][\w^]*|-?"
+)
 Row = list[str]
 
 
@@ -55,12 +58,14 @@ def split_lines(lines: list[str], separator: str) -> list[Row]:
     return [[cell.strip() for cell in row] for row in rows]
 
 
-def find_separator(lines: list[str]) -> str:
+def find_separator(lines: list[str], decimal: str | None) -> str:
     """The one that gives rows of the most even length and the most cells that are numbers."""
     if lines and (hint := re.fullmatch(r'"?sep=(.)"?\n?', lines[0], re.IGNORECASE)) and hint[1] in SEPARATORS:
         return hint[1]
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
-    return max(SEPARATORS, key=lambda separator: _score(lines, separator))
+    # A comma can be both the separator and the decimal mark only where numbers stand in quotes.
+    taken = decimal if not any('"' in line for line in lines) else None
+    return max(SEPARATORS, key=lambda separator: _score(lines, separator) if separator != taken else -1)
 
 
 def _score(lines: list[str], separator: str) -> float:
@@ -150,7 +155,7 @@ def find_head(rows: list[Row], header: bool | None) -> Head:
         return Head(_name_row(rows, headings), headings[-1] + 1)
     after = headings[-1] if headings else -1
     start = next((at for at, fits in zip(places, data, strict=True) if fits and at > after), places[0])
-    if header or (header is None and _counts_columns(rows[start], body)):
+    if header or (header is None and (_counts_columns(rows[start], body) or _is_scale(rows[start], body))):
         return Head(rows[start], start + 1)
     if header is None and start:
         return Head(_names_in_note(rows[start - 1], start, body), start)
@@ -172,7 +177,8 @@ def _name_row(rows: list[Row], headings: list[int]) -> Row:
     if headings[-1] - 1 in headings:
         above = rows[headings[-1] - 1]
         names = {cell for cell in last if re.search(r"\w", cell) and cell[0] not in "[("}
-        if len(names) < len({cell for cell in above if cell}) <= len(last):
+        units = all(map(_UNIT.fullmatch, names))
+        if (0 if units else len(names)) < len({cell for cell in above if cell}) <= len(last):
             return above
     return last
 
@@ -182,6 +188,20 @@ def _counts_columns(row: Row, body: _Body) -> bool:
     cells = row[1:] if row[0] == "" else row
     counts = len(cells) > 2 and cells == [str(number) for number in range(len(cells))]
     return counts and len(body.columns) > 2 and not any(cell.isdecimal() for cell in body.columns[-2])
+
+
+def _is_scale(row: Row, body: _Body) -> bool:
+    """Whether the row is like 400, 450, 500, label: even steps, and a word of a kind not found under it."""
+    steps = {b - a for a, b in pairwise(int(cell) for cell in row if cell.isdecimal() and len(cell) < 10)}
+    strange = any(
+        _is_word(cell)
+        and (place in body.numeric or (cell not in cells and 2 * len(set(cells)) <= len(cells)))
+        for place, (cell, cells) in enumerate(zip(row, body.columns, strict=False))
+    )
+    whole = [cell for cell in row if cell and not _is_word(cell)]
+    return (
+        strange and len(whole) > 2 and all(map(str.isdecimal, whole)) and len(steps) == 1 and min(steps) > 0
+    )
 
 
 def _names_in_note(note: Row, line: int, body: _Body) -> Row | None:

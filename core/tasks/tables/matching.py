@@ -7,21 +7,39 @@ from msgspec.structs import replace
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.dataset import number_text
 from neurodraw.core.tasks.model import Column, Encoding, TableTask
 from neurodraw.core.tasks.tables.reading import load_table
 from neurodraw.core.tasks.tables.selection import MAX_CATEGORIES, names_rows
-from neurodraw.core.tasks.tables.table import Table, name_key, number_text
+from neurodraw.core.tasks.tables.table import Table, name_key
 
 
 def table_for(task: TableTask, encoding: Encoding) -> Table:
     """In a table of nothing but words, only the encoding can tell a header from a row."""
     table = load_table(task)
+    _require_clear_commas(task, table, encoding)
     if task.header is not None or not all(column.is_text for column in table.columns):
         return table
     first = {name_key(cell) for cell in table.header or [column.cell(0) for column in table.columns]}
     header = all(name_key(column.name) in first for column in encoding.features)
     known = {name_key(value) for column in encoding.features for value in column.categories or ()}
     return load_table(replace(task, header=header)) if header or first & known else table
+
+
+def _require_clear_commas(task: TableTask, table: Table, encoding: Encoding) -> None:
+    """To a network of one feature, a line 0,5 is either a half, or the feature and its target."""
+    trained_on_pairs = encoding.table_width == 2 and not encoding.named
+    if (
+        task.decimal
+        or table.header
+        or trained_on_pairs
+        or (len(encoding.features), len(table.columns)) != (1, 2)
+    ):
+        return
+    whole = not any(column.is_text or np.nansum(column.values % 1) for column in table.columns)
+    if whole and len(load_table(replace(task, decimal=",")).columns) == 1:
+        message = tr("A row such as 1,5 may be one number or two. Choose the decimal mark.")
+        raise InputError(message + " (--decimal)")
 
 
 def features_in(table: Table, encoding: Encoding) -> np.ndarray:
@@ -36,15 +54,31 @@ def features_in(table: Table, encoding: Encoding) -> np.ndarray:
 
 
 def _places(table: Table, encoding: Encoding) -> list[int]:
+    """By name; by position if the table or the network has no names, and none speaks against it."""
+    if table.header is None:
+        return _positions(table, encoding)
+    found = [table.named(column.name) for column in encoding.features]
+    if None not in found and len(set(found)) == len(found):
+        return [index for index in found if index is not None]
+    if not encoding.named:
+        places = _positions(table, encoding)
+        targets = (
+            [table.named(column.name) for column in encoding.targets]
+            if len(places) < len(table.columns)
+            else []
+        )
+        if all(
+            index in (None, place) and place not in targets
+            for index, place in zip(found, places, strict=True)
+        ):
+            return places
+    missing = [column.name for column, index in zip(encoding.features, found, strict=True) if index is None]
+    message = tr("The table lacks columns that the network needs: {missing}. It has: {names}.")
+    raise InputError(message.format(missing=listed(missing), names=listed(table.names)))
+
+
+def _positions(table: Table, encoding: Encoding) -> list[int]:
     features, width = encoding.features, len(table.columns)
-    if table.header is not None:
-        found = [table.named(column.name) for column in features]
-        if None not in found and len(set(found)) == len(found):
-            return [index for index in found if index is not None]
-        if encoding.named:
-            missing = [column.name for column, index in zip(features, found, strict=True) if index is None]
-            message = tr("The table lacks columns that the network needs: {missing}. It has: {names}.")
-            raise InputError(message.format(missing=listed(missing), names=listed(table.names)))
     places = list(range(width))
     if table.header and not table.header[0] and names_rows(table, 0) and width != len(features):
         del places[0]

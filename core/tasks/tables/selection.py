@@ -58,8 +58,7 @@ def choose(table: Table, task: TableTask, network: Network | None = None) -> Cho
                 outputs = free[-1:]
     if inputs is None:
         inputs = [index for index in useful if index not in outputs]
-    numbered = len(outputs) == 1 < wanted and _has_classes(table, outputs[0], wanted)
-    return Choice(inputs, outputs, task.classify or numbered)
+    return Choice(inputs, outputs, task.classify)
 
 
 def suggest(table: Table) -> Choice:

@@ -10,6 +10,7 @@ import polars as pl
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.dataset import number_text
 from neurodraw.core.tasks.tokens import plain_name
 
 MAX_COLUMNS = 10_000
@@ -25,10 +26,6 @@ def check_size(rows: int, columns: int) -> None:
 def name_key(name: str) -> str:
     """Names and categories are the same whatever their letter case and spacing."""
     return " ".join(plain_name(name).split())
-
-
-def number_text(value: float) -> str:
-    return repr(float(value)).removesuffix(".0")
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,10 +13,11 @@ from python_calamine import CalamineSheet, CalamineWorkbook
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.dataset import number_text
 from neurodraw.core.tasks.tables.cells import DOUBTFUL
 from neurodraw.core.tasks.tables.grid import Grid
 from neurodraw.core.tasks.tables.layout import SAMPLE_ROWS, find_head
-from neurodraw.core.tasks.tables.table import check_size, name_key, number_text
+from neurodraw.core.tasks.tables.table import check_size, name_key
 
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED_BYTES = 2 << 30
