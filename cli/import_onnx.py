@@ -1,11 +1,10 @@
 """neurodraw import"""
 
 import argparse
-from pathlib import Path
 
 from neurodraw.cli.printing import add_json_flag, print_json
 from neurodraw.core.exchange.onnx_import import import_onnx
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.files import require_distinct
 from neurodraw.core.project import save
 
 
@@ -16,10 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if Path(arguments.output).resolve() == Path(arguments.model).resolve():
-        raise InputError(
-            tr("{path} is being read, so the result needs another name.").format(path=arguments.model)
-        )
+    require_distinct(arguments.output, arguments.model)
     project = import_onnx(arguments.model)
     save(project, arguments.output)
     network = project.network

@@ -2,13 +2,12 @@
 
 import argparse
 import sys
-from pathlib import Path
 
 import numpy as np
 
 from neurodraw.cli.task_options import add_table_options, table_task_from
 from neurodraw.core.exchange.answers_csv import write_answers
-from neurodraw.core.files import replacing
+from neurodraw.core.files import replacing, require_distinct
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import load
@@ -26,7 +25,8 @@ def run(arguments: argparse.Namespace) -> int:
     predictor = Predictor(load(arguments.network))
     if arguments.probabilities and predictor.encoding.classes is None:
         raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
-    require_distinct(arguments.output, arguments.network, arguments.data)
+    if arguments.output:
+        require_distinct(arguments.output, arguments.network, arguments.data)
     answers = predictor.answers(predictor.features(table_task_from(arguments)))
     if arguments.output:
         with replacing(arguments.output) as file:
@@ -37,8 +37,3 @@ def run(arguments: argparse.Namespace) -> int:
     if unanswered := int(np.isnan(answers).any(axis=1).sum()):
         print(f"rows left empty because of gaps: {unanswered:,} of {len(answers):,}", file=sys.stderr)
     return 0
-
-
-def require_distinct(output: str | None, *sources: str) -> None:
-    if output and any(Path(output).resolve() == Path(source).resolve() for source in sources):
-        raise InputError(tr("{path} is being read, so the result needs another name.").format(path=output))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
 from neurodraw.core.exchange.export import export
-from neurodraw.core.files import replacing
+from neurodraw.core.files import replacing, require_distinct
 from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project
@@ -107,8 +107,7 @@ class Exporter(QObject):
 def _write_predictions(predictor: Predictor, table: Path, path: Path) -> None:
     from neurodraw.core.exchange.answers_csv import write_answers  # Polars is slow to import.
 
-    if path.resolve() == table.resolve():
-        raise InputError(tr("{path} is being read, so the result needs another name.").format(path=path))
+    require_distinct(path, table)
     answers = predictor.answers(predictor.features(TableTask(str(table))))
     with replacing(path) as file:
         write_answers(file, predictor.encoding, answers, probabilities=True)

@@ -42,6 +42,10 @@ class Affine:
     def plus(self, other: "Affine") -> "Affine":
         return Affine(self.weights + other.weights, self.offsets + other.offsets, self.last_axis)
 
+    def taken(self, places: np.ndarray) -> "Affine":
+        check_size(len(places), int(np.diff(self.weights.indptr)[places].sum()))
+        return Affine(self.weights[places], self.offsets[places], len(places))
+
     def times(self, matrix: np.ndarray) -> "Affine":
         """`matrix` is [value, new value]."""
         width = matrix.shape[1]

@@ -7,14 +7,16 @@ from neurodraw.core.exchange.latex_document import latex_document
 from neurodraw.core.exchange.python_source import python_source
 from neurodraw.core.files import StrPath, write_bytes
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.model import Network
 from neurodraw.core.prediction import Predictor
-from neurodraw.core.project import Project, save
+from neurodraw.core.project import Project, as_project, save
 
 
-def export(project: Project, path: StrPath, precision: str = "float64") -> None:
+def export(subject: Project | Network, path: StrPath, precision: str = "float64") -> None:
     """.onnx, .py, .c, .tex or .json. `precision` is that of an ONNX model: float64 or float32."""
     if precision not in ("float64", "float32"):
         raise InputError(tr("The precision must be float64 or float32."))
+    project = as_project(subject)
     match Path(path).suffix.lower():
         case ".onnx":
             from neurodraw.core.exchange.onnx_export import onnx_model  # onnx is slow to import.
@@ -28,6 +30,8 @@ def export(project: Project, path: StrPath, precision: str = "float64") -> None:
             write_bytes(path, latex_document(project).encode())
         case ".json":
             save(project, path)
+        case ".svg" | ".png" | ".pdf":
+            raise InputError(tr("Pictures are made by the window and by the command neurodraw export."))
         case _:
             message = tr(
                 "The name “{name}” must end in .onnx, .py, .c or .tex, or for a picture .svg, .png or .pdf."

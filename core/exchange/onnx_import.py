@@ -100,7 +100,9 @@ class _Import:
             result = OPERATORS[node.op_type](self.drawing, *operands, **attributes)
         except (Unfit, TypeError) as error:
             message = tr("The model uses {operator} in a way that a drawn network cannot do.")
-            raise InputError(message.format(operator=node.op_type)) from error
+            # Only the last step may be a softmax, so what follows one is not to blame.
+            early = any(isinstance(operand, Normalised) for operand in operands)
+            raise InputError(message.format(operator="Softmax" if early else node.op_type)) from error
         if node.op_type == "Scaler" and isinstance(result, Affine) and self._alone_reads_input(node):
             # Kept as the drawing's scaling, it leaves the first layer's weights as they were trained.
             scales = 1 / result.weights.diagonal()

@@ -157,6 +157,9 @@ def _arg_max(_: Drawing, x: Any, axis: int = 0, **options: Any) -> Value:
 
 
 def _look_up(_: Drawing, table: Any, places: Any, axis: int = 0) -> Value:
+    if isinstance(table, Affine):  # Columns, as in x[:, 0].
+        require(isinstance(places, np.ndarray) and places.ndim < 2)
+        return _flat(table, axis).taken(places.ravel())
     require(isinstance(table, np.ndarray) and table.ndim == 1)
     if isinstance(places, np.ndarray):
         return np.asarray(table[places])

@@ -104,7 +104,8 @@ def test_programs_read_rows_from_standard_input(tmp_path):
             program, input="x1,x2\n1, 2\n\n3,\n", capture_output=True, text=True, check=True
         )
         assert done.stdout.split() == ["21.5", "nan"]
-        assert subprocess.run(program, input="1,a\n", capture_output=True, text=True).returncode
+        for refused in ("1,a\n", "x1,y\n1,2\n"):
+            assert subprocess.run(program, input=refused, capture_output=True, text=True).returncode
 
 
 def test_torch(case):

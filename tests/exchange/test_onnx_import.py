@@ -183,3 +183,18 @@ def test_real_models(shared, command, tmp_path, name):
     assert_matches(
         project, path, np.random.default_rng(0).random((20, len(project.network.inputs)), np.float32)
     )
+
+
+class Picking(nn.Linear):
+    def forward(self, x):
+        return super().forward(x[:, [3, 0, 1]]).tanh()[:, -1]
+
+
+def test_columns_picked_by_index(tmp_path):
+    path = from_torch(Picking(3, 2), tmp_path / "m.onnx")
+    assert_matches(import_onnx(path), path, ROWS)
+
+
+def test_a_softmax_before_the_end_is_the_one_blamed(tmp_path):
+    with pytest.raises(InputError, match="uses Softmax"):
+        import_onnx(from_torch(nn.Sequential(nn.Softmax(1), nn.Linear(4, 1)), tmp_path / "m.onnx"))
