@@ -4,23 +4,23 @@ import argparse
 import sys
 from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
 from neurodraw.core.compression import codec
+from neurodraw.core.compression.datasets import open_images
 from neurodraw.core.compression.images import read_image, write_image
 from neurodraw.core.compression.measures import Measures
 from neurodraw.core.compression.methods import METHODS, Plan
 from neurodraw.core.compression.model_file import load_model, save_model
-from neurodraw.core.files import require_writable, write_bytes
-from neurodraw.core.messages import InputError
+from neurodraw.core.files import require_distinct, require_writable, write_bytes
 from neurodraw.core.training.settings import Device
 
 if TYPE_CHECKING:
     from neurodraw.core.compression.race import Lane
 
 IMAGES_HELP = (
-    "an image, a binary file of CIFAR-10 or STL-10, a folder of either, or `photos` for the built-in ones"
+    "images, binary files of CIFAR-10 or STL-10, folders of either, or `photos` for the built-in ones"
 )
 
 
@@ -31,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         added = actions.add_parser(name, help=summary, description=summary)
         added.set_defaults(action=ACTIONS[name], files=files)
         for file in files:
-            added.add_argument(file, metavar=file.upper(), help=IMAGES_HELP if file == "images" else None)
+            several: dict[str, Any] = {"nargs": "+", "help": IMAGES_HELP} if file == "images" else {}
+            added.add_argument(file, metavar=file.upper(), **several)
         if output:
             added.add_argument("-o", "--output", required=True, metavar=output, help="the file to write")
         add_json_flag(added)
@@ -70,11 +71,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if "output" in arguments:
-        output = Path(arguments.output)
-        require_writable(output)
-        sources = [Path(getattr(arguments, name)) for name in arguments.files]
-        if output.exists() and any(source.exists() and source.samefile(output) for source in sources):
-            raise InputError(f"The output {output} is also an input, and would be lost.")
+        require_distinct(arguments.output, *(getattr(arguments, n) for n in arguments.files if n != "images"))
+        require_writable(arguments.output)
     result, text = arguments.action(arguments)
     if arguments.json:
         print_json(result)
@@ -93,11 +91,15 @@ def _train(arguments: argparse.Namespace) -> Outcome:
     through = tuple(arguments.through)
     plan = Plan(arguments.bits, arguments.patch, through, arguments.seconds, arguments.seed, arguments.device)
     plan.check([arguments.method])
+    images = open_images(*arguments.images)
+    require_distinct(
+        arguments.output, *arguments.images, *(each for each in images.pictures if isinstance(each, Path))
+    )
     lane = None
     try:
         with progress_bar(plan.seconds, "s") as bar:
             bar.bar_format = "{l_bar}{bar}| {n:.0f}/{total:g} s{postfix}"
-            for standings in race(arguments.images, plan, [arguments.method], fractions=[1.0]):
+            for standings in race(images, plan, [arguments.method], fractions=[1.0]):
                 if standings.lanes and standings.lanes[0].curve:
                     lane = standings.lanes[0]
                     bar.set_postfix_str("MSE {1:.1f}, PSNR {2:.2f} dB".format(*lane.curve[-1]), refresh=False)
@@ -158,7 +160,9 @@ def _evaluate(arguments: argparse.Namespace) -> Outcome:
             bar.total = total
             bar.update(done - bar.n)
 
-        found = evaluate(model, arguments.images, arguments.device, arguments.include_trained, show)
+        found = evaluate(
+            model, open_images(*arguments.images), arguments.device, arguments.include_trained, show
+        )
     rows = {model.method: found, "mean colour": found.mean_colour, "JPEG, same size": found.jpeg}
     heading = f"images: {found.images}; left out as trained on: {found.left_out}; {found.ratio:g} to 1"
     return found, f"{heading}\n{_table(rows)}"

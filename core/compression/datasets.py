@@ -49,8 +49,18 @@ class ImageSet:
     """CIFAR-10 or STL-10, for their binary files."""
 
 
-def open_images(source: StrPath) -> ImageSet:
-    """An image, a binary file of CIFAR-10 or STL-10, a folder of either, or the word `photos`."""
+def open_images(source: StrPath | ImageSet, *more: StrPath) -> ImageSet:
+    """An image, a binary file of CIFAR-10 or STL-10, a folder of either, or the word `photos`; or several."""
+    if more:
+        sets = [open_images(each) for each in (source, *more)]
+        layouts = {each.layout for each in sets}
+        return ImageSet(
+            [picture for each in sets for picture in each.pictures],
+            [picture for each in sets for picture in each.test],
+            layouts.pop() if len(layouts) == 1 else None,
+        )
+    if isinstance(source, ImageSet):
+        return source
     path = Path(source)
     if source == PHOTOS and not path.exists():
         return sample_photos()

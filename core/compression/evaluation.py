@@ -58,7 +58,7 @@ def evaluate(
     on_progress: Callable[[int, int], object] | None = None,
 ) -> Evaluation:
     """Of a set with an official split, the test images are taken. `on_progress` hears (done, all)."""
-    images = images if isinstance(images, ImageSet) else open_images(images)
+    images = open_images(images)
     pictures = images.test or images.pictures
 
     def unseen() -> Iterator[np.ndarray]:

@@ -79,7 +79,7 @@ def race(
 ) -> Iterator[Standings]:
     """The methods take turns, so each has the whole machine for `plan.seconds`."""
     plan.check(methods)
-    images = images if isinstance(images, ImageSet) else open_images(images)
+    images = open_images(images)
     standings = Standings(plan, paper=paper_figures(images.layout, plan.patch, plan.bits))
     for_training, for_testing = (images.pictures, images.test) if images.test else hold_back(images.pictures)
 

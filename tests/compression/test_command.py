@@ -29,6 +29,13 @@ def test_train_encode_decode_eval(command, folder):
     assert f"{error:.1f}" in command("compress", "eval", "m", "cat.png")[1]
 
 
+def test_several_images_at_once(command, cat):
+    api.write_image(cat[99:150], "more.png")
+    assert (
+        json.loads(command("compress", "eval", "machine", "cat.png", "more.png", "--json")[1])["images"] == 2
+    )
+
+
 def test_a_drawn_machine_is_computable(command):
     assert command("compress", "draw", "machine", "-o", "net.json")[0] == 0
     assert list(map(len, json.loads(command("check", "net.json", "--json")[1])["layers"])) == [48, 24, 48]
@@ -49,7 +56,8 @@ def test_a_drawn_machine_is_computable(command):
         ("train photos --seconds 1000 -o missing/m", "Cannot write"),
         ("encode cat.png machine -o old.png", "not a compression model"),
         ("encode machine machine -o old.png", "not a PNG"),
-        ("encode machine old.png -o old.png", "also an input"),
+        ("encode machine old.png -o old.png", "is being read"),
+        ("train . -o old.png", "is being read"),
         ("decode machine cat.png -o old.png", "not a code file"),
         ("draw codebooks -o old.png", "no neurons"),
         ("", "required"),
