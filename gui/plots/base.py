@@ -137,6 +137,8 @@ class Plot(pg.PlotWidget):
         self._labels = {"bottom": "", "left": ""}
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # pyqtgraph finds new ranges only as it paints, too late for Qt to add the axes to a partial repaint.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.hideButtons()
         self.plotItem.setLogMode(log_x, log_y)

@@ -622,6 +622,10 @@
         <translation>Перебор неполный. Структур испробовано отжигом: {count}.</translation>
     </message>
     <message>
+        <source>{name} wins as the smallest of those tied for first.</source>
+        <translation>Побеждает {name}: это наименьшая из сетей, разделивших первое место.</translation>
+    </message>
+    <message>
         <source>A worst case is an estimate: a harder function or a better fit may exist.</source>
         <translation>Худший случай — это оценка: может найтись функция труднее или приближение точнее.</translation>
     </message>
@@ -1031,7 +1035,7 @@
     </message>
     <message>
         <source>Levenberg–Marquardt</source>
-        <translation>Левенберг — Марквардт</translation>
+        <translation>Левенберг–Марквардт</translation>
     </message>
     <message>
         <source>Classic annealing</source>
@@ -1802,10 +1806,6 @@
         <translation>Файл {path} сейчас читается, поэтому результату нужно другое имя.</translation>
     </message>
     <message>
-        <source>Open a network</source>
-        <translation>Открыть сеть</translation>
-    </message>
-    <message>
         <source>{name} on disk may hold changes made elsewhere. Save over it?</source>
         <translation>Файл {name} на диске мог быть изменён в другом месте. Перезаписать его?</translation>
     </message>
@@ -2000,10 +2000,6 @@ Draw a neural network, check it, train it, and search for a better one.</source>
     <message>
         <source>neurons: {neurons:,} · synapses: {synapses:,}</source>
         <translation>нейронов: {neurons} · синапсов: {synapses}</translation>
-    </message>
-    <message>
-        <source>Input number {number}. Features go to the inputs in this order.</source>
-        <translation>Вход № {number}. Признаки подаются на входы в этом порядке.</translation>
     </message>
     <message>
         <source>Neurons in its subnetwork Nᵥ: {count:,}</source>
@@ -2797,6 +2793,14 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     <message>
         <source>Column</source>
         <translation>Столбец</translation>
+    </message>
+    <message>
+        <source>Networks and tables ({patterns});;All files (*)</source>
+        <translation>Сети и таблицы ({patterns});;Все файлы (*)</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>Открыть</translation>
     </message>
     <message>
         <source>Type</source>

@@ -1,6 +1,7 @@
 from xml.etree import ElementTree
 
 import numpy as np
+import pyqtgraph as pg
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, Qt
@@ -15,6 +16,7 @@ from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask, Tab
 from neurodraw.core.tasks.points import POINT_SETS
 from neurodraw.core.tasks.prepare import prepare
 from neurodraw.core.training.starts import initialize
+from neurodraw.gui.plots.base import Plot
 from neurodraw.gui.plots.views import save_fit, save_plot
 
 
@@ -151,3 +153,17 @@ def test_extreme_weights_and_tasks_still_draw(window, session, task):
         window.design.teaching.tabs.setCurrentIndex(index + 1)
         assert not window.grab().isNull()
     assert session.preview.sight is not None
+
+
+def test_the_axes_change_in_the_same_frame_as_the_points(qapp, qtbot):
+    plot, points = Plot(), pg.ScatterPlotItem([6, 20], [1, 2])
+    plot.addItem(points)
+    plot.resize(380, 200)
+    plot.show()
+    qtbot.wait(50)
+    points.setData([6, 13], [1, 2])
+    qapp.processEvents()
+    first = plot.screen().grabWindow(plot.winId()).toImage()
+    plot.viewport().repaint()
+    assert plot.screen().grabWindow(plot.winId()).toImage() == first
+    plot.deleteLater()
