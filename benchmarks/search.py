@@ -5,6 +5,7 @@ import os
 import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.threads import CORES
 from neurodraw.core.network.templates import THESIS
 from neurodraw.core.search.api import find_architecture
-from neurodraw.core.search.architecture import parameter_places
-from neurodraw.core.search.enumeration import count_architectures
+from neurodraw.core.search.architecture import canonical, parameter_places
+from neurodraw.core.search.enumeration import architectures, count_architectures
 from neurodraw.core.search.families import polynomials
 from neurodraw.core.search.results import TIE_RATIO
 from neurodraw.core.search.rules import Space
@@ -21,7 +22,16 @@ from neurodraw.core.training.starts import random_starts
 
 FORMULA = "sin(10x) exp(-x) + x^2"
 JAX_STARTS, JAX_STEPS = 64, 1000
+JAX_BUDGETS = (1, 4)
+"""In batches of that many starts."""
+EFFORTS = [
+    {"restarts": 16, "epochs": 1000},
+    {"restarts": 16, "epochs": 2500},
+    {"restarts": 32, "epochs": 2500},
+    {},
+]
 LEADERS = 10
+POLYNOMIAL = "0.3 - 0.8x + 0.5x^2 + 0.9x^3 - 0.7x^4 - 0.4x^5"
 SMOOTH = "sqrt(x + 0.05) + 1/(1 + 25(x - 0.6)^2)"
 # At p = 6 the full effort for all would take a quarter of an hour, so there both sides get less.
 ELIMINATION_CASES = [(SMOOTH, 5, {}), (FORMULA, 5, {}), (SMOOTH, 6, {"restarts": 16, "epochs": 1500})]
@@ -85,70 +95,86 @@ def elimination(device):
 
 @part
 def jax(device):
-    """JAX gives every architecture the same starts and steps. Ours is the least effort that does as well."""
-    hidden = 4 if device in ("cpu", "torch-cpu") else 6
-    efforts = [
-        {"restarts": 8, "epochs": 500},
-        {"restarts": 16, "epochs": 1000},
-        {"restarts": 32, "epochs": 2500},
-        {},
-    ]
-    runs = [timed(FORMULA, hidden, device=device, **effort) for effort in efforts]
-    architectures, problem = [entry.architecture for entry in runs[0][1]], runs[0][1].problem
-    seconds, errors = _jax_search(architectures, problem.training, padded=device != "cpu")
-    steps = len(architectures) * JAX_STARTS * JAX_STEPS
-    print(
-        f"JAX, {len(architectures)} × {JAX_STARTS} starts × {JAX_STEPS} steps: "
-        f"{seconds:.2f} s, {seconds / steps * 1e6:.2f} µs a step"
-    )
-    for effort, (ours, ranking) in zip(efforts, runs, strict=True):
-        ratios = np.array([ranking.errors[ranking.place_of(a)] for a in architectures]) / errors
-        print(
-            f"ours {effort or 'by default'}: {ours:.2f} s, {seconds / ours:.1f}× JAX; errors "
-            f"{np.exp(np.log(ratios).mean()):.2f}× JAX's in the geometric mean, "
-            f"{(ratios < 1 / TIE_RATIO).sum()} better, {(ratios > TIE_RATIO).sum()} worse"
+    """Three formulas, on which JAX gives every architecture the same starts and steps, at two budgets."""
+    hidden, formulas = 4 if device in ("cpu", "torch-cpu") else 6, (FORMULA, SMOOTH, POLYNOMIAL)
+    everyone = list(map(canonical, architectures(Space(hidden))))
+    ours = []
+    for effort in EFFORTS:
+        times, rankings = zip(
+            *(timed(formula, hidden, device=device, **effort) for formula in formulas), strict=True
+        )
+        ours.append((sum(times), np.array([[r.errors[r.place_of(a)] for a in everyone] for r in rankings])))
+    search = JaxSearch(everyone, padded=device != "cpu")
+    floors = np.array([[r.problem.floor(np.empty((1, 0)))] for r in rankings])
+    seconds, errors = 0, np.inf
+    for batches in range(1, JAX_BUDGETS[-1] + 1):
+        times, found = zip(*(search(ranking.problem.training) for ranking in rankings), strict=True)
+        seconds, errors = seconds + sum(times), np.minimum(errors, found)
+        if batches in JAX_BUDGETS:
+            print(f"JAX, {batches * JAX_STARTS} starts of {JAX_STEPS} steps: {seconds:.1f} s")
+            for effort, (our_seconds, our_errors) in zip(EFFORTS, ours, strict=True):
+                ratios = (our_errors + floors) / (errors + floors)
+                print(
+                    f"  ours {effort or 'by default'}: {our_seconds:.2f} s, {seconds / our_seconds:.1f}×; "
+                    f"errors {np.exp(np.log(ratios).mean()):.2f}× JAX's (geometric mean); of {ratios.size}, "
+                    f"{(ratios < 1 / TIE_RATIO).sum()} better and {(ratios > TIE_RATIO).sum()} worse"
+                )
+
+
+class JaxSearch:
+    """On a CPU each architecture has its own program, and as many run at once as there are cores. On a GPU
+    they are padded into large batches."""
+
+    def __init__(self, architectures, padded):
+        size = 512 if padded else 1
+        self.groups = [architectures[first : first + size] for first in range(0, len(architectures), size)]
+        self.padded, self.rng, self.programs = padded, np.random.default_rng(0), {}
+
+    def __call__(self, nodes):
+        """Seconds without compiling or drawing starts, and each architecture's least error on the nodes."""
+        import jax
+
+        # Centred and scaled as ours are. A second row of inputs carries the quadrature's weights.
+        x, y = nodes.inputs[:, 0], nodes.targets[:, 0]
+        x, roots = (x - x.mean()) / x.std(), np.sqrt(nodes.weights * len(x))
+        data, calls = (np.stack([x, roots]), (y - y.mean()) / y.std() * roots), []
+        for group in self.groups:
+            host = group[0].fully_connected() if self.padded else group[0]
+            starts, masks = np.zeros((2, len(group), JAX_STARTS, host.parameter_count))
+            for row, architecture in enumerate(group):
+                places, graph = (
+                    parameter_places(architecture, host, range(host.hidden)),
+                    flatten(architecture.network()),
+                )
+                starts[row][:, places], masks[row][:, places] = (
+                    random_starts(graph, x[:, None], JAX_STARTS, self.rng),
+                    1,
+                )
+            given = [array.reshape(-1, host.parameter_count) for array in (starts, masks)]
+            calls.append(partial(self._program(host, *given, *data), *map(jax.device_put, (*given, *data))))
+        began = time.perf_counter()
+        with ThreadPoolExecutor(1 if self.padded else CORES) as pool:
+            errors = np.concatenate(list(pool.map(lambda call: np.asarray(call()), calls)))
+        return time.perf_counter() - began, np.nanmin(errors.reshape(-1, JAX_STARTS), axis=1) * y.var()
+
+    def _program(self, host, *given):
+        import jax
+        import peers
+
+        network, key = (
+            peers.unrolled(host.network(), peers.JAX_ACTIVATIONS),
+            (host, *(a.shape for a in given)),
         )
 
-
-def _jax_search(architectures, nodes, padded):
-    """Seconds without compiling, and each architecture's least error on the training nodes.
-
-    On a CPU each architecture has its own program, and as many run at once as there are cores. On a GPU
-    all are padded into one.
-    """
-    import jax
-    import peers
-
-    # Centred and scaled as ours are. A second row of inputs carries the quadrature's weights.
-    x, y = nodes.inputs[:, 0], nodes.targets[:, 0]
-    x, roots = (x - x.mean()) / x.std(), np.sqrt(nodes.weights * len(x))
-    inputs, targets = np.stack([x, roots]), (y - y.mean()) / y.std() * roots
-    rng, programs = np.random.default_rng(0), []
-    size = 512 if padded else 1
-    for group in (architectures[first : first + size] for first in range(0, len(architectures), size)):
-        host = group[0].fully_connected() if padded else group[0]
-        starts, masks = np.zeros((2, len(group), JAX_STARTS, host.parameter_count))
-        for row, architecture in enumerate(group):
-            places = parameter_places(architecture, host, range(host.hidden))
-            starts[row][:, places] = random_starts(
-                flatten(architecture.network()), x[:, None], JAX_STARTS, rng
-            )
-            masks[row][:, places] = 1
-        network = peers.unrolled(host.network(), peers.JAX_ACTIVATIONS)
-
-        def fit(start, mask, network=network):
+        def fit(start, mask, inputs, targets):
             def function(parameters, inputs):
-                return network(parameters * mask if padded else parameters, inputs) * inputs[1]
+                return network(parameters * mask if self.padded else parameters, inputs) * inputs[1]
 
             return peers.jax_marquardt(function, JAX_STEPS)(start, inputs, targets)
 
-        given = [jax.device_put(array.reshape(-1, host.parameter_count)) for array in (starts, masks)]
-        programs.append((jax.jit(jax.vmap(fit)).lower(*given).compile(), given))
-
-    began = time.perf_counter()
-    with ThreadPoolExecutor(1 if padded else CORES) as pool:
-        errors = np.concatenate(list(pool.map(lambda program: np.asarray(program[0](*program[1])), programs)))
-    return time.perf_counter() - began, np.nanmin(errors.reshape(-1, JAX_STARTS), axis=1) * y.var()
+        if key not in self.programs:
+            self.programs[key] = jax.jit(jax.vmap(fit, (0, 0, None, None))).lower(*given).compile()
+        return self.programs[key]
 
 
 @part

@@ -40,6 +40,8 @@ class Board:
         """Each row's number of parameters."""
         self.stage = ""
         self.dropped = 0
+        self.shared: dict[int, float] = {}
+        """By row: its error when its fit was last carried to its neighbours."""
         self.settled = True
         """False if the leaders were still improving at the end."""
         self.rows: dict[Architecture, int] = {}
@@ -77,7 +79,7 @@ class Board:
         return rows
 
     def keep(self, rows: np.ndarray) -> None:
-        self._passed_on = np.empty(0)
+        self._passed_on, self.shared = np.empty(0), {}
         self.dropped += int(self.ranked.sum() - self.ranked[rows].sum())
         self.architectures, self._catalogue = [self.architectures[row] for row in rows], None
         self.rows = {architecture: row for row, architecture in enumerate(self.architectures)}
@@ -172,7 +174,7 @@ class Board:
 
     def leaders(self, count: int) -> np.ndarray:
         """The best rows, and for the Pareto front the best of each smaller size."""
-        order = self._best_first()
+        order = self.best_first()
         sizes = self.sizes[order]
         by_size = (order[sizes == size][: 1 + count // 32] for size in np.unique(sizes[sizes <= sizes[0]]))
         return np.unique(np.concatenate([order[:count], *by_size]))
@@ -194,10 +196,10 @@ class Board:
     def with_comparison(self, rows: np.ndarray) -> np.ndarray:
         """These, and the leader's neurons fully connected, which may be a new row."""
         return np.union1d(
-            rows, self.add([self.architectures[self._best_first()[0]].fully_connected()], ranked=False)
+            rows, self.add([self.architectures[self.best_first()[0]].fully_connected()], ranked=False)
         )
 
-    def _best_first(self) -> np.ndarray:
+    def best_first(self) -> np.ndarray:
         rows = np.flatnonzero(self.ranked)
         scores = np.maximum(self.scores[rows], self.problem.floor(self.functions))
         return rows[np.lexsort((self.sizes[rows], scores))]

@@ -38,8 +38,11 @@ def field_sizes(count: int, eliminate: bool) -> list[int]:
 
 def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
     sizes = field_sizes(count, eliminate)
-    rounds = [*zip(sizes, ROUNDS, strict=True), *[(min(count, IN_A_PLAYOFF), PLAYOFF)] * (MOST_PLAYOFFS // 2)]
-    visits = steps_of(scaled(VISIT)) * min(count, 8 * HOSTS)
+    rounds = [
+        *zip(sizes, ROUNDS, strict=True),
+        *[(min(count, IN_A_PLAYOFF), PLAYOFF)] * (_portion(MOST_PLAYOFFS, scaled) // 2),
+    ]
+    visits = steps_of(scaled(VISIT)) * min(count // 2, 6 * _portion(HOSTS, scaled))
     return sum((size + 1) * steps_of(scaled(effort)) + visits for size, effort in rounds)
 
 
@@ -52,7 +55,7 @@ def compete(board: Board, eliminate: bool) -> Steps[None]:
     board.finalist[rows] = True
 
     board.stage = tr("Settling close contests")
-    for _ in range(MOST_PLAYOFFS):
+    for _ in range(_portion(MOST_PLAYOFFS, board.scaled)):
         rows = board.with_comparison(board.leaders(IN_A_PLAYOFF))
         before = board.errors[:, 0].copy()
         yield from _round(board, rows, PLAYOFF)
@@ -64,6 +67,11 @@ def compete(board: Board, eliminate: bool) -> Steps[None]:
             break
 
 
+def _portion(most: int, scaled: Scale) -> int:
+    """A search that is to be quick has fewer playoffs and fewer hosts."""
+    return max(1, round(most * min(1, scaled.breadth * scaled.depth)))
+
+
 def _round(board: Board, rows: np.ndarray, effort: Effort) -> Steps[None]:
     yield from refit(board, rows, effort)
     yield from _visit_neighbours(board)
@@ -73,10 +81,14 @@ def _round(board: Board, rows: np.ndarray, effort: Effort) -> Steps[None]:
 def _visit_neighbours(board: Board) -> Steps[None]:
     """A deep valley is found by luck, but nearby architectures have one like it. So the leaders' fits are
     carried one move away, also to those that have dropped out, and on from wherever that helps."""
-    hosts = board.leaders(HOSTS)
     for _ in range(HOPS):
+        hosts = board.best_first()[: _portion(HOSTS, board.scaled)]
+        hosts = hosts[
+            [board.shared.get(host, np.inf) > CLEAR_GAIN * board.errors[host, 0] for host in hosts.tolist()]
+        ]
+        board.shared |= dict(zip(hosts.tolist(), board.errors[hosts, 0], strict=True))
         visitors: dict[int, list[np.ndarray]] = {}
-        for host in hosts[np.argsort(board.scores[hosts], kind="stable")].tolist():
+        for host in hosts.tolist():
             for row, images in board.neighbours(host).items():
                 if board.errors[row, 0] > CLEAR_GAIN * board.errors[host, 0]:
                     carried = carry(
@@ -84,11 +96,8 @@ def _visit_neighbours(board: Board) -> Steps[None]:
                     )
                     visitors.setdefault(row, []).append(carried)
             yield
-        before = board.errors[:, 0].copy()
         orders = [(row, ONLY_COLUMN, np.stack(warm[:4], axis=1)) for row, warm in visitors.items()]
         yield from board.train(orders, VISIT)
-        hosts = board.leaders(HOSTS)
-        hosts = hosts[before[hosts] > CLEAR_GAIN * board.errors[hosts, 0]]
 
 
 def join_late(board: Board, row: int) -> Steps[None]:
