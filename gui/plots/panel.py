@@ -1,5 +1,6 @@
 """The right-hand column: the network over the data, and its errors."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
@@ -138,20 +139,16 @@ class PlotsPanel(QWidget):
             widget.setSizePolicy(widget.sizePolicy().Policy.Ignored, widget.sizePolicy().Policy.Ignored)
         session.progressed.connect(self._show_figures)
         session.state_changed.connect(self._show_figures)
-        session.preview.probe_changed.connect(self._show_figures)
-        session.noticed.connect(self._show_notice)
+        session.preview.sight_changed.connect(self._show_figures)
+        for signal in (session.noticed, session.state_changed, session.preview.probe_changed):
+            signal.connect(self._show_notice)
         self._show_figures()
         self._show_notice()
 
     def _show_figures(self) -> None:
         progress = self._session.progress
-        figures = []
-        if progress:
-            figures.append(tr("train {error}").format(error=figure(progress.train_error)))
-        if progress and progress.test_error is not None:
-            figures.append(tr("test {error}").format(error=figure(progress.test_error)))
-        ready = not (self._session.histories or self._session.busy or self._session.obstacle)
-        self.figures.setText(tr("Press Space to train") if ready else "  ·  ".join(figures))
+        errors = zip((tr("train {error}"), tr("test {error}")), self._errors(), strict=False)
+        self.figures.setText("  ·  ".join(text.format(error=error) for text, error in errors))
         self._clear.setVisible(bool(self._session.earlier))
         state = progress.annealing if progress and len(self._session.histories) == 1 else None
         self.annealing.setVisible(state is not None)
@@ -167,8 +164,20 @@ class PlotsPanel(QWidget):
                 )
             )
 
+    def _errors(self) -> list[str]:
+        """On the training and the test rows: from the run, or else for the weights on the screen."""
+        session = self._session
+        if progress := session.progress:
+            return [figure(each) for each in (progress.train_error, progress.test_error) if each is not None]
+        probe, sight = session.preview.probe, session.preview.sight
+        if not (probe and sight and probe.whole) or np.isnan(session.document.parameters).any():
+            return []
+        errors = probe.error(probe.train, sight.train), probe.error(probe.test, sight.test)
+        return ["≈ " * probe.thinned + figure(each) for each in errors if each is not None]
+
     def _show_notice(self) -> None:
         session = self._session
-        set_role(self.notice, "error" if session.notice_is_error else "muted")
-        self.notice.setText(session.notice)
-        self.notice.setVisible(bool(session.notice))
+        ready = not (session.histories or session.busy or session.obstacle)
+        set_role(self.notice, "error" if session.notice and session.notice_is_error else "muted")
+        self.notice.setText(session.notice or (tr("Press Space to train") if ready else ""))
+        self.notice.setVisible(bool(self.notice.text()))

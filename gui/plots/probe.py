@@ -98,6 +98,19 @@ class Probe:
         answers = np.vstack([self._decode(forward_graph(self.graph, parameters, b)[1]) for b in batches])
         return Sight(responses, surface, *np.split(answers, [len(self.train.features)]))
 
+    @np.errstate(all="ignore")
+    def error(self, rows: Rows, answers: np.ndarray | None) -> float | None:
+        """As training reports it, from a sight's answers for these rows."""
+        if answers is None or not len(answers):
+            return None
+        if self.prepared.class_names:
+            return float(-np.log(np.take_along_axis(answers, rows.targets.astype(int), axis=1)).mean())
+        return float(np.square(answers - rows.targets).mean())
+
+    @property
+    def thinned(self) -> bool:
+        return self.train is not self.prepared.train or self.test is not self.prepared.test
+
     def _prepare(self, project: Project) -> Prepared:
         task, settings = project.task, project.settings
         assert task is not None

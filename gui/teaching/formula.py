@@ -1,4 +1,4 @@
-"""The network's formula, or with a parameter selected, the derivative of an output by it."""
+"""The network's formula, and above it, with a parameter selected, the derivative of an output by it."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QShowEvent
@@ -101,8 +101,12 @@ class FormulaView(Reader):
             self.show_html(text)
 
     def _typeset(self) -> str:
-        equations = self._equations(Html(theme.colours.accent))
-        text = mathematics([" ".join([equation.left, "=", *equation.right]) for equation in equations])
+        notation = Html(theme.colours.accent)
+        equations = self._equations(notation)
+        if self._parameter() is not None:
+            equations += formulas.formula(self._document.network, notation, self.numbers.isChecked())
+        lines = (" ".join([equation.left, "=", *equation.right]) for equation in equations)
+        text = mathematics(list(dict.fromkeys(lines)))
         encoding = self._document.project.encoding
         if encoding and encoding.inputs:
             text += remark(tr("Inputs and outputs are the table's columns after scaling."))

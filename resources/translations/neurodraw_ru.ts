@@ -1990,10 +1990,6 @@ Draw a neural network, check it, train it, and search for a better one.</source>
         <translation>Вес</translation>
     </message>
     <message>
-        <source>next column</source>
-        <translation>очередной столбец</translation>
-    </message>
-    <message>
         <source>Click a neuron or synapse to edit it. To join two neurons, drag the dot on the right of one.</source>
         <translation>Щёлкните нейрон или синапс, чтобы изменить его. Чтобы соединить нейроны, тяните за точку справа.</translation>
     </message>

@@ -15,6 +15,7 @@ from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask, TableTask
 from neurodraw.core.tasks.points import POINT_SETS
 from neurodraw.core.tasks.prepare import prepare
+from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import initialize
 from neurodraw.gui.plots.base import Plot
 from neurodraw.gui.plots.views import save_fit, save_plot
@@ -167,3 +168,22 @@ def test_the_axes_change_in_the_same_frame_as_the_points(qapp, qtbot):
     plot.viewport().repaint()
     assert plot.screen().grabWindow(plot.winId()).toImage() == first
     plot.deleteLater()
+
+
+@pytest.mark.parametrize(
+    ("layers", "task"),
+    [("1-2-2", FormulaTask("x^3; 40x")), ("2-2-1", PointsTask("circle")), ("2-2-3", PointsTask("blobs"))],
+)
+def test_a_trained_file_opens_with_the_errors_of_its_run(window, session, train, wait, layers, task):
+    document, plots = window.document, window.design.plots
+    document.open_project(
+        Project(templates.layered(layers), task, settings=Settings(method="adam", epochs=20))
+    )
+    wait(lambda: not session.preview.busy)
+    assert (plots.figures.text(), plots.notice.text()) == ("", "Press Space to train")
+    train()
+    reported = plots.figures.text()
+    document.open_project(document.project)
+    wait(lambda: not session.preview.busy)
+    assert session.progress is None
+    assert plots.figures.text() == reported != ""

@@ -14,7 +14,7 @@ def test_the_formula_follows_the_selection_and_copies_as_latex(window):
     view.copy_button.click()
     assert QGuiApplication.clipboard().text() == formulas.latex(document.network)
     document.select(Selection(neurons=frozenset({"y"})))
-    assert view.toPlainText().replace("\u2060", "").startswith("∂Ny/∂by = 1")
+    assert view.toPlainText().replace("\u2060", "").startswith("∂Ny/∂by = 1\nNy = ")
     document.open_project(Project(templates.layered("1-1").with_parameters([-2.5, 1e-7])))
     view.numbers.click()
     view.copy_button.click()
