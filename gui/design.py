@@ -5,6 +5,8 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QSplitter, QToolButton, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
+from neurodraw.core.network.binding import Columns
+from neurodraw.core.tasks.coder import input_names
 from neurodraw.gui.canvas.actions import CanvasActions
 from neurodraw.gui.canvas.canvas import PLACES, Canvas
 from neurodraw.gui.canvas.hints import Hint
@@ -30,7 +32,7 @@ class DesignWorkspace(QWidget):
         self.canvas = Canvas(document)
         self.editing = CanvasActions(self.canvas)
         self.inspector = Inspector(self.canvas)
-        self.problems = ProblemList(document, self.canvas)
+        self.problems = ProblemList(document, self)
         self.hint = Hint(self.canvas)
         self.session = TrainingSession(document, self)
         self.training_bar = TrainingBar(self.session)
@@ -41,19 +43,28 @@ class DesignWorkspace(QWidget):
 
         self.canvas.edit_requested.connect(self._start_typing)
         self.problems.chosen.connect(self.canvas.reveal)
+        self.problems.addAction(self.editing.delete)
         self.responses.changed.connect(self.canvas.scene.show_responses)
         self.teaching.annotations_changed.connect(self.canvas.scene.show_annotations)
+        self.session.preview.probe_changed.connect(self._follow_task)
+        self._follow_task()
 
         over_canvas = QVBoxLayout(self.canvas)
         over_canvas.setContentsMargins(12, 8, 12, 8)
         over_canvas.addWidget(self.hint)
         over_canvas.addStretch(1)
-        over_canvas.addWidget(self.problems, 0, Qt.AlignmentFlag.AlignLeft)
+        # Problems take their room from the teaching panel: the canvas neither moves nor is covered.
+        under_canvas = QVBoxLayout(lower := QWidget())
+        under_canvas.setContentsMargins(0, 0, 0, 0)
+        under_canvas.setSpacing(0)
+        under_canvas.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinAndMaxSize)
+        under_canvas.addWidget(self.problems)
+        under_canvas.addWidget(self.teaching, 1)
 
         self._selection = Section(tr("Selection"), self.inspector)
         self.side = scrolling(self._side_column())
         self.side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        middle = _splitter(Qt.Orientation.Vertical, [(self.canvas, 400, True), (self.teaching, 210, True)])
+        middle = _splitter(Qt.Orientation.Vertical, [(self.canvas, 400, True), (lower, 210, True)])
         columns = [(self.side, 256, False), (middle, 684, True), (self.plots, 340, True)]
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -113,6 +124,13 @@ class DesignWorkspace(QWidget):
                 button.setToolButtonStyle(style)
             if self._bar.sizeHint().width() <= self.width():
                 break
+
+    def _follow_task(self) -> None:
+        columns = Columns()
+        if probe := self.session.preview.probe:
+            prepared = probe.prepared
+            columns = Columns(tuple(input_names(prepared.coder.encoding)), tuple(prepared.output_names))
+        self.canvas.document.show_columns(columns)
 
     def _start_typing(self) -> None:
         if self.canvas.document.selection:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from neurodraw.core.messages import tr
+from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.check import Report, check
 from neurodraw.core.network.layout import placed
 from neurodraw.core.network.model import Network
@@ -58,6 +59,7 @@ class Document(QObject):
     """Another file was opened. Comes before `changed`."""
     selection_changed = Signal()
     parameters_changed = Signal()
+    columns_changed = Signal()
     saved = Signal()
 
     def __init__(self, project: Project | None = None, parent: QObject | None = None) -> None:
@@ -67,6 +69,8 @@ class Document(QObject):
         self.report: Report = check(self.committed.network)
         self.path: Path | None = None
         self.selection = Selection()
+        self.columns = Columns()
+        """What the task needs, once its data has been read."""
         self.undo_stack = QUndoStack(self, undoLimit=UNDO_STEPS)
         self._live: _LiveWeights | None = None
         self._vector: np.ndarray | None = None
@@ -119,6 +123,11 @@ class Document(QObject):
         if selection != self.selection:
             self.selection = selection
             self.selection_changed.emit()
+
+    def show_columns(self, columns: Columns) -> None:
+        if columns != self.columns:
+            self.columns = columns
+            self.columns_changed.emit()
 
     def show_parameters(self, vector: np.ndarray | None, encoding: Encoding | None = None) -> None:
         """A run's weights, with the encoding that they were trained under. None drops them."""

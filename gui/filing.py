@@ -11,8 +11,11 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.project import Project, load
 from neurodraw.gui import preferences
 from neurodraw.gui.document import Document
+from neurodraw.gui.tables.files import PATTERNS
 
 Button = QMessageBox.StandardButton
+OTHER_PATTERNS = f"*.onnx {PATTERNS}"
+"""What File > Open takes besides networks."""
 
 
 def ask(parent: QWidget, question: str, buttons: Button, default: Button) -> Button:
@@ -60,9 +63,12 @@ class Filing(QObject):
             return True
         return False
 
-    def choose_and_open(self) -> bool:
-        path = self._choose(tr("Open a network"), QFileDialog.AcceptMode.AcceptOpen)
-        return path is not None and self.open(path)
+    def choose_to_open(self) -> Path | None:
+        kinds = tr("Networks and tables ({patterns});;All files (*)").format(
+            patterns=f"*.json {OTHER_PATTERNS}"
+        )
+        name, _ = QFileDialog.getOpenFileName(self._window, tr("Open"), str(self._folder), kinds)
+        return Path(name) if name else None
 
     def save(self) -> bool:
         path = self._document.path
@@ -77,8 +83,14 @@ class Filing(QObject):
         return self.save_to(path)
 
     def save_as(self) -> bool:
-        path = self._choose(tr("Save the network"), QFileDialog.AcceptMode.AcceptSave)
-        return path is not None and self.save_to(path)
+        kinds = tr("Networks (*.json);;All files (*)")
+        dialog = QFileDialog(self._window, tr("Save the network"), str(self._folder), kinds)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("json")
+        dialog.selectFile(self._document.path.name if self._document.path else "network.json")
+        chosen = dialog.selectedFiles() if dialog.exec() else []
+        dialog.deleteLater()
+        return bool(chosen) and self.save_to(Path(chosen[0]))
 
     def save_to(self, path: Path) -> bool:
         self._finish_typing()
@@ -103,19 +115,9 @@ class Filing(QObject):
             field.clearFocus()
             field.setFocus()
 
-    def _choose(self, title: str, mode: QFileDialog.AcceptMode) -> Path | None:
-        current = self._document.path
-        folder = current.parent if current else preferences.last_folder()
-        dialog = QFileDialog(self._window, title, str(folder), tr("Networks (*.json);;All files (*)"))
-        dialog.setAcceptMode(mode)
-        if mode == QFileDialog.AcceptMode.AcceptSave:
-            dialog.setDefaultSuffix("json")
-            dialog.selectFile(current.name if current else "network.json")
-        else:
-            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        chosen = dialog.selectedFiles() if dialog.exec() else []
-        dialog.deleteLater()
-        return Path(chosen[0]) if chosen else None
+    @property
+    def _folder(self) -> Path:
+        return self._document.path.parent if self._document.path else preferences.last_folder()
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

@@ -76,7 +76,7 @@ class Menus(QMenuBar):
         return [
             make(tr("New"), window.start_afresh, Keys.New),
             make(tr("New window"), window.open_another, "Ctrl+Shift+N"),
-            make(tr("Open…"), filing.choose_and_open, Keys.Open),
+            make(tr("Open…"), window.choose_and_open, Keys.Open),
             self._file_list(
                 tr("Open recent"), lambda: [(str(path), path) for path in preferences.recent_files()]
             ),

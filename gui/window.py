@@ -24,7 +24,7 @@ from neurodraw.core.training.starts import initialize
 from neurodraw.gui import language, preferences
 from neurodraw.gui.design import DesignWorkspace
 from neurodraw.gui.document import Document
-from neurodraw.gui.filing import Button, Filing, ask
+from neurodraw.gui.filing import OTHER_PATTERNS, Button, Filing, ask
 from neurodraw.gui.menus import Menus
 from neurodraw.gui.panels.problems import Verdict
 from neurodraw.gui.recovery import Recovery
@@ -71,6 +71,7 @@ class MainWindow(QMainWindow):
         ):
             signal.connect(self._retitle)
         document.replaced.connect(self._show_new_file)
+        document.saved.connect(self._clear_banner)
         self.setWindowIcon(theme.icon("neurodraw"))
         self.setAcceptDrops(True)
         self.resize(1280, 720)
@@ -106,6 +107,15 @@ class MainWindow(QMainWindow):
         window = MainWindow(Project())
         window.show()
         return window
+
+    def choose_and_open(self) -> None:
+        """A network may have been saved under any suffix."""
+        path = self.filing.choose_to_open()
+        if path and f"*{path.suffix.lower()}" in OTHER_PATTERNS.split():
+            self.show_workspace(DESIGN)
+            self.take_file(path)
+        elif path:
+            self.filing.open(path)
 
     def import_model(self, path: Path | None = None) -> None:
         from neurodraw.gui.exporting import import_model  # Not needed for a quick start.
@@ -171,13 +181,14 @@ class MainWindow(QMainWindow):
 
     def take_file(self, path: Path) -> None:
         """An ONNX model, a network, or else data for the workspace in view, which comes under any suffix."""
-        if path.suffix.lower() == ".onnx":
+        suffix, compressing = path.suffix.lower(), self.tabs.currentIndex() == COMPRESS
+        if suffix == ".onnx":
             self.import_model(path)
-        elif not path.suffix or ".json" in path.name.lower():
+        elif not suffix or ".json" in path.name.lower():
             self.filing.open(path)
-        elif self.tabs.currentIndex() == COMPRESS and path.suffix.lower() == ".model":
+        elif compressing and suffix == ".model":
             self.workspaces[COMPRESS].models.open_models([path])
-        elif self.tabs.currentIndex() == COMPRESS:
+        elif compressing:
             self.workspaces[COMPRESS].pictures.add_file(path)
         else:
             self.show_workspace(DESIGN)
@@ -244,8 +255,11 @@ class MainWindow(QMainWindow):
                 tr("A workspace with results keeps them, and its language. A new window has the new one.")
             )
 
-    def _show_new_file(self) -> None:
+    def _clear_banner(self) -> None:
         self.banner.clear()
+
+    def _show_new_file(self) -> None:
+        self._clear_banner()
         self.show_workspace(DESIGN)
 
     def _retitle(self) -> None:

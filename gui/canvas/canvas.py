@@ -60,6 +60,7 @@ class Canvas(View):
         self.commands.rearranged.connect(self.fit)
         self.commands.marked.connect(self.refresh)
         document.changed.connect(self._drop_stale_gesture)
+        document.replaced.connect(self._put_tool_down)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(tr("Network drawing"))
@@ -272,6 +273,9 @@ class Canvas(View):
             self.update()
         aiming = on_port or self.tool != "select"
         self.setCursor(Qt.CursorShape.CrossCursor if aiming else Qt.CursorShape.ArrowCursor)
+
+    def _put_tool_down(self) -> None:
+        self.set_tool("select")
 
     def _drop_stale_gesture(self) -> None:
         """A run that ends in mid-drag changes only weights, and the drag goes on; an edit calls it off."""

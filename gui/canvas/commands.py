@@ -49,6 +49,7 @@ class Commands(QObject):
     def place(self, kind: Kind, point: Point, on: Ends | None = None, fed_by: Collection[str] = ()) -> None:
         with self._refusals():
             network, added = editing.add_neurons(self.network, kind, [point], self.activation)
+            network = self.document.columns.admit(network, added[0])
             if on:
                 network = editing.split(network, on, added[0])
             if fed_by:
@@ -99,7 +100,7 @@ class Commands(QObject):
             self.rearranged.emit()
 
     def use_template(self, network: Network) -> None:
-        self._edit(tr("Template"), network, ())
+        self._edit(tr("Template"), self.document.columns.name_all(network), ())
         self.rearranged.emit()
 
     def delete(self) -> None:
@@ -127,6 +128,10 @@ class Commands(QObject):
 
     def rename(self, name: str) -> None:
         self._edit(tr("Rename"), editing.rename(self.network, self.selection.neurons, name))
+
+    def give_column(self, place: int) -> None:
+        (neuron_id,) = self.selection.neurons
+        self._edit(tr("Column"), self.document.columns.give(self.network, neuron_id, place))
 
     def change_neurons(self, text: str, **fields: Any) -> None:
         self._edit(text, editing.change_neurons(self.network, self.selection.neurons, **fields))

@@ -81,8 +81,8 @@ class _Preview(QWidget):
 class TemplateDialog(_FormDialog):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas, tr("Use a template"))
-        drawn = canvas.document.committed.network
-        self._ends = len(drawn.inputs) or 1, len(drawn.outputs) or 1
+        needed, drawn = canvas.document.columns, canvas.document.committed.network
+        self._ends = len(needed.inputs or drawn.inputs) or 1, len(needed.outputs or drawn.outputs) or 1
         self.shape = QComboBox()
         self.shape.addItem(tr("Layers"), "layers")
         self.shape.addItem(tr("Fully connected"), "full")

@@ -6,12 +6,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
 
+from neurodraw.core.network.model import Neuron
 from neurodraw.gui.canvas import routing, shapes
 from neurodraw.gui.canvas.picture import DIMMED, Picture, faded
 
 DOTS_BELOW = 0.16
 NAMES_ABOVE = 0.38
 """Scales at which detail is dropped."""
+BESIDE_BELOW = 0.6
+BESIDE_PIXELS = 11
 NAME_WIDTH = 120
 DOTS_AT_ONCE = 300
 
@@ -62,15 +65,35 @@ def _neuron(painter: QPainter, picture: Picture, i: int, scale: float) -> None:
     if spoiled:
         pen.setDashPattern([2.5, 2.5])
     painter.strokePath(outline, pen)
-    if picture.labels and scale > NAMES_ABOVE:
-        metrics = QFontMetricsF(painter.font())
-        name = metrics.elidedText(
-            " ".join(neuron.name[:200].split()), Qt.TextElideMode.ElideRight, NAME_WIDTH
-        )
+    if picture.labels:
         painter.setPen(QColor(colours.error if spoiled else colours.text))
+        _name(painter, picture, neuron, scale)
+
+
+def _name(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) -> None:
+    """Under the neuron; or, far out, at full size beside an input or output, where a tall layer has room."""
+    box = shapes.box(neuron.kind)
+    if picture.names_beside and neuron.kind != "hidden" and scale < BESIDE_BELOW:
+        painter.save()
+        painter.scale(1 / scale, 1 / scale)
+        set_font(painter, BESIDE_PIXELS, 1)
+        metrics = QFontMetricsF(painter.font())
+        name, edge = caption(picture, neuron, metrics), box.right() * scale + 5
+        x = edge if neuron.kind == "output" else -edge - metrics.horizontalAdvance(name)
+        painter.drawText(QPointF(x, metrics.capHeight() / 2), name)
+        painter.restore()
+    elif scale > NAMES_ABOVE:
+        metrics = QFontMetricsF(painter.font())
+        name = caption(picture, neuron, metrics)
         painter.drawText(
             QPointF(-metrics.horizontalAdvance(name) / 2, box.bottom() + 3 + metrics.ascent()), name
         )
+
+
+def caption(picture: Picture, neuron: Neuron, metrics: QFontMetricsF) -> str:
+    column = picture.columns.get(neuron.id, neuron.name)
+    name = neuron.name[:200] if column == neuron.name else f"{neuron.name[:200]} ({column[:200]})"
+    return metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
 
 
 def _dots(painter: QPainter, picture: Picture, which: np.ndarray, scale: float) -> Iterator[None]:

@@ -36,6 +36,10 @@ class Picture:
     selected: Marks
     lit: Marks
     labels: bool = True
+    names_beside: bool = False
+    """There is room outside the drawing for the names of its inputs and outputs."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Written beside the names that do not say them already."""
     responses: Mapping[str, QImage] = field(default_factory=dict)
     neuron_notes: Mapping[str, str] = field(default_factory=dict)
     synapse_notes: Mapping[int, str] = field(default_factory=dict)

@@ -41,6 +41,7 @@ class Scene(QObject):
         document.selection_changed.connect(self._follow_selection)
         document.parameters_changed.connect(self.trained)
         document.replaced.connect(self._follow_new_file)
+        document.columns_changed.connect(self._remark)
         theme.changed.connect(self._remark)
 
     @property
@@ -98,8 +99,10 @@ class Scene(QObject):
         geometry, selection, notes = self.geometry, self.document.selection, self._annotations
         selected = Marks(geometry.neuron_mask(selection.neurons), geometry.synapse_mask(selection.synapses))
         spoiled = spoiled_marks(geometry, self.document.report)
+        columns = self.document.columns.worth_showing(geometry.network)
+        lit = Marks.uniform(geometry, True)
         picture = Picture(
-            geometry, np.empty(0), theme.colours, spoiled, selected, Marks.uniform(geometry, True)
+            geometry, np.empty(0), theme.colours, spoiled, selected, lit, names_beside=True, columns=columns
         )
         if notes is not None:
             lit = Marks(geometry.neuron_mask(notes.active), geometry.synapse_mask(notes.synapses))

@@ -7,8 +7,11 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from neurodraw.core.network.editing import SAME_COLUMN
+from neurodraw.core.network.model import Neuron
 from neurodraw.gui.canvas.backdrop import Backdrop, Shot
 from neurodraw.gui.canvas.camera import Camera
+from neurodraw.gui.canvas.paint_neurons import BESIDE_BELOW, DOTS_BELOW, caption
 from neurodraw.gui.canvas.painting import paint_steps
 from neurodraw.gui.canvas.picture import Marks, Picture
 from neurodraw.gui.canvas.scene import Scene
@@ -69,6 +72,10 @@ class View(QWidget):
         """Show everything, and go on doing so as the canvas changes size."""
         frame = QRectF(self.rect()) - FIT_MARGINS
         self.camera = Camera.fitting(self.scene.geometry.bounds, frame, LARGEST_FIT * theme.scale**2)
+        if DOTS_BELOW < self.camera.scale < BESIDE_BELOW:
+            network = self.scene.geometry.network
+            frame.adjust(self._overhang(network.inputs), 0, -self._overhang(network.outputs), 0)
+            self.camera = Camera.fitting(self.scene.geometry.bounds, frame, self.camera.scale)
         self._fitted = True
         self._restart()
 
@@ -119,6 +126,12 @@ class View(QWidget):
                     pass
             self.paint_overlay(painter, picture)
 
+    def _overhang(self, neurons: list[Neuron]) -> float:
+        """How far beyond the margin their names reach when they are written beside them."""
+        picture, metrics = self.scene.picture, QFontMetricsF(self.font())
+        widths = [metrics.horizontalAdvance(caption(picture, n, metrics)) for n in neurons[:MOST_CAPTIONS]]
+        return min(max(0, max(widths, default=0) + 12 - FIT_MARGINS.left()), self.width() / 5)
+
     def _paint_ahead(self) -> None:
         self._backdrop.advance()
         if self._backdrop.busy:
@@ -133,11 +146,15 @@ class View(QWidget):
             return
         top = self.camera.to_canvas(self.scene.geometry.bounds.topLeft()).y() - 26 * theme.scale
         painter.setPen(QColor(picture.colours.muted))
-        metrics, taken = QFontMetricsF(painter.font()), -np.inf
+        columns: dict[float, list[str]] = {}
         for number, layer in enumerate(layers):
             xs = geometry.centres[[geometry.index[i] for i in layer[:50]], 0]
-            x, text = float(xs.mean()) * self.camera.scale + self.camera.x, f"L{number}"
-            if np.ptp(xs) < 60 and x > taken:
+            if np.ptp(xs) < SAME_COLUMN:
+                columns.setdefault(float(xs.mean()), []).append(f"L{number}")
+        metrics, taken = QFontMetricsF(painter.font()), -np.inf
+        for middle, names in sorted(columns.items()):
+            x, text = middle * self.camera.scale + self.camera.x, ", ".join(names)
+            if x > taken:
                 painter.drawText(QPointF(x - metrics.horizontalAdvance(text) / 2, top), text)
                 taken = x + 1.5 * metrics.horizontalAdvance(text)
 

@@ -1,6 +1,5 @@
 """The selection's properties. For several things, a field shows what they share and sets them all."""
 
-import math
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -9,23 +8,23 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.binding import bound
 from neurodraw.core.network.check import subnetwork
+from neurodraw.core.network.model import Neuron
 from neurodraw.core.tasks.expression import parse
 from neurodraw.gui.canvas.actions import TOOLS
 from neurodraw.gui.canvas.canvas import PLACES, Canvas
 from neurodraw.gui.canvas.dialogs import activation_box
+from neurodraw.gui.training.fields import read_number
 from neurodraw.gui.widgets import Label, form, set_role
 
 LARGEST_NUMBER = 1e30
 LONGEST_NAME = 200
 
 
-def read_number(text: str) -> float:
-    try:
-        number = float(text.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        number = math.nan
-    if not abs(number) <= LARGEST_NUMBER:
+def _parameter(text: str) -> float | None:
+    number = read_number(text) if text else None
+    if number and abs(number) > LARGEST_NUMBER:
         raise InputError(tr("Type a number, such as -0.5 or 2e-3, no larger than 1e30."))
     return number
 
@@ -91,6 +90,10 @@ class Inspector(QWidget):
             self.kind.addItem(tr(TOOLS[tool][0]), kind)
         self.kind.activated.connect(self._set_kind)
         self.activation.activated.connect(self._set_activation)
+        self.column = QComboBox(
+            sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.column.activated.connect(self._commands.give_column)
         self.frozen = QCheckBox(tr("Frozen"))
         self.frozen.setToolTip(tr("Training leaves a frozen weight or bias alone"))
         self.frozen.clicked.connect(self._commands.toggle_frozen)
@@ -100,6 +103,7 @@ class Inspector(QWidget):
             (tr("Name"), self.name),
             (tr("Kind"), self.kind),
             (tr("Activation"), self.activation),
+            (tr("Column"), self.column),
             (tr("Formula"), self.formula),
             (tr("Bias"), self.bias),
             (tr("Weight"), self.weight),
@@ -119,6 +123,7 @@ class Inspector(QWidget):
             field.refused.connect(self._complain)
             field.done.connect(canvas.setFocus)
         self._document.changed.connect(self._fill)
+        self._document.columns_changed.connect(self._fill)
         self._document.selection_changed.connect(self._start_afresh)
         self._document.parameters_changed.connect(self._fill_numbers)
         self._start_afresh()
@@ -155,11 +160,12 @@ class Inspector(QWidget):
         ):
             self._form.setRowVisible(widget, len(things) > 0)
         self.name.show_value(_shared(neuron.name for neuron in neurons))
-        self.formula.show_value(_shared(neuron.formula or "" for neuron in inputs), tr("next column"))
+        self.formula.show_value(_shared(neuron.formula or "" for neuron in inputs), tr("none"))
         self.kind.setCurrentIndex(self.kind.findData(_shared(neuron.kind for neuron in neurons)))
         self.activation.setCurrentIndex(self.activation.findData(_shared(n.activation or "" for n in hidden)))
         self.frozen.setChecked(all(frozen))
         self._fill_numbers()
+        self._fill_column(neurons)
 
         summary = note = ""
         if not selection:
@@ -172,16 +178,21 @@ class Inspector(QWidget):
             )
         elif synapses:
             summary = " → ".join(network.by_id[i].name[:40] for i in synapses[0].ends)
-        elif neurons[0].kind == "input":
-            note = tr("Input number {number}. Features go to the inputs in this order.")
-            note = note.format(number=network.inputs.index(neurons[0]) + 1)
-        elif selection.neurons.isdisjoint(self._document.report.spoiled):
+        elif not inputs and selection.neurons.isdisjoint(self._document.report.spoiled):
             note = tr("Neurons in its subnetwork Nᵥ: {count:,}")
             note = note.format(count=len(subnetwork(network, selection.neurons)))
         if any(neuron.activation == "step" for neuron in hidden):
             note = tr("A step has no gradient, so backpropagation cannot train it. Annealing can.")
         _show(self.summary, summary)
         _show(self.note, note)
+
+    def _fill_column(self, neurons: list[Neuron]) -> None:
+        network, columns = self._document.committed.network, self._document.columns
+        self.column.clear()
+        if len(neurons) == 1 and neurons[0].kind != "hidden" and not neurons[0].formula:
+            self.column.addItems(columns.open_to(network, neurons[0].kind))
+            self.column.setCurrentIndex(bound(network, neurons[0].kind).index(neurons[0]))
+        self._form.setRowVisible(self.column, self.column.count() > 1)
 
     def _fill_numbers(self) -> None:
         for field, places in ((self.bias, self._biases), (self.weight, self._weights)):
@@ -205,10 +216,10 @@ class Inspector(QWidget):
         self._commands.change_neurons(tr("Formula"), formula=text or None)
 
     def _set_bias(self, text: str) -> None:
-        self._commands.change_neurons(tr("Bias"), bias=read_number(text) if text else None)
+        self._commands.change_neurons(tr("Bias"), bias=_parameter(text))
 
     def _set_weight(self, text: str) -> None:
-        self._commands.change_synapses(tr("Weight"), weight=read_number(text) if text else None)
+        self._commands.change_synapses(tr("Weight"), weight=_parameter(text))
 
 
 def _shared(values: Iterable[str]) -> str | None:

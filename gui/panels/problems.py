@@ -1,7 +1,7 @@
 """What is wrong with the network: a list that selects each culprit, and a verdict for the status bar."""
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.core.network.check import Problem
@@ -11,9 +11,11 @@ from neurodraw.gui.widgets import Label, plain_tooltip, set_role
 
 MOST_LISTED = 100
 ROWS_IN_VIEW = 3
+PADDING = 8
+"""Above and below, as in the style sheet."""
 
 
-class ProblemList(QFrame):
+class ProblemList(QListWidget):
     chosen = Signal(object)
     """The ids of the neurons concerned."""
 
@@ -21,15 +23,11 @@ class ProblemList(QFrame):
         super().__init__(parent)
         self._document = document
         self._problems: tuple[Problem, ...] = ()
-        self.setProperty("role", "card")
-        self.list = QListWidget()
-        self.list.setAccessibleName(tr("Problems"))
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.itemClicked.connect(self._choose)
-        self.list.itemActivated.connect(self._choose)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(6, 4, 6, 4)
-        layout.addWidget(self.list)
+        self.setProperty("role", "problems")
+        self.setAccessibleName(tr("Problems"))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemClicked.connect(self._choose)
+        self.itemActivated.connect(self._choose)
         document.changed.connect(self._fill)
         theme.changed.connect(self._fill)
         self._fill()
@@ -38,25 +36,19 @@ class ProblemList(QFrame):
         empty = not self._document.committed.network.neurons
         self._problems = () if empty else self._document.report.problems[:MOST_LISTED]
         height = round(22 * theme.scale)
-        self.list.clear()
+        self.clear()
         for problem in self._problems:
             kind = "error" if problem.blocking else "warning"
             text = " ".join(problem.message.split())
-            item = QListWidgetItem(theme.icon(kind, getattr(theme.colours, kind)), text, self.list)
+            item = QListWidgetItem(theme.icon(kind, getattr(theme.colours, kind)), text, self)
             item.setToolTip(plain_tooltip(text))
             item.setSizeHint(QSize(0, height))
-        self.list.setFixedHeight(height * min(len(self._problems), ROWS_IN_VIEW) + 2)
-        self.updateGeometry()
+        self.setFixedHeight(height * min(len(self._problems), ROWS_IN_VIEW) + PADDING)
         self.setVisible(bool(self._problems))
-
-    def sizeHint(self) -> QSize:
-        """No wider than its text, since it lies over the canvas."""
-        widths = (self.fontMetrics().horizontalAdvance(problem.message[:300]) for problem in self._problems)
-        return QSize(max(widths, default=0) + round(64 * theme.scale), super().sizeHint().height())
 
     def _choose(self, item: QListWidgetItem) -> None:
         """Where synapses are at fault they alone are selected, so that Delete spares the neurons."""
-        problem = self._problems[self.list.row(item)]
+        problem = self._problems[self.row(item)]
         if problem.code == "cycle":
             # The newest synapse is the one that closed the cycle.
             inner = set(problem.synapses)

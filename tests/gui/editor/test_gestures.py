@@ -149,3 +149,23 @@ def test_a_chain_of_ten_thousand_neurons_can_be_edited(window, hand, qtbot):
     assert len(window.document.report.spoiled) == 9990
     hand.press("Ctrl+Z")
     assert len(window.document.report.layers) == 10_000
+
+
+def test_the_problem_list_neither_covers_nor_moves_the_canvas(window, hand):
+    canvas, problems = hand.canvas, window.design.problems
+    size = canvas.size()
+    hand.drag((90, -90), (190, 90))
+    hand.press("Del")
+    assert problems.isVisible() and problems.count() > 1
+    assert canvas.size() == size
+    assert problems.mapTo(window, QPoint()).y() >= canvas.mapTo(window, canvas.rect().bottomLeft()).y()
+
+
+def test_a_weight_that_could_mean_two_numbers_is_refused(window, hand):
+    hand.double_click(("h3", "y"))
+    hand.type("1,000")
+    assert "two numbers" in window.design.inspector.complaint.text()
+    assert not window.document.modified
+    hand.press("Ctrl+A")
+    hand.type("-1/4")
+    assert window.document.network.synapses[-1].weight == -0.25

@@ -24,6 +24,7 @@ from neurodraw.gui import jobs
 from neurodraw.gui.menus import examples
 from neurodraw.gui.teaching.lessons import lessons
 from neurodraw.gui.theme import theme
+from neurodraw.gui.window import COMPRESS, DESIGN, SEARCH
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 100))
 SEED = int(os.environ.get("MONKEY_SEED", 0))
@@ -36,8 +37,9 @@ BUTTONS = [Qt.LeftButton] * 6 + [Qt.RightButton, Qt.MiddleButton]
 class Monkey:
     def __init__(self, hand):
         self.hand, self.window, self.random = hand, hand.window, random.Random(SEED)
+        self.visited = set()
         self.moves = [self.drag] * 4 + [self.click, self.wire, self.key, self.menu, self.control] * 3
-        self.moves += [self.scroll, self.keep_training, self.keep_training, self.rare]
+        self.moves += [self.scroll, self.keep_training, self.keep_training, self.rare, self.visit]
 
     def act(self):
         self.random.choice(self.moves)()
@@ -98,6 +100,7 @@ class Monkey:
         kinds = QAbstractButton | QLineEdit | QComboBox | QSlider | QTabBar
         widgets = (within or self.window.design).findChildren(QWidget)
         usable = [w for w in widgets if isinstance(w, kinds) and w.isVisible() and w.isEnabled()]
+        usable = [w for w in usable if w is not self.cluster_field]
         match self.random.choice(usable or [None]):
             case QLineEdit() as field:
                 field.setFocus()
@@ -122,6 +125,24 @@ class Monkey:
         session.train()
         QTest.qWait(40)
 
+    @property
+    def cluster_field(self):
+        """Off limits: a search would connect to whatever is typed there."""
+        search = self.window.workspaces.get(SEARCH)
+        return search and search.form.fields["scheduler"]
+
+    def visit(self):
+        """What it starts there goes on beside the training, until the next visit."""
+        index = self.random.choice([SEARCH, COMPRESS])
+        self.window.show_workspace(index)
+        workspace = self.window.workspaces[index]
+        for _ in range(4):
+            if not self.deal_with_dialog():
+                self.control(workspace)
+            QTest.qWait(1)
+        self.visited.add(index)
+        self.window.show_workspace(DESIGN)
+
     def rare(self):
         menus = self.window.menus
         if self.random.random() < 0.1:
@@ -142,6 +163,9 @@ class Monkey:
 def test_a_monkey_breaks_nothing(window, hand, tmp_path, monkeypatch):
     unexpected = []
     monkeypatch.setattr(jobs.traceback, "print_exception", unexpected.append)
+    monkeypatch.setattr("neurodraw.gui.compress.source.download", lambda archive: None)
+    for module in ("neurodraw.core.compression.download", "neurodraw.gui.compress.models"):
+        monkeypatch.setattr(f"{module}.user_data_path", lambda *_, **__: tmp_path / "data")
     monkeypatch.chdir(tmp_path)
     monkey, trained = Monkey(hand), []
     window.design.session.progressed.connect(lambda: trained.append(window.document.live))
@@ -169,3 +193,4 @@ def test_a_monkey_breaks_nothing(window, hand, tmp_path, monkeypatch):
             theme.apply(dark=False, presenting=False)
     if unexpected:
         raise unexpected[0]
+    assert monkey.visited

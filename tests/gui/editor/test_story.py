@@ -28,7 +28,7 @@ def test_draw_break_mend_train_save_and_reopen(window, hand, qtbot, tmp_path):
     assert scene.geometry.ids(scene.picture.spoiled.neurons) == {"h1", "h3", "y"}
     hand.press("Space")
     assert "cycle" in design.session.notice
-    problems = design.problems.list
+    problems = design.problems
     qtbot.mouseClick(
         problems.viewport(), Qt.LeftButton, pos=problems.visualItemRect(problems.item(0)).center()
     )

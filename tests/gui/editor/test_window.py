@@ -103,7 +103,7 @@ def test_hostile_names_stay_text(window, hand):
     assert showing
     assert all(label.textFormat() == Qt.PlainText for label in showing)
     tooltip = QTextDocument()
-    tooltip.setHtml(window.design.problems.list.item(0).toolTip())
+    tooltip.setHtml(window.design.problems.item(0).toolTip())
     assert HOSTILE in tooltip.toPlainText()
 
 
@@ -144,7 +144,7 @@ def test_a_change_of_language_keeps_the_work_and_its_history(window, hand, qtbot
         with qtbot.waitSignal(old.destroyed):
             window.speak("ru")
         assert window.verdict.state.text() == "»Not computable"
-        assert window.design.problems.list.item(0).text().startswith("»")
+        assert window.design.problems.item(0).text().startswith("»")
         assert window.document.project == drawn
         assert not window.workspaces
         QApplication.processEvents()

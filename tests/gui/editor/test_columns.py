@@ -1,0 +1,73 @@
+"""Drawing for a table: which column goes to which neuron."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PySide6.QtGui import QFontMetricsF
+from PySide6.QtWidgets import QApplication
+
+from neurodraw.core.network import editing, templates
+from neurodraw.core.project import Project
+from neurodraw.core.tasks.model import TableTask
+from neurodraw.gui.canvas.paint_neurons import NAMES_ABOVE, caption
+
+TABLE = TableTask(text="age,mass,height,risk\n" + "".join(f"{i},{i * i % 7},{i % 3},{i}\n" for i in range(9)))
+
+
+@pytest.fixture
+def document(window, qtbot):
+    window.document.open_project(Project(task=TABLE))
+    qtbot.waitUntil(lambda: window.document.columns.outputs == ("risk",), timeout=30_000)
+    return window.document
+
+
+def test_a_template_starts_from_the_task_and_takes_its_names(document, hand):
+    hand.press("N")
+    QApplication.activeModalWidget().accept()
+    assert [n.name for n in document.network.inputs + document.network.outputs] == [
+        *("age", "mass", "height", "risk")
+    ]
+
+
+def test_a_chosen_column_reaches_that_neuron_and_shows_beside_its_name(window, document, hand, qtbot):
+    network = editing.rename(templates.layered("3-1").with_parameters([1, 0, 0, 0]), ["x1"], "mine")
+    document.edit_network("", network)
+    preview = window.design.session.preview
+
+    def follows(column):
+        qtbot.waitUntil(lambda: not preview.busy and preview.sight is not None)
+        return np.corrcoef(preview.sight.train[:, 0], preview.probe.train.features[:, column])[0, 1] > 0.9999
+
+    assert follows(0)
+    hand.canvas.fit()
+    hand.click("x1")
+    window.design.inspector.column.setFocus()
+    hand.press("Down")
+    assert follows(1) and not follows(0)
+    shown = caption(hand.canvas.scene.picture, document.network.by_id["x1"], QFontMetricsF(window.font()))
+    assert shown == "mine (mass)"
+    document.undo()
+    assert follows(0)
+
+
+def test_a_tall_layer_of_inputs_keeps_its_names(window, hand, qtbot):
+    def drawn(name):
+        network = editing.rename(templates.layered("14-3-1"), ["x7"], name)
+        window.document.open_project(replace(window.document.project, network=network))
+        qtbot.waitUntil(lambda: hand.canvas.settled)
+        return hand.canvas.grab().toImage()
+
+    assert drawn("a") != drawn("b")
+    assert hand.canvas.camera.scale < NAMES_ABOVE
+
+
+def test_the_open_command_takes_a_table_and_a_network_under_any_suffix(window, hand, tmp_path, monkeypatch):
+    taken, table, network = [], tmp_path / "Data.XLSX", tmp_path / "run 1.5"
+    monkeypatch.setattr(window.design.task, "open_table", taken.append)
+    table.touch()
+    window.document.save(network)
+    window.start_afresh()
+    for path in (table, network):
+        hand.answer(path)
+        window.choose_and_open()
+    assert (taken, window.document.path) == ([table], network)
