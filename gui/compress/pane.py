@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
@@ -10,8 +10,6 @@ from neurodraw.gui.theme import theme
 
 
 class Pane(pg.GraphicsView):
-    fit_requested = Signal()
-
     def __init__(self) -> None:
         super().__init__()
         self.view = pg.ViewBox(lockAspect=True, invertY=True, enableMenu=False, defaultPadding=0)
@@ -21,7 +19,9 @@ class Pane(pg.GraphicsView):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.fit_requested.connect(self.fit)
+        self.fellows = [self]
+        """The panes that zoom with this one. pyqtgraph's own links lose the range when a window resizes."""
+        self.view.sigRangeChangedManually.connect(self._lead)
         theme.changed.connect(self._restyle)
         self._restyle()
 
@@ -32,10 +32,17 @@ class Pane(pg.GraphicsView):
             self.picture.setImage(pixels, levels=(0, 255))
 
     def fit(self) -> None:
-        self.view.enableAutoRange()
+        whole = self.fellows[0].picture.boundingRect()
+        for pane in self.fellows:
+            pane.view.setRange(whole)
+
+    def _lead(self) -> None:
+        for pane in self.fellows:
+            if pane is not self:
+                pane.view.setRange(self.view.viewRect())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.fit_requested.emit()
+        self.fit()
 
     def _restyle(self) -> None:
         self.setBackground(theme.colours.canvas)

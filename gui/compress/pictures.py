@@ -76,6 +76,7 @@ class PicturesView(QWidget):
             grid.addLayout(heading, 0, column)
             grid.addWidget(pane, 1, column)
             grid.setColumnStretch(column, 1)
+            pane.fellows = list(self.panes)
             pane.setToolTip(plain_tooltip(tr("Scroll to zoom, drag to move, double-click to see all.")))
         headings[0].addStretch()
         for widget in (self.previous, self.count, self.next):
@@ -83,11 +84,6 @@ class PicturesView(QWidget):
         headings[1].addWidget(self.figures, 1)
         headings[2].addStretch()
         headings[2].addWidget(fit)
-        for pane in self.panes[1:]:
-            pane.view.setXLink(self.original.view)
-            pane.view.setYLink(self.original.view)
-            pane.fit_requested.disconnect(pane.fit)
-            pane.fit_requested.connect(self.original.fit)
 
     @property
     def working(self) -> bool:

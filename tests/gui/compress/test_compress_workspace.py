@@ -77,6 +77,7 @@ def test_a_race_from_the_button_to_files_and_the_canvas(
     assert (workspace.filters.pane.picture.image[..., 3] > 0).sum() == 24 * 16
 
     pictures.difference.view.setRange(xRange=(100, 140), yRange=(100, 130))
+    pictures.difference.view.sigRangeChangedManually.emit([True, True])
     ranges = [pane.view.viewRange() for pane in pictures.panes]
     assert np.allclose(ranges, ranges[2], atol=1) and np.ptp(ranges[0][0]) < 80
 
@@ -178,3 +179,12 @@ def test_a_download_shows_progress_and_can_be_cancelled(qtbot, workspace, publis
 def test_the_download_command_prints_the_folder(command, publisher):
     code, out, _ = command("compress", "download", "cifar-10")
     assert code == 0 and len(api.open_images(out.strip()).pictures) == 20
+
+
+def test_the_picture_fills_its_pane_at_any_size_of_window(qtbot, workspace):
+    pane = workspace.pictures.original
+    for size in ((1920, 1000), (1001, 900), (1500, 600)):
+        workspace.resize(*size)
+        qtbot.wait(20)
+        seen, whole = pane.view.viewRect(), pane.picture.boundingRect()
+        assert min(seen.width() / whole.width(), seen.height() / whole.height()) == pytest.approx(1, abs=0.01)
