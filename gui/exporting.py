@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
@@ -33,8 +33,14 @@ FORMATS = {
 NEED_WEIGHTS = ("onnx", "py", "c")
 
 
-def export_actions(document: Document, parent: QWidget) -> list[QAction]:
-    return Exporter(document, parent).actions
+def export_actions(
+    document: Document, parent: QWidget, tell: Callable[[str], object] | None = None
+) -> list[QAction]:
+    """`tell` is given a sentence for the user once a file is written."""
+    exporter = Exporter(document, parent)
+    if tell:
+        exporter.written.connect(tell)
+    return exporter.actions
 
 
 def import_model(parent: QWidget, path: Path | None = None) -> Project | None:
@@ -57,6 +63,8 @@ def import_model(parent: QWidget, path: Path | None = None) -> Project | None:
 
 
 class Exporter(QObject):
+    written = Signal(str)
+
     def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
         self._document, self._window = document, parent.window()
@@ -76,8 +84,9 @@ class Exporter(QObject):
             path = self._choose((self._document.path or Path("network")).stem, action.data())
             if path and path.suffix.lower() in LONGEST_SIDES:
                 save_drawing(project.network, path)
+                self._announce(path)
             elif path:
-                _wait_for(partial(export, project, path), self._window, tr("Writing the file…"))
+                self._write(partial(export, project), path)
         except InputError as error:
             _report(self._window, str(error))
 
@@ -89,9 +98,18 @@ class Exporter(QObject):
             return
         table = choose_table_file(self._window)
         if table and (path := self._choose(f"{table.stem}-predictions", "csv")):
-            _wait_for(
-                partial(_write_predictions, predictor, table, path), self._window, tr("Writing the file…")
-            )
+            self._write(partial(_write_predictions, predictor, table), path)
+
+    def _write(self, writer: Callable[[Path], None], path: Path) -> None:
+        def work() -> bool:
+            writer(path)
+            return True
+
+        if _wait_for(work, self._window, tr("Writing the file…")):
+            self._announce(path)
+
+    def _announce(self, path: Path) -> None:
+        self.written.emit(tr("Saved to {path}.").format(path=path))
 
     def _choose(self, stem: str, suffix: str) -> Path | None:
         folder = self._document.path.parent if self._document.path else preferences.last_folder()

@@ -65,3 +65,14 @@ def test_the_command_paints_with_no_display(tmp_path, options):
     )
     with Image.open(tmp_path / "n.png") as image:
         assert image.getpixel((0, 0)) == (255, 255, 255) and len(image.getcolors(1 << 24)) > 50
+
+
+def test_only_a_written_file_is_announced(menu, document, tmp_path):
+    _, reports, parent = menu
+    document.open_project(PROJECT)
+    told = []
+    (tmp_path / "out.py").mkdir()
+    for action in exporting.export_actions(document, parent, told.append):
+        if action.data() in ("c", "py"):
+            action.trigger()
+    assert len(told) == len(reports) == 1 and "out.c" in told[0]

@@ -1,6 +1,8 @@
 """Which columns of a table are inputs and targets, and the rows that have them all."""
 
+import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from neurodraw.core.tasks.tables.table import Table
 
 MAX_CATEGORIES = 1000
 MANY_CATEGORIES = 100
+SEVERAL_TARGETS = r"(?i)(?:y|out|output|target)[ _]?[0-9]+"
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,10 @@ def suggest(table: Table) -> Choice:
         and not names_rows(table, index)
         and np.nanmin(column.values) < np.nanmax(column.values)
     ]
-    return Choice(useful[:-1], useful[-1:])
+    # In X1 … X8, Y1, Y2, the names tell how many targets there are.
+    targets = list(takewhile(lambda index: re.fullmatch(SEVERAL_TARGETS, table.names[index]), useful[::-1]))
+    count = len(targets) if 0 < len(targets) < len(useful) else 1
+    return Choice(useful[:-count], useful[-count:])
 
 
 def _has_classes(table: Table, index: int, count: int) -> bool:
