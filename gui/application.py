@@ -1,5 +1,6 @@
 """The life of the process: the first window, recovered work, and ends that lose nothing."""
 
+import faulthandler
 import gc
 import signal
 import sys
@@ -22,6 +23,8 @@ SWITCH_SECONDS = 0.0005
 
 
 def run(application: QApplication, file: str | None) -> int:
+    if sys.stderr:  # A crash inside Qt or a kernel would otherwise leave no word.
+        faulthandler.enable()
     window = open_first_window(application)
     if file is not None:
         window.take_file(Path(file))

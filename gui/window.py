@@ -104,7 +104,7 @@ class MainWindow(QMainWindow):
         self.banner.show_error(message)
 
     def open_another(self) -> "MainWindow":
-        window = MainWindow(Project())
+        window = MainWindow(Project(task=self.document.committed.task))
         window.show()
         return window
 

@@ -17,6 +17,8 @@ Ends = tuple[str, str]
 
 PREFIXES = {"input": "x", "hidden": "h", "output": "y"}
 SAME_COLUMN = 60.0
+CRAMPED = 200.0
+"""Two neurons nearer than this have no room for a third between them."""
 
 
 def add_neurons(
@@ -74,7 +76,13 @@ def delete(network: Network, neuron_ids: Collection[str], synapses: Collection[E
 
 
 def split(network: Network, ends: Ends, neuron_id: str) -> Network:
-    """Lead a synapse through a neuron that has none yet. The first half keeps the weight."""
+    """Lead a synapse through a neuron that has none yet. The first half keeps the weight.
+
+    Between neighbouring columns the neuron gets a column of its own.
+    """
+    (left, _), (right, _), (_, y) = (position(network.by_id[i]) for i in (*ends, neuron_id))
+    if SAME_COLUMN <= right - left < CRAMPED:
+        network = with_positions(_open_column(network, left, neuron_id), {neuron_id: (left + COLUMN_GAP, y)})
     old = next(synapse for synapse in network.synapses if synapse.ends == ends)
     halves = replace(old, target=neuron_id), Synapse(neuron_id, old.target)
     return Network(network.neurons, (*delete(network, (), [ends]).synapses, *halves))
@@ -95,10 +103,7 @@ def add_layer(
     check_size(len(network.neurons) + size, len(network.synapses) + size * (len(sources) + len(targets)))
     before = [position(network.by_id[i]) for i in sources] or [(-COLUMN_GAP, 0.0)]
     edge, middle = max(x for x, _ in before), round(fmean(y for _, y in before), -1)
-    beyond = {n.id: position(n) for n in network.neurons if position(n)[0] >= edge + SAME_COLUMN}
-    nearest = min((x for x, _ in beyond.values()), default=edge)
-    push = max(0.0, edge + 2 * COLUMN_GAP - nearest)
-    network = with_positions(network, {i: (x + push, y) for i, (x, y) in beyond.items()})
+    network = _open_column(network, edge)
     network = delete(
         network, (), [s.ends for s in network.synapses if s.source in sources and s.target in targets]
     )
@@ -169,6 +174,13 @@ def rename(network: Network, neuron_ids: Collection[str], name: str) -> Network:
         return replace(neuron, label=None if label in ("", neuron.id) else label)
 
     return Network(tuple(renamed(n) if n.id in chosen else n for n in network.neurons), network.synapses)
+
+
+def _open_column(network: Network, edge: float, spare: str | None = None) -> Network:
+    """Push all that stands to the right of `edge`, but for `spare`, until a column fits in between."""
+    xs = {n.id: position(n)[0] for n in network.neurons if n.id != spare}
+    beyond = {i: x for i, x in xs.items() if x >= edge + SAME_COLUMN}
+    return move(network, beyond, (max(0.0, edge + 2 * COLUMN_GAP - min(beyond.values(), default=edge)), 0.0))
 
 
 def _well_formed(neuron: Neuron) -> Neuron:

@@ -58,6 +58,7 @@ class Canvas(View):
         self._pressed_at = QPointF()
         self._hover: tuple[str | None, Ends | None] = None, None
         self.commands.rearranged.connect(self.fit)
+        self.commands.pushed.connect(self.reveal)
         self.commands.marked.connect(self.refresh)
         document.changed.connect(self._drop_stale_gesture)
         document.replaced.connect(self._put_tool_down)

@@ -24,6 +24,8 @@ class Commands(QObject):
     marked = Signal()
     """`sources` changed."""
     rearranged = Signal()
+    pushed = Signal(object)
+    """A split may have moved these neurons aside."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -55,6 +57,7 @@ class Commands(QObject):
             if fed_by:
                 network = editing.connect(network, fed_by, added)
             self._edit(tr("Split synapse") if on else tr("Add neuron"), network, added)
+            self.pushed.emit(on or ())
 
     def place_next(self, kind: Kind, fallback: Point) -> None:
         """For the keyboard: on the selected synapse, after the selected neurons, or else at `fallback`."""
@@ -113,6 +116,7 @@ class Commands(QObject):
         if on:
             network = editing.split(network, on, *neuron_ids)
         self._edit(tr("Split synapse") if on else tr("Move"), network)
+        self.pushed.emit(on or ())
 
     def nudge(self, offset: Point) -> None:
         network = editing.move(self.network, self.selection.neurons, offset)

@@ -11,7 +11,7 @@ from neurodraw.core.network.editing import SAME_COLUMN
 from neurodraw.core.network.model import Neuron
 from neurodraw.gui.canvas.backdrop import Backdrop, Shot
 from neurodraw.gui.canvas.camera import Camera
-from neurodraw.gui.canvas.paint_neurons import BESIDE_BELOW, DOTS_BELOW, caption
+from neurodraw.gui.canvas.paint_neurons import BESIDE_BELOW, DOTS_BELOW, NAMES_ABOVE, caption
 from neurodraw.gui.canvas.painting import paint_steps
 from neurodraw.gui.canvas.picture import Marks, Picture
 from neurodraw.gui.canvas.scene import Scene
@@ -80,13 +80,13 @@ class View(QWidget):
         self._restart()
 
     def reveal(self, neuron_ids: Collection[str]) -> None:
-        """Move the camera only if one of these is out of sight."""
+        """If one of these is out of sight, show the whole drawing; or, if that is too large, just them."""
         geometry, wanted = self.scene.geometry, self.scene.geometry.neuron_mask(neuron_ids)
         inner = QRectF(self.rect()) - QMarginsF(1, 1, 1, 1) * (16 * self.camera.scale)
         if not (wanted & ~geometry.neurons_in(self.camera.area(inner))).any():
             return
         frame = QRectF(self.rect()) - FIT_MARGINS
-        if Camera.fitting(geometry.bounds, frame, 1).scale > 0.6 * self.camera.scale:
+        if Camera.fitting(geometry.bounds, frame, 1).scale > min(0.6 * self.camera.scale, NAMES_ABOVE):
             self.fit()
         else:
             centres = geometry.centres[wanted]
