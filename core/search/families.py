@@ -85,7 +85,8 @@ class Family:
         """One function as a formula in x."""
         numbers = dict(zip(self.names, (f"({value!r})" for value in coefficients.tolist()), strict=True))
         right_side = self.formula.partition("=")[2] if self.expression.name else self.formula
-        words = [numbers.get(token.text, token.text) for token in tokenize(right_side, ("x", *self.names))]
+        tokens = tokenize(right_side, ("x", *self.names))
+        words = [numbers.get(text, text) if kind == "variable" else text for kind, text in tokens]
         return re.sub(r" ?([*/^]) ?|(\() | (\))", r"\1\2\3", " ".join(words).strip())
 
 

@@ -18,6 +18,8 @@ FORMAT = 1
 APPLICATION_ID = 0x4E447370
 SAVE_SECONDS = 0.5
 KEEP_DAYS = 30
+# SQLite's messages quote the damaged bytes, which may not decode.
+_FAULTS = (sqlite3.Error, UnicodeDecodeError)
 
 
 def digest(*things: object) -> bytes:
@@ -52,12 +54,13 @@ class Journal:
                 folder.mkdir(parents=True, exist_ok=True)
                 _clear_out(folder)
             self._open()
-        except (sqlite3.Error, OSError, InputError) as error:
+        except (*_FAULTS, OSError, InputError) as error:
             self._drop(error)
             if self._named:
                 message = tr("Cannot use the progress file {path}: {reason}. Name another file.")
-                raise InputError(message.format(path=self.path, reason=error)) from error
-            with suppress(sqlite3.Error, OSError, InputError):
+                reason = tr("it is damaged") if isinstance(error, UnicodeDecodeError) else error
+                raise InputError(message.format(path=self.path, reason=reason)) from error
+            with suppress(*_FAULTS, OSError, InputError):
                 self.path.unlink(missing_ok=True)
                 self._open()
                 self.trouble = None
@@ -69,7 +72,7 @@ class Journal:
         key = digest(*fit)
         try:
             row = self._database.execute("SELECT result, checksum FROM fits WHERE key = ?", (key,)).fetchone()
-        except sqlite3.Error as error:
+        except _FAULTS as error:
             self._drop(error)
             return None
         size = 8 + 8 * len(fit.functions) * (fit.architecture.parameter_count + 3)
@@ -130,7 +133,7 @@ class Journal:
             try:
                 with self._database:
                     self._database.executemany("INSERT OR REPLACE INTO fits VALUES (?, ?, ?)", unsaved)
-            except sqlite3.Error as error:
+            except _FAULTS as error:
                 self._drop(error)
 
     def _drop(self, error: Exception) -> None:

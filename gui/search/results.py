@@ -71,6 +71,8 @@ class ResultsView(QStackedWidget):
             " ".join([*caveats(standings), tr("A double click opens a network in the editor.")])
         )
         self.setCurrentIndex(1)
+        if standings.complete:  # Among many ties the winner may lie far down.
+            self.leaderboard.scrollTo(self.leaderboard.currentIndex())
 
     def _show_chosen(self) -> None:
         if self._standings and (entry := self.leaderboard.current):

@@ -51,7 +51,7 @@ class Portrait(QWidget):
         self.figures.setText(
             message.format(error=figure(entry.error), synapses=entry.architecture.synapse_count)
             if entry
-            else ""
+            else "…"
         )
         self.update()
 

@@ -47,6 +47,8 @@ class SearchWorkspace(QWidget):
         self.standings: Standings | None = None
         self._job: Job | None = None
         self._drawn_at = 0.0
+        self._too_many = False
+        """The forecast for the form as it stands says so."""
         self._trouble: str | None = None
         self._forecasts = Latest(self)
         self._forecasts.done.connect(self._show_forecast)
@@ -79,6 +81,8 @@ class SearchWorkspace(QWidget):
         if self._job:
             self._job.resume() if self._job.paused else self._job.pause()
         else:
+            if self._too_many:
+                self.form.fields["anneal"].setChecked(True)
             self._forecast_timer.stop()
             self._forecasts.cancel()
             self.form.remember()
@@ -168,6 +172,7 @@ class SearchWorkspace(QWidget):
             self.form.make_room_for(self.document.committed.network)
 
     def _outdate_forecast(self) -> None:
+        self._too_many = False
         if self.isVisible() and not self.busy:
             self.form.show_task(self.document.committed.task)
             self._forecast_timer.start()
@@ -177,10 +182,11 @@ class SearchWorkspace(QWidget):
         self._forecasts.request(partial(forecast, self.form.request, self.document.committed))
 
     def _show_forecast(self, forecast: Forecast) -> None:
-        if self._forecasts.busy:
+        if self._forecasts.busy or self._forecast_timer.isActive():
             return
+        self._too_many = forecast.too_many and self.form.request.target != "thesis"
         self.status.setText(tr("Too many to try them all") if forecast.too_many else forecast.text)
-        if forecast.too_many and self.form.request.target != "thesis":
+        if self._too_many:
             anneal = partial(self.form.fields["anneal"].setChecked, True)
             self.banner.show_message(forecast.text, (tr("Anneal over structures"), anneal))
         elif forecast.too_many:

@@ -93,11 +93,9 @@ def test_pause_stop_and_resume_in_another_window(qtbot, workspace, document, mon
 
 
 def test_too_many_offers_annealing(qtbot, workspace):
-    choose(workspace, most_hidden=9)
-    qtbot.waitUntil(lambda: "too many" in workspace.banner.text, timeout=LONG)
-    qtbot.mouseClick(workspace.banner.button, LEFT)
-    choose(workspace, seconds=1)
+    choose(workspace, most_hidden=9, seconds=1)
     workspace.form.fields["from_drawing"].click()
+    qtbot.waitUntil(lambda: "too many" in workspace.banner.text, timeout=LONG)
     assert not search(qtbot, workspace).exhaustive and "Not exhaustive" in workspace.results.notes.text()
 
 

@@ -1,10 +1,17 @@
 import csv
 import json
+from contextlib import suppress
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from neurodraw.core.messages import InputError
 from neurodraw.core.network import templates
 from neurodraw.core.project import Project, load, save
+from neurodraw.core.search.families import Family, read_ranges
+from neurodraw.core.tasks.expression import parse
 from neurodraw.core.tasks.model import FormulaTask
 
 QUICK = ["--restarts", 8, "--epochs", 200]
@@ -89,3 +96,17 @@ def test_bad_input_names_its_cause(command, words, cause, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     code, out, err = command("search", *words.split())
     assert (code, out) == (2, "") and cause in err and not list(tmp_path.iterdir())
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from([*"abx=:;,.-+*^() 019\n…", "..", "pi", "1e999", '"']), max_size=12).map("".join)
+)
+def test_any_text_gives_a_family_or_a_message(text):
+    for make in (lambda: Family("a*x + b", read_ranges(f"a={text}")), lambda: Family(f"a*x{text}")):
+        with suppress(InputError):
+            family = make()
+            function = family.draw(1, np.random.default_rng(0))
+            x = np.array([0.3, 0.7])
+            values = family.values(function, x)[0]
+            np.testing.assert_allclose(parse(family.member(function[0])).evaluate({"x": x}), values)
