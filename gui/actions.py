@@ -1,11 +1,13 @@
-"""Making actions, and menus of them."""
+"""Making actions and menus of them, and passing on their refusals."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, SignalInstance
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from neurodraw.core.messages import InputError
 from neurodraw.gui.theme import theme
 
 Entry = QAction | QMenu | None
@@ -40,6 +42,14 @@ def switch(
     made.setCheckable(True)
     made.setChecked(on)
     return made
+
+
+@contextmanager
+def refusals_to(signal: SignalInstance) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        signal.emit(str(error))
 
 
 def key_text(action: QAction) -> str:

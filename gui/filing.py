@@ -1,15 +1,15 @@
 """Opening and saving a window's document, and the questions that keep work from being lost."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import tr
 from neurodraw.core.project import Project, load
 from neurodraw.gui import preferences
+from neurodraw.gui.actions import refusals_to
 from neurodraw.gui.document import Document
 from neurodraw.gui.tables.files import PATTERNS
 
@@ -50,7 +50,7 @@ class Filing(QObject):
         return True
 
     def open(self, path: Path, as_copy: bool = False) -> bool:
-        with self._reporting():
+        with refusals_to(self.failed):
             path, stamp = path.absolute(), _stamp(path)
             project = load(path)  # First, so that a bad file costs no question.
             if not self.may_discard():
@@ -94,7 +94,7 @@ class Filing(QObject):
 
     def save_to(self, path: Path) -> bool:
         self._finish_typing()
-        with self._reporting():
+        with refusals_to(self.failed):
             self._document.save(path)
             self._stamp = _stamp(path)
             preferences.remember_file(path)
@@ -118,13 +118,6 @@ class Filing(QObject):
     @property
     def _folder(self) -> Path:
         return self._document.path.parent if self._document.path else preferences.last_folder()
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            self.failed.emit(str(error))
 
 
 def _stamp(path: Path | None) -> int | None:

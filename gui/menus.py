@@ -96,10 +96,8 @@ class Menus(QMenuBar):
 
         if self.exports.isEmpty():
             window = self._window
-            fill(
-                self.exports,
-                [*export_actions(window.document, self), None, *window.design.plots.export_actions],
-            )
+            files = export_actions(window.document, self, window.banner.show_message)
+            fill(self.exports, [*files, None, *window.design.plots.export_actions])
 
     def _file_list(
         self, title: str, files: Callable[[], list[tuple[str, Path]]], as_copy: bool = False

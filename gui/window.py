@@ -1,6 +1,5 @@
 """A window: one document, seen through three workspaces."""
 
-import importlib
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -34,11 +33,17 @@ from neurodraw.gui.widgets import Banner, action_button
 
 OPENING_EXAMPLE = RESOURCES / "examples" / "N34.json"
 DESIGN, SEARCH, COMPRESS = range(3)
-LATER_WORKSPACES = {
-    SEARCH: ("neurodraw.gui.search.workspace", "SearchWorkspace"),
-    COMPRESS: ("neurodraw.gui.compress.workspace", "CompressWorkspace"),
-}
-"""Imported and built on the first visit, which keeps the start quick."""
+
+
+def _later_workspace(index: int, document: Document) -> Any:
+    """Imported and built on the first visit, which keeps the start quick."""
+    if index == SEARCH:
+        from neurodraw.gui.search.workspace import SearchWorkspace
+
+        return SearchWorkspace(document)
+    from neurodraw.gui.compress.workspace import CompressWorkspace
+
+    return CompressWorkspace(document)
 
 
 def opening_example() -> Project:
@@ -82,8 +87,7 @@ class MainWindow(QMainWindow):
 
     def show_workspace(self, index: int) -> None:
         if index != DESIGN and index not in self.workspaces:
-            module, name = LATER_WORKSPACES[index]
-            self.workspaces[index] = getattr(importlib.import_module(module), name)(self.document)
+            self.workspaces[index] = _later_workspace(index, self.document)
             self.workspaces[index].open_requested.connect(self.show_project)
             self._pages.addWidget(self.workspaces[index])
         self.tabs.setCurrentIndex(index)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMenu
 
 from neurodraw.core.messages import tr, tr_later
 from neurodraw.core.network.activations import ACTIVATIONS
-from neurodraw.core.network.model import Kind
 from neurodraw.gui import preferences
 from neurodraw.gui.actions import Entry, action, fill, switch
 from neurodraw.gui.canvas.canvas import PLACES, Canvas, Tool
@@ -87,16 +86,8 @@ class CanvasActions(QObject):
     @property
     def edit_entries(self) -> list[Entry]:
         clipboard = self.cut, self.copy, self.paste, self.duplicate, self.delete
-        return [
-            self.undo,
-            self.redo,
-            None,
-            *clipboard,
-            None,
-            self.select_all,
-            self.select_subnetwork,
-            self.rename,
-        ]
+        selecting = self.select_all, self.select_subnetwork, self.rename
+        return [self.undo, self.redo, None, *clipboard, None, *selecting]
 
     @property
     def network_entries(self) -> list[Entry]:
@@ -135,12 +126,10 @@ class CanvasActions(QObject):
         preferences.settings().setValue("snap", on)
 
     def _paste(self, point: QPointF | None) -> None:
-        free = point is not None and self._canvas.neuron_at(point) is None
-        self._canvas.commands.paste((point.x(), point.y()) if free and point is not None else None)
-
-    def _place(self, kind: Kind, point: QPointF) -> None:
-        centre, _ = self._canvas.snapped(point)
-        self._canvas.commands.place(kind, (centre.x(), centre.y()))
+        if point is None or self._canvas.neuron_at(point) is not None:
+            self._canvas.commands.paste()
+        else:
+            self._canvas.commands.paste((point.x(), point.y()))
 
     def _open_menu(self, at: QPoint) -> None:
         canvas, selection = self._canvas, self._document.selection
@@ -151,15 +140,8 @@ class CanvasActions(QObject):
         if selection.neurons:
             entries = [self.rename, *self._activation_menu(menu), self.freeze, None, self.connect_selections]
             entries += [self.connect_columns, self.column, self.row] if len(selection.neurons) > 1 else []
-            entries += [
-                self.add_layer,
-                self.select_subnetwork,
-                None,
-                self.cut,
-                self.copy,
-                self.duplicate,
-                self.delete,
-            ]
+            entries += [self.add_layer, self.select_subnetwork, None]
+            entries += [self.cut, self.copy, self.duplicate, self.delete]
         elif selection.synapses:
             split = action(menu, tr("Insert a neuron"), partial(canvas.commands.place_next, "hidden", (0, 0)))
             split.setEnabled(len(selection.synapses) == 1)
@@ -167,15 +149,11 @@ class CanvasActions(QObject):
         else:
             titles = tr("Add an input"), tr("Add a hidden neuron"), tr("Add an output")
             entries = [
-                action(menu, title, partial(self._place, kind, point))
+                action(menu, title, partial(canvas.place, point, kind))
                 for kind, title in zip(PLACES.values(), titles, strict=True)
             ]
-            entries += [
-                self.add_layer,
-                self.template,
-                None,
-                action(menu, tr("Paste"), partial(self._paste, point)),
-            ]
+            paste = action(menu, tr("Paste"), partial(self._paste, point))
+            entries += [self.add_layer, self.template, None, paste]
             entries += [self.select_all, None, self.tidy, self.fit]
         fill(menu, entries).popup(at)
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -71,8 +71,8 @@ class Canvas(View):
         self.tool_changed.emit()
         self.update()
 
-    def place(self, point: QPointF) -> None:
-        kind = PLACES.get(self.tool, "hidden")
+    def place(self, point: QPointF, kind: Kind | None = None) -> None:
+        kind = kind or PLACES.get(self.tool, "hidden")
         centre, _ = self.snapped(point)
         self.commands.place(
             kind, (centre.x(), centre.y()), self.synapse_at(point) if kind == "hidden" else None
@@ -109,7 +109,7 @@ class Canvas(View):
         if not self.snaps or QApplication.keyboardModifiers() & Qt.KeyboardModifier.AltModifier:
             return QPointF(round(point.x(), 1), round(point.y(), 1)), []
         geometry, wanted = self.scene.geometry, np.array([point.x(), point.y()])
-        in_view = geometry.neurons_in(self.camera.area(QRectF(self.rect())))
+        in_view = geometry.neurons_in(self.in_view)
         others = geometry.centres[in_view if ignore is None else in_view & ~ignore]
         result, anchors = np.round(wanted / SNAP) * SNAP, []
         for axis in (0, 1):
@@ -203,7 +203,7 @@ class Canvas(View):
     def paint_overlay(self, painter: QPainter, picture: Picture) -> None:
         geometry, accent = picture.geometry, picture.colours.accent
         marked = geometry.neuron_mask(self.commands.sources)
-        for source in geometry.ids(marked & geometry.neurons_in(self.camera.area(QRectF(self.rect())))):
+        for source in geometry.ids(marked & geometry.neurons_in(self.in_view)):
             self._paint_port(painter, geometry.port(source))
         if self._gesture:
             if self._gesture.dragging:

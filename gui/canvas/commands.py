@@ -1,7 +1,6 @@
 """What can be done to the drawing, from menus, keys, gestures and the inspector: one call, one undo step."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -16,6 +15,7 @@ from neurodraw.core.network.editing import Ends
 from neurodraw.core.network.layout import Point
 from neurodraw.core.network.model import Kind, Network
 from neurodraw.core.project import Project, from_object, to_object
+from neurodraw.gui.actions import refusals_to
 from neurodraw.gui.document import Document, Selection
 
 
@@ -49,7 +49,7 @@ class Commands(QObject):
         return (hidden[-1].activation if hidden else None) or DEFAULT_ACTIVATION
 
     def place(self, kind: Kind, point: Point, on: Ends | None = None, fed_by: Collection[str] = ()) -> None:
-        with self._refusals():
+        with refusals_to(self.refused):
             network, added = editing.add_neurons(self.network, kind, [point], self.activation)
             network = self.document.columns.admit(network, added[0])
             if on:
@@ -71,7 +71,7 @@ class Commands(QObject):
         self.place(kind, layout.free_spot(network, (x, y)), on, () if on else fed_by)
 
     def join(self, sources: Collection[str], targets: Collection[str]) -> None:
-        with self._refusals():
+        with refusals_to(self.refused):
             self._edit(tr("Connect"), editing.connect(self.network, sources, targets))
 
     def connect_selections(self) -> None:
@@ -91,12 +91,12 @@ class Commands(QObject):
         self.marked.emit()
 
     def connect_columns(self) -> None:
-        with self._refusals():
+        with refusals_to(self.refused):
             chosen = self.selection.neurons or self.network.by_id.keys()
             self._edit(tr("Connect"), editing.connect_columns(self.network, chosen))
 
     def add_layer(self, size: int, activation: str) -> None:
-        with self._refusals():
+        with refusals_to(self.refused):
             self._edit(
                 tr("Add layer"), *editing.add_layer(self.network, size, activation, self.selection.neurons)
             )
@@ -186,7 +186,7 @@ class Commands(QObject):
 
     def _insert(self, text: str, piece: Network, at: Point | None) -> None:
         if piece.neurons:
-            with self._refusals():
+            with refusals_to(self.refused):
                 self._edit(
                     text, *editing.paste(self.network, piece, layout.offset_for(self.network, piece, at))
                 )
@@ -195,10 +195,3 @@ class Commands(QObject):
         self.document.edit_network(text, network)
         if select is not None:
             self.document.select(Selection(frozenset(select)))
-
-    @contextmanager
-    def _refusals(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            self.refused.emit(str(error))

@@ -169,8 +169,7 @@ class Wire(OnNeuron):
         if self.target is None and self.far_enough:
             centre, _ = self.canvas.snapped(self.point)
             commands.place(self.new_kind, (centre.x(), centre.y()), fed_by=self.group)
-        elif self.target not in (None, self.neuron_id):
-            assert self.target is not None
+        elif self.target is not None and self.target != self.neuron_id:
             to_selection = self.target in selected and self.neuron_id not in selected
             commands.join(self.group - {self.target}, selected if to_selection else [self.target])
 

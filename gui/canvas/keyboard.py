@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from neurodraw.core.messages import tr_later
@@ -43,10 +43,6 @@ def handle(canvas: "Canvas", event: QKeyEvent) -> bool:
     else:
         return False
     return True
-
-
-def _middle(canvas: "Canvas") -> QPointF:
-    return canvas.camera.to_drawing(QRectF(canvas.rect()).center())
 
 
 def _push(canvas: "Canvas", direction: complex) -> None:
@@ -93,7 +89,7 @@ def _enter(canvas: "Canvas") -> None:
     elif canvas.tool == "wire":
         canvas.commands.connect_selections()
     else:
-        middle = _middle(canvas)
+        middle = canvas.in_view.center()
         canvas.commands.place_next(canvas.tool, (middle.x(), middle.y()))
 
 

@@ -53,6 +53,11 @@ class View(QWidget):
         """What is on screen is up to date."""
         return not (self._stale or self._backdrop.busy or self._rest.isActive())
 
+    @property
+    def in_view(self) -> QRectF:
+        """In the drawing's coordinates."""
+        return self.camera.area(QRectF(self.rect()))
+
     def refresh(self) -> None:
         self._stale = True
         self.update()
@@ -120,9 +125,7 @@ class View(QWidget):
             if missing := self.dragged | (backdrop.shot.left_out if backdrop.shot else frozenset()):
                 neurons = picture.geometry.neuron_mask(missing)
                 only = Marks(neurons, picture.geometry.touching(neurons))
-                for _ in paint_steps(
-                    painter, picture, self.camera.area(QRectF(self.rect())), self.camera.scale, only
-                ):
+                for _ in paint_steps(painter, picture, self.in_view, self.camera.scale, only):
                     pass
             self.paint_overlay(painter, picture)
 

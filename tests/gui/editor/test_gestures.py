@@ -176,7 +176,7 @@ def test_a_duplicate_does_not_push_the_original_out_of_sight(window, hand):
     hand.drag((90, -130), (190, 130))
     hand.press("Ctrl+D")
     assert len(window.document.network.hidden) == 6
-    view = hand.canvas.camera.area(hand.canvas.rect().toRectF())
+    view = hand.canvas.in_view
     assert view.contains(hand.canvas.scene.geometry.bounds)
 
 
@@ -184,6 +184,6 @@ def test_a_split_makes_room_for_its_neuron_and_keeps_the_target_in_sight(window,
     hand.press("H")
     hand.click(("h3", "y"))
     assert [position(window, i)[0] for i in ("h1", "h3", "h4", "y")] == [140, 280, 420, 560]
-    assert hand.canvas.camera.area(hand.canvas.rect().toRectF()).contains(QPointF(*position(window, "y")))
+    assert hand.canvas.in_view.contains(QPointF(*position(window, "y")))
     hand.press("Ctrl+Z")
     assert not window.document.modified
