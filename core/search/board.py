@@ -143,7 +143,7 @@ class Board:
         errors = np.ascontiguousarray(measures[:, :, FITTING_ERROR])
         order = np.argsort(errors.min(axis=1), kind="stable")
         if better_only and self._passed_on.shape == errors.shape:
-            order = order[(errors < self._passed_on).any(axis=1)[order]]
+            order = order[(errors[order] < self._passed_on[order]).any(axis=1)]
 
         def look(some: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             ceilings = errors[some] if better_only else np.full_like(errors[some], np.inf)

@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 from PySide6.QtCore import Qt
@@ -73,8 +74,9 @@ def test_search_pick_open_and_export(qtbot, workspace, tmp_path):
 def test_pause_stop_and_resume_in_another_window(qtbot, workspace, document, monkeypatch):
     monkeypatch.setattr(run, "SNAPSHOT_SECONDS", 0)
     monkeypatch.setattr(run, "SNAPSHOT_SPACING", 0)
+    pace, made = [0.02], run._standings
+    monkeypatch.setattr(run, "_standings", lambda *a, **k: time.sleep(pace[0]) or made(*a, **k))
     workspace.start_or_pause()
-    workspace._job.set_delay(0.02)
     qtbot.waitUntil(lambda: bool(workspace.standings and workspace.standings.ranking), timeout=LONG)
     qtbot.mouseClick(workspace.start_button, LEFT)
     qtbot.wait(300)
@@ -85,6 +87,7 @@ def test_pause_stop_and_resume_in_another_window(qtbot, workspace, document, mon
     qtbot.waitUntil(lambda: not workspace.busy)
     assert "Stopped" in workspace.status.text()
 
+    pace[0] = 0
     again = SearchWorkspace(document)
     qtbot.addWidget(again)
     assert again.form.request == workspace.form.request
