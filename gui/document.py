@@ -15,7 +15,7 @@ from neurodraw.core.network.check import Report, check
 from neurodraw.core.network.layout import placed
 from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project, save
-from neurodraw.core.tasks.model import Encoding
+from neurodraw.core.tasks.model import Encoding, FormulaTask
 
 UNDO_STEPS = 1000
 
@@ -184,7 +184,9 @@ def _placed(project: Project) -> Project:
 
 def _essence(project: Project) -> tuple[object, ...]:
     neurons = [replace(neuron, position=None, label=None) for neuron in project.network.neurons]
-    return neurons, project.network.synapses, project.task, project.settings, project.encoding
+    # A formula's variables go to the inputs of the same name.
+    names = [n.name for n in project.network.inputs] if isinstance(project.task, FormulaTask) else []
+    return neurons, names, project.network.synapses, project.task, project.settings, project.encoding
 
 
 class _Edit(QUndoCommand):

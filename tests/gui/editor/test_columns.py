@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from neurodraw.core.network import editing, templates
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.model import FormulaTask, TableTask
 from neurodraw.gui.canvas.paint_neurons import NAMES_ABOVE, caption
+from neurodraw.gui.document import Document
 
 TABLE = TableTask(text="age,mass,height,risk\n" + "".join(f"{i},{i * i % 7},{i % 3},{i}\n" for i in range(9)))
 
@@ -71,3 +72,9 @@ def test_the_open_command_takes_a_table_and_a_network_under_any_suffix(window, h
         hand.answer(path)
         window.choose_and_open()
     assert (taken, window.document.path) == ([table], network)
+
+
+def test_renaming_an_input_tells_a_run_that_a_formula_binds_anew(qtbot):
+    document = Document(Project(templates.layered("2-1"), FormulaTask("a - 2*x1")))
+    with qtbot.waitSignal(document.model_changed, timeout=0):
+        document.edit_network("", editing.rename(document.network, ["x2"], "a"))
