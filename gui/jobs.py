@@ -33,7 +33,6 @@ class _Worker(threading.Thread):
         self.wake = threading.Condition()
         self.paused = self.stopping = False
         self.steps = 0
-        self.delay = 0.0
         self.newest: deque[Any] = deque(maxlen=1)
         self.result: Any = None
         self.failure: str | None = None
@@ -63,9 +62,6 @@ class _Worker(threading.Thread):
                     self.result = self.result if end.value is None else end.value
                     return
                 self.newest.append(self.result)
-                if self.delay and not self.paused and not self.stopping:
-                    with self.wake:
-                        self.wake.wait(self.delay)
 
     def _await_turn(self) -> bool:
         with self.wake:
@@ -123,10 +119,6 @@ class Job(QObject):
         """One more snapshot, then pause."""
         with self._worker.wake:
             self._worker.tell(paused=True, steps=self._worker.steps + 1)
-
-    def set_delay(self, seconds: float) -> None:
-        """Rest this long after each snapshot."""
-        self._worker.tell(delay=seconds)
 
     def stop(self) -> None:
         """End after the current slice, with a last `progress` and `finished`. Does not wait."""

@@ -69,6 +69,16 @@ def test_a_full_disk_keeps_the_file_the_edits_and_the_window(window, hand, qtbot
     assert "No space" in window.banner.text
     assert file.read_bytes() == content
     assert window.document.modified
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    assert window.filing.save()
+    assert not window.banner.text
+
+
+def test_a_new_file_or_window_keeps_the_task_but_not_the_tool(window, hand):
+    task = window.document.project.task
+    hand.press("O", "Ctrl+N")
+    assert hand.canvas.tool == "select"
+    assert window.document.project.task == window.open_another().document.project.task == task
 
 
 def test_a_file_changed_elsewhere_is_not_overwritten_unasked(window, hand, file):
