@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import require_computable
 from neurodraw.core.network.model import Network
-from neurodraw.core.project import Project
+from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import FormulaTask, TableTask, Task
 from neurodraw.core.tasks.prepare import prepare
@@ -51,7 +51,7 @@ def train(
     `settings` are fields of Settings, laid over the project's. Training goes on from the weights that the
     network has. If `on_progress` returns True, the run stops there and keeps what it has learnt.
     """
-    project = subject if isinstance(subject, Project) else Project(subject)
+    project = as_project(subject)
     chosen = changed(project.settings, **settings)
     require_computable(project.network)
     given = FormulaTask(task) if isinstance(task, str) else project.task if task is None else task
