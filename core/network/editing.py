@@ -75,13 +75,18 @@ def delete(network: Network, neuron_ids: Collection[str], synapses: Collection[E
     )
 
 
+def is_cramped(network: Network, ends: Ends) -> bool:
+    (left, _), (right, _) = (position(network.by_id[i]) for i in ends)
+    return SAME_COLUMN <= right - left < CRAMPED
+
+
 def split(network: Network, ends: Ends, neuron_id: str) -> Network:
     """Lead a synapse through a neuron that has none yet. The first half keeps the weight.
 
     Between neighbouring columns the neuron gets a column of its own.
     """
-    (left, _), (right, _), (_, y) = (position(network.by_id[i]) for i in (*ends, neuron_id))
-    if SAME_COLUMN <= right - left < CRAMPED:
+    if is_cramped(network, ends):
+        left, y = position(network.by_id[ends[0]])[0], position(network.by_id[neuron_id])[1]
         network = with_positions(_open_column(network, left, neuron_id), {neuron_id: (left + COLUMN_GAP, y)})
     old = next(synapse for synapse in network.synapses if synapse.ends == ends)
     halves = replace(old, target=neuron_id), Synapse(neuron_id, old.target)

@@ -25,7 +25,7 @@ class Commands(QObject):
     """`sources` changed."""
     rearranged = Signal()
     pushed = Signal(object)
-    """A split may have moved these neurons aside."""
+    """These neurons may have been moved out of sight."""
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -68,7 +68,8 @@ class Commands(QObject):
         fed_by = [i for i in selection.neurons if kind != "input" and network.by_id[i].kind != "output"]
         if fed_by and not on:
             x = max(x for x, _ in points) + layout.COLUMN_GAP
-        self.place(kind, layout.free_spot(network, (x, y)), on, () if on else fed_by)
+        spot = (x, y) if on and editing.is_cramped(network, on) else layout.free_spot(network, (x, y))
+        self.place(kind, spot, on, () if on else fed_by)
 
     def join(self, sources: Collection[str], targets: Collection[str]) -> None:
         with refusals_to(self.refused):
@@ -125,6 +126,7 @@ class Commands(QObject):
     def line_up(self, vertical: bool) -> None:
         if self.selection.neurons:
             self._edit(tr("Align"), editing.line_up(self.network, self.selection.neurons, vertical))
+            self.pushed.emit(self.selection.neurons)
 
     def tidy(self) -> None:
         self._edit(tr("Tidy"), layout.tidy(self.network))

@@ -87,7 +87,7 @@ class View(QWidget):
     def reveal(self, neuron_ids: Collection[str]) -> None:
         """If one of these is out of sight, show the whole drawing; or, if that is too large, just them."""
         geometry, wanted = self.scene.geometry, self.scene.geometry.neuron_mask(neuron_ids)
-        inner = QRectF(self.rect()) - QMarginsF(1, 1, 1, 1) * (16 * self.camera.scale)
+        inner = QRectF(self.rect()) - QMarginsF(1, 1, 1, 1) * (40 * self.camera.scale)
         if not (wanted & ~geometry.neurons_in(self.camera.area(inner))).any():
             return
         frame = QRectF(self.rect()) - FIT_MARGINS

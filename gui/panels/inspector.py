@@ -88,6 +88,8 @@ class Inspector(QWidget):
         self.kind, self.activation = QComboBox(), activation_box("")
         for tool, kind in PLACES.items():
             self.kind.addItem(tr(TOOLS[tool][0]), kind)
+        for box in (self.kind, self.activation):
+            box.setPlaceholderText(tr("various"))
         self.kind.activated.connect(self._set_kind)
         self.activation.activated.connect(self._set_activation)
         self.column = QComboBox(

@@ -187,3 +187,13 @@ def test_a_split_makes_room_for_its_neuron_and_keeps_the_target_in_sight(window,
     assert hand.canvas.in_view.contains(QPointF(*position(window, "y")))
     hand.press("Ctrl+Z")
     assert not window.document.modified
+    hand.click(("h3", "y"), Qt.RightButton)
+    QApplication.activePopupWidget().close()
+    hand.canvas.commands.place_next("hidden", (0, 0))
+    assert position(window, "h4") == (420, 0)
+
+
+def test_aligning_keeps_the_row_in_sight(window, hand):
+    hand.press("Ctrl+A", "Shift+H")
+    assert {position(window, i)[1] for i in window.document.network.by_id} == {0}
+    assert hand.canvas.in_view.contains(hand.canvas.scene.geometry.bounds)
