@@ -2,12 +2,12 @@
 
 import argparse
 import os
-import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
+import psutil
 
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.threads import CORES
@@ -56,8 +56,13 @@ def scale(device):
     began = time.perf_counter()
     count = count_architectures(Space(7))
     print(f"counting {count:,} architectures: {time.perf_counter() - began:.1f} s")
-    seconds, ranking = timed(FORMULA, 6, device=device)
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    me, sizes = psutil.Process(), []
+
+    def weigh(standings):
+        sizes.append(sum(process.memory_info().rss for process in (me, *me.children())))
+
+    seconds, ranking = timed(FORMULA, 6, device=device, on_progress=weigh)
+    memory = max(sizes) / 2**20
     print(
         f"ranking {len(ranking):,} on {device}: {seconds:.1f} s, {memory:.0f} MB, best {ranking[0].error:.1e}"
     )

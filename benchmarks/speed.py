@@ -135,7 +135,7 @@ def adam():
 @row
 def samples():
     for count in (10_000, 100_000, 1_000_000):
-        one_adam("N36", N36, count, max(200, 20_000_000 // count), 5)
+        one_adam("N36", N36, count, max(1_000, 200_000_000 // count), 5)
 
 
 @row

@@ -31,6 +31,7 @@ from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import Task
 from neurodraw.core.training.methods import method_named
 from neurodraw.core.training.settings import Settings, validated
+from neurodraw.core.training.workload import WORK_A_SECOND
 
 MAX_ON_A_FAMILY = 10_000
 MAX_STARTS = 1024
@@ -96,6 +97,12 @@ class Plan:
         if self.options.as_in_thesis:
             return ((self.count or 0) + 1) * self.thesis_effort[0][1]
         return self.strategy.planned_steps(self.scale, self.count or 0, self.options.eliminate)
+
+    @property
+    def core_seconds(self) -> float:
+        """Of an exhaustive search, reckoned from its arithmetic alone; 0 if it anneals."""
+        work = self.trainer.work_a_step(flatten(self._typical.network())) if self.count else 0
+        return self.steps * work / WORK_A_SECOND
 
     def estimate(self) -> float:
         """Roughly how many seconds it will take on this machine, from timing a trial fit."""

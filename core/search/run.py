@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import canonical
 from neurodraw.core.search.board import Board, Steps
@@ -15,9 +16,10 @@ from neurodraw.core.search.enumeration import architectures
 from neurodraw.core.search.exploration import explore
 from neurodraw.core.search.journal import Journal
 from neurodraw.core.search.plan import Plan
+from neurodraw.core.search.processes import Processes
 from neurodraw.core.search.results import Ranking, Standings
 from neurodraw.core.search.rounds import ONLY_COLUMN
-from neurodraw.core.search.workers import Cluster, Threads
+from neurodraw.core.search.workers import Cluster, Threads, Workers
 
 SNAPSHOT_SECONDS = 0.1
 SNAPSHOT_SPACING = 30
@@ -25,6 +27,8 @@ SNAPSHOT_SPACING = 30
 END_OF_ANNEALING, END_OF_ROUNDS = 0.65, 0.92
 """As shares of the time allowed. The rest is the fully connected network's."""
 GRACE_SECONDS = 0.5
+SECONDS_WORTH_A_PROCESS = 10
+"""One takes most of a second to start."""
 
 
 def run_search(plan: Plan) -> Generator[Standings, None, None]:
@@ -34,11 +38,7 @@ def run_search(plan: Plan) -> Generator[Standings, None, None]:
     with ExitStack() as stack:
         journal = Journal(plan.fingerprint(), options.progress_file)
         stack.callback(lambda: journal.close(complete))
-        workers = (
-            Cluster(plan.trainer, options.scheduler)
-            if options.scheduler
-            else Threads(plan.trainer, options.workers)
-        )
+        workers = _hire(plan)
         stack.callback(workers.close)
         board = Board(Dispatcher(plan.trainer, workers, journal), plan.space, plan.functions, plan.scale)
         last = due = time.monotonic()
@@ -54,6 +54,14 @@ def run_search(plan: Plan) -> Generator[Standings, None, None]:
             last = time.monotonic()
         complete = True
     yield _standings(plan, board, complete=True)
+
+
+def _hire(plan: Plan) -> Workers:
+    if plan.options.scheduler:
+        return Cluster(plan.trainer, plan.options.scheduler)
+    worth = int(plan.core_seconds / SECONDS_WORTH_A_PROCESS) if plan.trainer.device == "cpu" else 0
+    count = min(plan.options.workers or CORES, worth)
+    return Processes(plan.trainer, count) if count > 1 else Threads(plan.trainer, plan.options.workers)
 
 
 def _try_all(plan: Plan, board: Board) -> Steps[None]:

@@ -39,6 +39,9 @@ class Run:
             self._longest_slice = max(
                 self._longest_slice, 8
             )  # Each slice ends in a pass to measure the error.
+        # A judge needs early checkpoints. Otherwise one is not worth its cost for a few milliseconds.
+        watched = setup.plan.guard or setup.method.family == "marquardt"
+        self._shortest_slice = 1 if watched else max(1, self._longest_slice // 10)
         self._checkpoint, self._last_slice, self._shown = 1, 0, 0
         self._plateau = Plateau(setup, self._asked)
         rows = max(200, int(WORK_IN_A_SNAPSHOT / (setup.graph.forward_work + 100)))
@@ -63,7 +66,7 @@ class Run:
             population.advance(self._last_slice)
             if population.epoch in (self._checkpoint, self._limit):
                 reason = self._stop_reason()
-                self._checkpoint += min(max(1, population.epoch // 4), self._longest_slice)
+                self._checkpoint += min(max(self._shortest_slice, population.epoch // 4), self._longest_slice)
         self._seconds += time.perf_counter() - began
         if not reason and self._seconds >= (self._asked.seconds or np.inf):
             reason = StopReason.TIME

@@ -594,6 +594,10 @@
         <translation>Значение {formula} не определено в точке {place:.6g}. Измените формулу или область.</translation>
     </message>
     <message>
+        <source>A worker process ended, perhaps for lack of memory. Whatever was done is saved.</source>
+        <translation>Рабочий процесс завершился, возможно, из-за нехватки памяти. Всё сделанное сохранено.</translation>
+    </message>
+    <message>
         <source>Results are saved as .csv or .json, not as {path}.</source>
         <translation>Результаты сохраняются в .csv или .json, а не в {path}.</translation>
     </message>

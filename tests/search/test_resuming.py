@@ -58,6 +58,29 @@ def test_the_number_of_workers_does_not_matter(expected):
     assert encoded(search(workers=5)) == expected
 
 
+@pytest.fixture
+def worker_processes(monkeypatch):
+    """Even a short search gets processes; gives those that were started."""
+    started, start = [], subprocess.Popen
+    monkeypatch.setattr(run, "SECONDS_WORTH_A_PROCESS", 1e-9)
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1])
+    return started
+
+
+def test_processes_give_what_threads_do_and_leave_none_behind(expected, worker_processes):
+    assert encoded(search(workers=2)) == expected
+    assert len(worker_processes) == 2 and all(process.poll() is not None for process in worker_processes)
+
+
+def test_a_lost_process_is_a_message_and_the_search_resumes(expected, worker_processes, eager):
+    with pytest.raises(InputError, match="worker process ended"):
+        search(
+            workers=2, on_progress=lambda standings: standings.fraction > 0.3 and worker_processes[0].kill()
+        )
+    resumed = search(workers=1)
+    assert resumed.resumed and encoded(resumed) == expected
+
+
 @pytest.mark.parametrize("target", ["sin(7x)", polynomials(3)], ids=["task", "family"])
 def test_stopping_and_resuming_by_default(target, eager, monkeypatch):
     options = {"restarts": 8, "epochs": 100}

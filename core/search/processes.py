@@ -1,0 +1,97 @@
+"""Fits in worker processes, for searches long enough that Python's lock would hold threads back.
+
+A worker is this module run as a program, not a fork or a re-import of the user's script. It reads from a
+pipe that only its parent holds, so it ends with the parent, however that dies.
+"""
+
+import pickle
+import signal
+import subprocess
+import sys
+from concurrent.futures import Future
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.search.fitting import Fit, Fitted, Trainer
+from neurodraw.core.search.workers import Threads
+
+
+class Processes(Threads):
+    """Each thread only carries fits to a process and waits."""
+
+    def __init__(self, trainer: Trainer, count: int) -> None:
+        super().__init__(trainer, count)
+        self._all = [_Worker(trainer) for _ in range(count)]
+        self._idle: SimpleQueue[_Worker] = SimpleQueue()
+        for worker in self._all:
+            self._idle.put(worker)
+
+    def submit(self, fits: list[Fit]) -> Future[list[Fitted]]:
+        return self._pool.submit(self._carry, fits)
+
+    def close(self) -> None:
+        for worker in self._all:
+            worker.process.kill()
+        super().close()
+        for worker in self._all:
+            with suppress(OSError), worker.process:
+                pass  # Leaving closes its pipes and reaps it.
+
+    def _carry(self, fits: list[Fit]) -> list[Fitted]:
+        worker = self._idle.get()
+        try:
+            return worker.fit(fits)
+        finally:
+            self._idle.put(worker)
+
+
+class _Worker:
+    def __init__(self, trainer: Trainer) -> None:
+        self._unsent: list[Any] = [trainer]
+        self.process: Any = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,  # Ctrl-C is for the parent.
+        )
+
+    def fit(self, fits: list[Fit]) -> list[Fitted]:
+        messages, self._unsent = [*self._unsent, fits], []
+        try:
+            for message in messages:
+                _send(message, self.process.stdin)
+            answer = _receive(self.process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            message = tr("A worker process ended, perhaps for lack of memory. Whatever was done is saved.")
+            raise InputError(message) from error
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+
+def _send(message: Any, pipe: Any) -> None:
+    pickle.dump(message, pipe)
+    pipe.flush()
+
+
+def _receive(pipe: Any) -> Any:
+    return pickle.load(pipe)  # noqa: S301  Only ever from our own process at the other end.
+
+
+def _serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(EOFError, OSError, pickle.UnpicklingError), open(1, "wb", closefd=False) as answers:
+        trainer = _receive(sys.stdin.buffer)
+        while True:
+            fits = _receive(sys.stdin.buffer)
+            try:
+                answer = trainer(fits)
+            except Exception as error:
+                answer = error
+            _send(answer, answers)
+
+
+if __name__ == "__main__":
+    _serve()
