@@ -2,6 +2,7 @@
 
 import warnings
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,9 @@ def read_image(path: StrPath) -> np.ndarray:
         try:
             image = Image.open(file, formats=sorted(set(FORMATS.values())))
             if size_is_allowed(*image.size):
-                ImageOps.exif_transpose(image, in_place=True)
+                image.load()
+                with suppress(Exception):  # Viewers ignore damaged EXIF, on which Pillow may raise anything.
+                    ImageOps.exif_transpose(image, in_place=True)
                 return np.asarray(_as_rgb(image))
         except Image.DecompressionBombError:
             pass
