@@ -50,7 +50,7 @@ def _error(function, parameters, inputs, targets):
     return jnp.mean((function(parameters, inputs) - targets) ** 2)
 
 
-def jax_adam(function, steps, rate, unroll=1):
+def jax_adam(function, steps, rate, unroll):
     """Full-batch. The result maps (parameters, inputs, targets) to the final error."""
 
     def train(parameters, inputs, targets):
@@ -70,7 +70,7 @@ def jax_adam(function, steps, rate, unroll=1):
     return train
 
 
-def jax_sgd(function, batch, rate):
+def jax_sgd(function, batch, rate, unroll):
     """`orders` is [epoch, sample]: the shuffles are handed over ready, free of charge."""
 
     def train(parameters, inputs, targets, orders):
@@ -79,7 +79,9 @@ def jax_sgd(function, batch, rate):
             return jax.tree.map(lambda value, slope: value - rate * slope, parameters, gradient), None
 
         rows = orders.reshape(-1, batch)
-        parameters, _ = jax.lax.scan(step, parameters, (inputs[:, rows].transpose(1, 0, 2), targets[rows]))
+        parameters, _ = jax.lax.scan(
+            step, parameters, (inputs[:, rows].transpose(1, 0, 2), targets[rows]), unroll=unroll
+        )
         return _error(function, parameters, inputs, targets)
 
     return train
@@ -107,7 +109,7 @@ def jax_marquardt(function, steps):
     return train
 
 
-def jax_annealing(function, moves, temperature, segment):
+def jax_annealing(function, moves, temperature, segment, unroll):
     def train(parameters, inputs, targets):
         def step(carried, given):
             (parameters, error, best), (draws, heat) = carried, given
@@ -120,7 +122,7 @@ def jax_annealing(function, moves, temperature, segment):
         draws = jax.random.uniform(jax.random.key(0), (moves, len(parameters) + 1), parameters.dtype)
         heats = temperature / jnp.log1p(jnp.arange(moves, dtype=parameters.dtype).at[0].set(np.e - 1))
         error = _error(function, parameters, inputs, targets)
-        return jax.lax.scan(step, (parameters, error, error), (draws, heats))[0][2]
+        return jax.lax.scan(step, (parameters, error, error), (draws, heats), unroll=unroll)[0][2]
 
     return train
 

@@ -105,6 +105,11 @@ def jitted(train, *arguments, dtype=np.float32, population=False):
     return partial(jax.jit(jax.vmap(train, (0, None, None)) if population else train), *arguments)
 
 
+def best_unrolled(make_train, *arguments, **options):
+    """JAX's time with its loop unrolled or not, whichever is less."""
+    return min(timed(jitted(make_train(unroll), *arguments, **options)) for unroll in (1, 8))
+
+
 def shuffles(samples, epochs):
     orders = np.empty((epochs, samples), np.uint32)
     for epoch, order in enumerate(orders):
@@ -116,7 +121,7 @@ def one_adam(name, network, samples, steps, target):
     network, (inputs, targets) = initialize(network, 0), curve(samples, len(network.inputs))
     start, function = np.array(network.parameters), peers.unrolled(network, peers.JAX_ACTIVATIONS)
     ours = timed(our_run(network, inputs, targets, method="adam", batch="all", rate=0.01, epochs=steps))
-    theirs = timed(jitted(peers.jax_adam(function, steps, 0.01), start, inputs.T, targets))
+    theirs = best_unrolled(partial(peers.jax_adam, function, steps, 0.01), start, inputs.T, targets)
     report(f"Adam, {name}, {samples:,} samples", steps, ours, "JAX", theirs, target)
     return ours, partial(peers.torch_adam, network, start, inputs, targets)
 
@@ -135,7 +140,7 @@ def adam():
 @row
 def samples():
     for count in (10_000, 100_000, 1_000_000):
-        one_adam("N36", N36, count, max(1_000, 200_000_000 // count), 5)
+        one_adam("N36", N36, count, max(500, 100_000_000 // count), 5)
 
 
 @row
@@ -150,8 +155,8 @@ def populations():
         ours = timed(
             our_population(network, starts, inputs, targets, 1000, method="adam", batch="all", rate=0.01)
         )
-        train = peers.jax_adam(peers.unrolled(network, peers.JAX_ACTIVATIONS), 1000, 0.01)
-        theirs = timed(jitted(train, starts, inputs.T, targets, population=True))
+        train = partial(peers.jax_adam, peers.unrolled(network, peers.JAX_ACTIVATIONS), 1000, 0.01)
+        theirs = best_unrolled(train, starts, inputs.T, targets, population=True)
         report(f"Adam, 512 × {name}, 64 samples", 512_000, ours, "JAX", theirs, 3)
 
 
@@ -179,8 +184,15 @@ def marquardt():
         ]
         return [np.mean(fit.fun**2) for fit in fits]
 
-    ours = timed(our_population(N36, starts[:32], inputs, targets, 200, method="lm"))
-    report("32 fits of N36, 200 steps each", 32, ours, "SciPy `least_squares`", timed(scipy_fits, 1), 50)
+    ours = timed(our_population(N36, starts[:32], inputs, targets, 1000, method="lm"))
+    report(
+        "a fit of N36: 1,000 steps of ours, 200 of theirs",
+        32,
+        ours,
+        "SciPy `least_squares`",
+        timed(scipy_fits, 1),
+        50,
+    )
 
 
 @row
@@ -196,9 +208,8 @@ def sgd():
         ours = timed(our_run(network, inputs, targets, method="sgd", batch=batch, rate=0.01, epochs=epochs))
         function = peers.jax_layers("tanh") if sizes else peers.unrolled(network, peers.JAX_ACTIVATIONS)
         start = peers.as_matrices(sizes, start) if sizes else start
-        theirs = timed(
-            jitted(peers.jax_sgd(function, batch, 0.01), start, inputs.T, targets, shuffles(250, epochs))
-        )
+        train = partial(peers.jax_sgd, function, batch, 0.01)
+        theirs = best_unrolled(train, start, inputs.T, targets, shuffles(250, epochs))
         report(work, steps, ours, "JAX", theirs, 3)
 
     def scikit_learn():
@@ -217,8 +228,8 @@ def annealing():
         network, (inputs, targets), moves = initialize(network, 0), curve(256, len(network.inputs)), 200_000
         lengths = {"temperature": 1e-3, "weight_segment": 0.1, "bias_segment": 0.1}
         ours = timed(our_run(network, inputs, targets, method="anneal-classic", epochs=moves, **lengths))
-        train = peers.jax_annealing(peers.unrolled(network, peers.JAX_ACTIVATIONS), moves, 1e-3, 0.1)
-        theirs = timed(jitted(train, np.array(network.parameters), inputs.T, targets))
+        train = partial(peers.jax_annealing, peers.unrolled(network, peers.JAX_ACTIVATIONS), moves, 1e-3, 0.1)
+        theirs = best_unrolled(train, np.array(network.parameters), inputs.T, targets)
         report(f"annealing moves, {name}, 256 samples", moves, ours, "JAX", theirs, 3)
 
 
