@@ -123,7 +123,9 @@ class CodebookTrainer:
         labels = backend.get(chosen)
         uses *= kept
         uses += np.bincount(labels, minlength=len(book))
-        book += sums / np.maximum(uses, 1)[:, None]
+        moves = sums / np.maximum(uses, 1)[:, None]
+        book += moves
+        errors -= backend.floats(moves)[chosen]  # Or later stages and the filter would mend the same again.
 
         rare = np.flatnonzero(uses < RARE * uses.mean())
         squares = backend.get((errors * errors).sum(1)).astype(float) + 1e-9
