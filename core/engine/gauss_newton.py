@@ -10,6 +10,7 @@ import numpy as np
 
 from neurodraw.core.engine.compiling import inlined
 from neurodraw.core.engine.lanes import (
+    FEW_REGISTERS,
     add_rows,
     lanewise,
     load,
@@ -40,6 +41,7 @@ from neurodraw.core.engine.tiles import (
 sqrt = lanewise(lambda m, x: m.sqrt(x))
 
 FOUR = (0, 0, 0, 0)
+BLOCK = (0, 0) if FEW_REGISTERS else FOUR
 JACOBIAN_LINES = 32
 """How many lines of the Jacobian gather before they are multiplied out; they should stay in the cache."""
 
@@ -100,17 +102,17 @@ def _seed(work: Work, output: int) -> Any:
 
 @inlined
 def _multiply_out(jacobian: np.ndarray, lines: int, system: np.ndarray, side: int, fresh: bool) -> None:
-    """system += jacobianᵀ·jacobian, in blocks of four by four that stay in registers."""
-    zero = repeat(system, 0, FOUR)
+    """system += jacobianᵀ·jacobian, in blocks of four lines that stay in registers."""
+    zero = repeat(system, 0, BLOCK)
     for i in range(0, side, 4):
-        for j in range(i, side, 4):
+        for j in range(i, side, len(BLOCK)):
             at = i * side + j
-            a = zero if fresh else load_tile(system, at, FOUR)
-            b = zero if fresh else load_tile(system, at + side, FOUR)
-            c = zero if fresh else load_tile(system, at + 2 * side, FOUR)
-            d = zero if fresh else load_tile(system, at + 3 * side, FOUR)
+            a = zero if fresh else load_tile(system, at, BLOCK)
+            b = zero if fresh else load_tile(system, at + side, BLOCK)
+            c = zero if fresh else load_tile(system, at + 2 * side, BLOCK)
+            d = zero if fresh else load_tile(system, at + 3 * side, BLOCK)
             for line in range(lines):
-                left, right = line * side + i, load_tile(jacobian, line * side + j, FOUR)
+                left, right = line * side + i, load_tile(jacobian, line * side + j, BLOCK)
                 a += load(jacobian, left) * right
                 b += load(jacobian, left + 1) * right
                 c += load(jacobian, left + 2) * right

@@ -26,6 +26,8 @@ ROW_BYTES = (
     if "+avx512f" in (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES)
     else 32
 )
+FEW_REGISTERS = ROW_BYTES < 64
+"""They hold 16 rows, where those of AVX-512 hold 32."""
 I32 = ir.IntType(32)
 
 

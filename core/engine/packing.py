@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from neurodraw.core.engine.graph import Graph
-from neurodraw.core.engine.lanes import aligned_zeros, lane_count
+from neurodraw.core.engine.lanes import FEW_REGISTERS, aligned_zeros, lane_count
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.tiles import DEEPEST_WITH_BUNDLES, FIRST, INNER, LAST, LOOSE, Work
 from neurodraw.core.network.activations import ACTIVATIONS
@@ -90,7 +90,8 @@ class Packing:
         self.samples = samples = len(objective.inputs)
         self.batch = batch = min(batch or samples, samples)
         self.shuffles = batch < samples
-        self.shared = members * (_ceiling(batch, lanes) + 3) < _ceiling(members, lanes) * (batch + 2)
+        in_turn, side_by_side = members * (_ceiling(batch, lanes) + 3), _ceiling(members, lanes) * (batch + 2)
+        self.shared = members == 1 or in_turn < side_by_side
         self.group_size = 1 if self.shared else lanes
         self.groups = _ceiling(members, self.group_size)
         rows, wide = (
@@ -153,7 +154,7 @@ def _depth(rows: int, wide: bool, deepest: int) -> int:
     """Each depth is compiled on first use, so a loop that is seldom run on few samples keeps to one."""
     if deepest == DEPTH:
         return DEPTH
-    return rows if rows <= 2 else DEPTH if wide or rows < 2 * deepest else deepest
+    return rows if rows <= 2 else DEPTH if wide or rows < 2 * deepest or FEW_REGISTERS else deepest
 
 
 def _ceiling(count: int, size: int) -> int:
