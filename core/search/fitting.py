@@ -117,7 +117,7 @@ class Trainer:
                 for fit, own in zip(fits, places, strict=True)
             ]
         )
-        unit = conditioning.output_spread**2
+        unit = max(conditioning.output_spread**2, 1e-300)
         objective = Objective(
             graph,
             inner.inputs,

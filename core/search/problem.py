@@ -1,7 +1,9 @@
 """What every architecture of a search is fitted to and judged on."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +20,7 @@ from neurodraw.core.training.settings import Settings
 
 CHECK_NODES = 512
 FIT_NODES = (32, 48, 64, 96, 128, 192, 256)
+MOST_JUMPS = 32
 MAX_ROWS = 4096
 """To fit on, and to validate on. More would tell small networks apart no better."""
 VALIDATION_SHARE = 0.25
@@ -111,10 +114,13 @@ def pose(
     ):
         return problem
 
-    def rule(count: int) -> Points:
-        nodes = _gauss_rule(count, prepared.feature_ranges[0])
-        variables = {prepared.feature_names[0]: nodes.inputs[:, 0]}
-        values = np.column_stack([formula.evaluate(variables) for formula in targets_of(target, neurons)])
+    formulas = targets_of(target, neurons)
+
+    def curve(x: np.ndarray) -> np.ndarray:
+        return np.column_stack([formula.evaluate({prepared.feature_names[0]: x}) for formula in formulas])
+
+    def rule(nodes: Points) -> Points:
+        values = curve(nodes.inputs[:, 0])
         if not (defined := np.isfinite(values).all(axis=1)).all():
             message = tr("{formula} is undefined at {place:.6g}. Change the formula or the domain.")
             raise InputError(
@@ -122,9 +128,32 @@ def pose(
             )
         return Points(prepared.encode(nodes.inputs), values, nodes.weights)
 
-    abscissas = _gauss_rule(CHECK_NODES, prepared.feature_ranges[0]).inputs[:, 0]
-    problem = replace(problem, check=rule(CHECK_NODES), validation=None, abscissas=abscissas)
-    return _with_coarsest(problem, [rule(count) for count in _node_counts(most_hidden)], np.empty((1, 0)))
+    edges = _cut_at_jumps(curve, *prepared.feature_ranges[0])
+    fine = _gauss_rule(CHECK_NODES, edges)
+    problem = replace(problem, check=rule(fine), validation=None, abscissas=fine.inputs[:, 0])
+    counts = (max(8, count // (len(edges) - 1)) for count in _node_counts(most_hidden))
+    return _with_coarsest(problem, [rule(_gauss_rule(count, edges)) for count in counts], np.empty((1, 0)))
+
+
+def _cut_at_jumps(curve: Callable[[np.ndarray], np.ndarray], first: float, last: float) -> list[float]:
+    """The ends of the curve's unbroken pieces. Nodes crowd at those, and a rule across a jump would let a
+    network put its own jump anywhere between two nodes for free."""
+    grid = np.linspace(first, last, 4097)
+    low, high = grid[:-1], grid[1:]
+    with np.errstate(all="ignore"):
+        heights = np.ptp(np.nan_to_num(curve(grid)), axis=0) + 1e-300
+
+        def change(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+            return (np.abs(curve(b) - curve(a)) / heights).max(axis=1)
+
+        for _ in range(24):
+            middle = (low + high) / 2
+            left = change(low, middle) > change(middle, high)
+            low, high = np.where(left, low, middle), np.where(left, middle, high)
+        places = high[change(low, high) > 1e-3]
+    gap = (last - first) * 1e-6
+    places = places[(np.diff(places, prepend=first) > gap) & (last - places > gap)]
+    return [first, *(places.tolist() if len(places) <= MOST_JUMPS else ()), last]
 
 
 def _ports_for(task: Task | Dataset) -> Network:
@@ -177,10 +206,12 @@ def _with_coarsest(problem: Problem, rules: list[Points], functions: np.ndarray)
     return replace(problem, training=next(traced, rules[-1]))
 
 
-def _gauss_rule(count: int, domain: tuple[float, float]) -> Points:
+def _gauss_rule(count: int, edges: Sequence[float]) -> Points:
+    """With `count` nodes between each edge and the next."""
     nodes, weights = _gauss_legendre(count)
     share = (nodes[:, None] + 1) / 2
-    return Points(domain[0] * (1 - share) + domain[1] * share, None, weights / 2)
+    inputs = np.vstack([low * (1 - share) + high * share for low, high in pairwise(edges)])
+    return Points(inputs, None, np.outer(np.diff(edges) / (edges[-1] - edges[0]), weights / 2).ravel())
 
 
 _gauss_legendre = cache(np.polynomial.legendre.leggauss)

@@ -97,6 +97,13 @@ def test_exact_fits_tie_and_the_smallest_wins():
     assert "does as well" in reports.verdict(standings)
 
 
+def test_the_error_across_a_jump_is_true():
+    """A line misses a unit step at a by a(1 − a)(1 − 3a(1 − a))."""
+    share = 0.37 * (1 - 0.37)
+    entry = find_architecture("x > 0.37", 0, **QUICK).ranking[0]
+    assert entry.error == pytest.approx(share * (1 - 3 * share), rel=1e-6)
+
+
 def test_a_task_far_from_unit_size():
     task = FormulaTask("1e6 * ((x-2000)/10)^2", ((2000, 2010),))
     assert find_architecture(task, 2, **QUICK).ranking[0].error < 1e12 * 1e-8
