@@ -80,7 +80,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="its ends, activations and task; annealing starts there",
     )
     add("--no-elimination", action="store_true", help="give every architecture the full effort")
-    add("--workers", type=count, metavar="N", help="threads (one for each core)")
+    add("--workers", type=count, metavar="N", help="fits at a time (one for each core)")
     add("--scheduler", metavar="ADDRESS", help="send the work to a Dask cluster")
     add("--progress", metavar="FILE", help="where to save progress (the user's state folder)")
 

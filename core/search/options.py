@@ -22,7 +22,7 @@ class Options:
     eliminate: bool = True
     """False gives every architecture the full effort."""
     workers: int | None = None
-    """Threads on this machine; one for each core by default."""
+    """Threads or processes on this machine; one for each core by default."""
     scheduler: str | None = None
     """The address of a Dask scheduler, to use in place of this machine's cores."""
     progress_file: StrPath | None = None

@@ -1,7 +1,8 @@
 """Fits in worker processes, for searches long enough that Python's lock would hold threads back.
 
-A worker is this module run as a program, not a fork or a re-import of the user's script. It reads from a
-pipe that only its parent holds, so it ends with the parent, however that dies.
+A worker is this module run as a program, not a fork or a re-import of the user's script. Only its parent
+holds its pipes, which it reads when idle and writes while fitting, so it ends with the parent, however
+that dies.
 """
 
 import pickle
@@ -62,7 +63,8 @@ class _Worker:
         try:
             for message in messages:
                 _send(message, self.process.stdin)
-            answer = _receive(self.process.stdout)
+            while (answer := _receive(self.process.stdout)) is None:
+                pass
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             message = tr("A worker process ended, perhaps for lack of memory. Whatever was done is saved.")
             raise InputError(message) from error
@@ -83,11 +85,16 @@ def _receive(pipe: Any) -> Any:
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError, pickle.UnpicklingError), open(1, "wb", closefd=False) as answers:
+
+        def knock() -> bool:
+            _send(None, answers)  # Raises once nobody listens.
+            return False
+
         trainer = _receive(sys.stdin.buffer)
         while True:
             fits = _receive(sys.stdin.buffer)
             try:
-                answer = trainer(fits)
+                answer = trainer(fits, knock)
             except Exception as error:
                 answer = error
             _send(answer, answers)
