@@ -110,7 +110,8 @@ class Plan:
             return self.options.anneal_seconds
         self.warm_up()
         on_cpu = self.trainer.device == "cpu"
-        effort = ((1, 200),) if self.options.as_in_thesis else self.scale(rounds.ROUNDS[0])
+        at_most_usual = Scale(min(1, self.scale.breadth), min(1, self.scale.depth), self.scale.size)
+        effort = ((1, 200),) if self.options.as_in_thesis else at_most_usual(rounds.ROUNDS[0])
         trials = [self._trial(effort)] * (1 if on_cpu else 64)
         clock = time.thread_time if on_cpu else time.perf_counter
         began = clock()
