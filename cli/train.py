@@ -39,6 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
         def show(progress: Progress) -> bool:
             bar.total = None if arguments.seconds and not arguments.epochs else progress.epochs
             bar.set_postfix_str(f"error {progress.train_error:.3g}", refresh=False)
+            if not bar.n:
+                bar.unpause()  # Compiling says nothing of the time that remains.
             bar.update(progress.epoch - bar.n)
             return stop.is_set()
 
