@@ -141,16 +141,20 @@ def _cut_at_jumps(curve: Callable[[np.ndarray], np.ndarray], first: float, last:
     grid = np.linspace(first, last, 4097)
     low, high = grid[:-1], grid[1:]
     with np.errstate(all="ignore"):
-        heights = np.ptp(np.nan_to_num(curve(grid)), axis=0) + 1e-300
+        values = curve(grid)
+        at_low, at_high = values[:-1], values[1:]
+        heights = np.ptp(np.nan_to_num(values), axis=0) + 1e-300
 
-        def change(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-            return (np.abs(curve(b) - curve(a)) / heights).max(axis=1)
+        def change(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+            return (np.abs(after - before) / heights).max(axis=1)
 
         for _ in range(24):
             middle = (low + high) / 2
-            left = change(low, middle) > change(middle, high)
-            low, high = np.where(left, low, middle), np.where(left, middle, high)
-        places = high[change(low, high) > 1e-3]
+            at_middle = curve(middle)
+            left = change(at_low, at_middle) > change(at_middle, at_high)
+            low, high = np.where(left, (low, middle), (middle, high))
+            at_low, at_high = np.where(left[:, None], (at_low, at_middle), (at_middle, at_high))
+        places = high[change(at_low, at_high) > 1e-3]
     gap = (last - first) * 1e-6
     places = places[(np.diff(places, prepend=first) > gap) & (last - places > gap)]
     return [first, *(places.tolist() if len(places) <= MOST_JUMPS else ()), last]
