@@ -117,7 +117,7 @@ class Trainer:
                 for fit, own in zip(fits, places, strict=True)
             ]
         )
-        unit = max(conditioning.output_spread**2, 1e-300)
+        unit = conditioning.error_unit()
         objective = Objective(
             graph,
             inner.inputs,

@@ -35,6 +35,10 @@ class Conditioning:
     def output_spread(self) -> float:
         return float(self._spreads[-1])
 
+    def error_unit(self, output_scale: float = 1.0) -> float:
+        """What an inner error of 1 is outside. Tolerances are divided by it, so it never underflows to 0."""
+        return max((output_scale * self.output_spread) ** 2, 1e-300)
+
     def turn_off(self) -> None:
         self._centres[:], self._spreads[:] = 0, 1
 

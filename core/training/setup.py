@@ -70,7 +70,7 @@ class Setup:
         """What an error of 1 in the population is in the user's units, at the most."""
         if self._split.classifies:
             return 1.0
-        return float(self._split.output_scale.max() * self._conditioning.output_spread) ** 2
+        return self._conditioning.error_unit(float(self._split.output_scale.max()))
 
     def try_without_guard(self) -> bool:
         """Start again unguarded if the guard found no pattern at all in what may be a puzzle.

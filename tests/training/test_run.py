@@ -65,6 +65,12 @@ def test_the_tolerance_is_in_the_users_units(curve):
 
 
 @pytest.mark.parametrize("method", ["auto", *METHODS])
+def test_targets_whose_squares_underflow_meet_a_tolerance(curve, method):
+    last = finish(N34, curve(lambda x: 1e-170 * x), method=method, tolerance=1e-3)
+    assert last.stop_reason is StopReason.TOLERANCE and last.train_error < 1e-3
+
+
+@pytest.mark.parametrize("method", ["auto", *METHODS])
 def test_a_tolerance_of_zero_runs_every_epoch(curve, method):
     last = finish(
         templates.layered("1-1"), curve(lambda x: 2 * x), method=method, tolerance=0, epochs=400, refusals=3
