@@ -27,6 +27,12 @@ class Dataset:
     """So many of the first rows are never held out."""
     table_width: int | None = None
     named: bool = False
+    lines: np.ndarray | None = None
+    """For a table: each row's number as the user sees it in their file, from 1."""
+    groups: np.ndarray | None = None
+    """For each row, the code of its value in the task's group column."""
+    times: np.ndarray | None = None
+    """Where a date or a time orders the table: for each row, a number that grows with it."""
 
     def __len__(self) -> int:
         return len(self.feature_values)

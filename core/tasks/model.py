@@ -41,12 +41,24 @@ class TableTask(_Task, frozen=True, tag="table"):
     """Take a target's numbers as the names of classes. A text target always gives classes."""
     text: str | None = None
     """The table itself, as pasted, in place of a path."""
+    split: Literal["random", "last"] | None = None
+    """Which rows are held out. None takes the last ones if the table is ordered by a date or a time."""
+    group: str | None = None
+    """A column whose rows of one value stay on one side of the split."""
+    missing: tuple[str, ...] | None = None
+    """The codes that stand for a gap. None works them out."""
+    encoding: str | None = None
+    """Of the file's text. None works it out."""
+    scaling: bool = True
+    """Standardise the columns when weights are drawn afresh."""
 
     def __post_init__(self) -> None:
         """From Python, one name or number may stand for a list of them."""
-        for key in ("inputs", "outputs"):
+        for key in ("inputs", "outputs", "missing"):
             if (given := getattr(self, key)) is not None:
-                force_setattr(self, key, tuple(map(str, [given] if isinstance(given, str | int) else given)))
+                force_setattr(
+                    self, key, tuple(map(str, [given] if isinstance(given, str | int | float) else given))
+                )
 
 
 class PointsTask(_Task, frozen=True, tag="points"):
