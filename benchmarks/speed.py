@@ -23,8 +23,8 @@ from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.network import templates
 from neurodraw.core.tasks.split import Samples, Split
-from neurodraw.core.training import state
-from neurodraw.core.training.population import start_population
+from neurodraw.core.training.optimisers import state
+from neurodraw.core.training.optimisers.population import start_population
 from neurodraw.core.training.run import Run
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import initialize, random_starts

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any, get_args
 
-from neurodraw.core.training.methods import METHODS
+from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.settings import Device, Settings, changed
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from neurodraw.core.compression.backend import Backend
 from neurodraw.core.compression.machine_training import Examples, MachineTrainer
 from neurodraw.core.compression.machines import Machine
-from neurodraw.core.training.annealing import accepts, logarithmic_cooling, propose
+from neurodraw.core.training.optimisers.annealing import accepts, logarithmic_cooling, propose
 from neurodraw.core.training.progress import StopReason
 
 BATCH = 4096

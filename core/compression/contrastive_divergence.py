@@ -7,7 +7,7 @@ from typing import Any
 
 from neurodraw.core.compression.backend import Backend
 from neurodraw.core.compression.machine_training import Examples, MachineTrainer
-from neurodraw.core.training.descent import adam
+from neurodraw.core.training.optimisers.descent import adam
 from neurodraw.core.training.progress import StopReason
 
 BATCH = 128

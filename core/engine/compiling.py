@@ -12,9 +12,14 @@ from numba import njit
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 _CORE = Path(__file__).parents[1]
-_SOURCES = sorted(
-    [*_CORE.glob("engine/*.py"), *_CORE.glob("training/*.py"), _CORE / "network/activations.py"]
+_KERNELS_AND_RULES = (
+    "engine/cpu/**/*.py",
+    "engine/losses.py",
+    "engine/objective.py",
+    "network/activations.py",
+    "training/optimisers/**/*.py",
 )
+_SOURCES = sorted(path for pattern in _KERNELS_AND_RULES for path in _CORE.glob(pattern))
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:8]
 
 

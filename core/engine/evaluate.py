@@ -33,7 +33,7 @@ def errors_and_gradients(
 
 def _backend(device: str) -> Any:
     """Each takes a second or more to import, so only the one in use is."""
-    return import_module(f"neurodraw.core.engine.{'cpu' if device == 'cpu' else 'torch'}_backend")
+    return import_module(f"neurodraw.core.engine.{'cpu.' if device == 'cpu' else 'torch_'}backend")
 
 
 def _checked(graph: Graph, parameters: Any, inputs: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import Architecture, canonical_order, carry
-from neurodraw.core.search.board import Board, Steps
+from neurodraw.core.search.best_fits import Board, Steps
 from neurodraw.core.search.effort import Effort
 from neurodraw.core.search.enumeration import architectures
 from neurodraw.core.search.moves import neighbour

@@ -19,11 +19,11 @@ from neurodraw.core.search.problem import Points, Problem
 from neurodraw.core.tasks.split import Samples
 from neurodraw.core.training.conditioning import Conditioning
 from neurodraw.core.training.measures import error_of
-from neurodraw.core.training.methods import METHODS, with_defaults
-from neurodraw.core.training.population import Population, start_population
+from neurodraw.core.training.optimisers.methods import METHODS, with_defaults
+from neurodraw.core.training.optimisers.population import Population, start_population
+from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_epoch
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import random_starts
-from neurodraw.core.training.workload import WORK_A_SECOND, work_an_epoch
 
 FITTING_ERROR, SCORE, MARGIN = range(3)
 """The measures of a fit: its error, what it is ranked by, and the standard error of that."""

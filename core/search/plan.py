@@ -29,9 +29,9 @@ from neurodraw.core.search.problem import pose
 from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import Task
-from neurodraw.core.training.methods import method_named
+from neurodraw.core.training.optimisers.methods import method_named
+from neurodraw.core.training.optimisers.workload import WORK_A_SECOND
 from neurodraw.core.training.settings import Settings, validated
-from neurodraw.core.training.workload import WORK_A_SECOND
 
 MAX_ON_A_FAMILY = 10_000
 MAX_STARTS = 1024

@@ -14,7 +14,7 @@ from neurodraw.core.network import templates
 from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.project import Project
 from neurodraw.core.search.architecture import Architecture, canonical, from_network
-from neurodraw.core.search.board import Board
+from neurodraw.core.search.best_fits import Board
 from neurodraw.core.search.fitting import FITTING_ERROR, MARGIN, SCORE, error_on
 from neurodraw.core.search.problem import Problem
 from neurodraw.core.tasks.model import FormulaTask

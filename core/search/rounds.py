@@ -4,7 +4,7 @@ import numpy as np
 
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import carry
-from neurodraw.core.search.board import Board, Steps
+from neurodraw.core.search.best_fits import Board, Steps
 from neurodraw.core.search.effort import Effort, Scale, steps_of
 
 ROUNDS: tuple[Effort, ...] = (

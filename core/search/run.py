@@ -10,7 +10,7 @@ import numpy as np
 from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import canonical
-from neurodraw.core.search.board import Board, Steps
+from neurodraw.core.search.best_fits import Board, Steps
 from neurodraw.core.search.dispatch import Dispatcher
 from neurodraw.core.search.enumeration import architectures
 from neurodraw.core.search.exploration import explore

@@ -14,7 +14,7 @@ from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import Architecture
-from neurodraw.core.search.board import Board, Steps
+from neurodraw.core.search.best_fits import Board, Steps
 from neurodraw.core.search.effort import Effort, Scale, steps_of
 from neurodraw.core.search.fitting import FITTING_ERROR, Fit, Fitted
 

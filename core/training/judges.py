@@ -6,9 +6,9 @@ import numpy as np
 
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.tasks.split import Samples
-from neurodraw.core.training import marquardt, marquardt_loop, state
 from neurodraw.core.training.measures import error_of
-from neurodraw.core.training.population import Population
+from neurodraw.core.training.optimisers import marquardt, marquardt_loop, state
+from neurodraw.core.training.optimisers.population import Population
 
 
 class Judge:

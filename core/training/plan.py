@@ -9,9 +9,9 @@ from neurodraw.core.engine.devices import choose_device
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.split import Split
-from neurodraw.core.training.methods import METHODS, with_defaults
+from neurodraw.core.training.optimisers.methods import METHODS, with_defaults
+from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_epoch
 from neurodraw.core.training.settings import Settings
-from neurodraw.core.training.workload import WORK_A_SECOND, work_an_epoch
 
 MOST_PARAMETERS_IN_LANES = 400
 """Past this, Levenberg–Marquardt's system leaves the cache, and LAPACK is faster."""

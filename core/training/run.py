@@ -12,13 +12,13 @@ import numpy as np
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.split import Samples, Split
-from neurodraw.core.training import annealing_loop, state
 from neurodraw.core.training.measures import accuracy_of, error_of
+from neurodraw.core.training.optimisers import annealing_loop, state
+from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_epoch
 from neurodraw.core.training.plateau import Plateau
 from neurodraw.core.training.progress import Annealing, Progress, StopReason
 from neurodraw.core.training.settings import Settings, validated
 from neurodraw.core.training.setup import Setup
-from neurodraw.core.training.workload import WORK_A_SECOND, work_an_epoch
 
 SLICE_SECONDS = 0.04
 WORK_IN_A_SNAPSHOT = 4e6

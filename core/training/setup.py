@@ -11,9 +11,9 @@ from neurodraw.core.tasks.split import Samples, Split
 from neurodraw.core.training.conditioning import Conditioning
 from neurodraw.core.training.judges import EvidenceJudge, Judge, ValidationJudge
 from neurodraw.core.training.measures import error_of, error_of_a_constant
-from neurodraw.core.training.methods import METHODS
+from neurodraw.core.training.optimisers.methods import METHODS
+from neurodraw.core.training.optimisers.population import start_population
 from neurodraw.core.training.plan import make_plan
-from neurodraw.core.training.population import start_population
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import initial_parameters, random_starts
 

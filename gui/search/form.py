@@ -27,7 +27,7 @@ from neurodraw.core.search.families import MAX_COEFFICIENTS
 from neurodraw.core.search.rules import MAX_HIDDEN, RULES
 from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask, Task
 from neurodraw.core.tasks.points import POINT_SETS
-from neurodraw.core.training.methods import METHODS
+from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui import preferences
 from neurodraw.gui.plots.base import shortened
 from neurodraw.gui.search.request import Request

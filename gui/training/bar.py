@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from neurodraw.core.messages import tr
-from neurodraw.core.training.methods import METHODS
+from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui.actions import action
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.playback import SPEEDS

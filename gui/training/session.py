@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
-from neurodraw.core.training.methods import METHODS
+from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.progress import Progress, StopReason
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import initialize

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import InputError, tr, tr_later
-from neurodraw.core.training.methods import METHODS
+from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.settings import Device, Settings, changed
 from neurodraw.gui.document import Document
 from neurodraw.gui.training.fields import Field, number_text, read_count, read_number

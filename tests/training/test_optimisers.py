@@ -7,9 +7,9 @@ import torch
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.network import templates
-from neurodraw.core.training import annealing_loop, marquardt, state
-from neurodraw.core.training.methods import METHODS
-from neurodraw.core.training.population import start_population
+from neurodraw.core.training.optimisers import annealing_loop, marquardt, state
+from neurodraw.core.training.optimisers.methods import METHODS
+from neurodraw.core.training.optimisers.population import start_population
 from neurodraw.core.training.settings import Settings
 
 SMOOTH = ("sigmoid", "tanh", "softplus", "gelu", "sine", "gaussian")

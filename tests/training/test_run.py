@@ -8,7 +8,7 @@ from neurodraw.core.messages import InputError
 from neurodraw.core.network import templates
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.split import Samples, Split
-from neurodraw.core.training.methods import METHODS
+from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.progress import StopReason
 from neurodraw.core.training.run import Run
 from neurodraw.core.training.settings import Settings

@@ -13,8 +13,8 @@ from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.torch_backend import TorchNetwork
 from neurodraw.core.messages import InputError
 from neurodraw.core.network import templates
+from neurodraw.core.training.optimisers.population import start_population
 from neurodraw.core.training.plan import make_plan
-from neurodraw.core.training.population import start_population
 from neurodraw.core.training.settings import Settings
 
 WAITS_FOR_THE_DEVICE = {"_local_scalar_dense", "nonzero", "masked_select", "equal", "_linalg_check_errors"}

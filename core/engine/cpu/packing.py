@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from neurodraw.core.engine.cpu.simd_type import FEW_REGISTERS, aligned_zeros, lane_count
+from neurodraw.core.engine.cpu.tiles import DEEPEST_WITH_BUNDLES, FIRST, INNER, LAST, LOOSE, Work
 from neurodraw.core.engine.graph import Graph
-from neurodraw.core.engine.lanes import FEW_REGISTERS, aligned_zeros, lane_count
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.engine.tiles import DEEPEST_WITH_BUNDLES, FIRST, INNER, LAST, LOOSE, Work
 from neurodraw.core.network.activations import ACTIVATIONS
 
 DEPTH = DEEPEST_WITH_BUNDLES

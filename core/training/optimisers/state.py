@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined, kernel
-from neurodraw.core.engine.lanes import lanewise, load, repeat, store, where
+from neurodraw.core.engine.cpu.simd_type import lanewise, load, repeat, store, where
+from neurodraw.core.engine.cpu.tiles import ROW, Work, member_total, row_count
 from neurodraw.core.engine.objective import penalty
-from neurodraw.core.engine.tiles import ROW, Work, member_total, row_count
 
 # Each family's own vectors and numbers follow these.
 PARAMETERS, FREE, IS_WEIGHT, OWN_VECTORS = range(4)

@@ -15,11 +15,11 @@ from numba import types
 from numba.extending import intrinsic
 
 from neurodraw.core.engine.compiling import inlined, kernel
-from neurodraw.core.engine.lanes import aligned_zeros, load, repeat, store
-from neurodraw.core.engine.packing import Packing
-from neurodraw.core.engine.passes import sweep
+from neurodraw.core.engine.cpu.packing import Packing
+from neurodraw.core.engine.cpu.passes import sweep
+from neurodraw.core.engine.cpu.simd_type import aligned_zeros, load, repeat, store
+from neurodraw.core.engine.cpu.tiles import ROW, Work, row_count, samples_in_a_tile
 from neurodraw.core.engine.threads import start_on_other_cores
-from neurodraw.core.engine.tiles import ROW, Work, row_count, samples_in_a_tile
 
 # Places on the board. The two counters have a cache line each.
 UNCLAIMED, DELIVERED, FIRST, LAST, SHUFFLED, GRADIENT_LENGTH, POSTED, DISMISSED = 0, 8, 16, 17, 18, 19, 20, 24

@@ -19,7 +19,7 @@ from numba.core import cgutils, config
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from neurodraw.core.engine.simd_math import FUSE, Vector, VectorMath
+from neurodraw.core.engine.cpu.simd_math import FUSE, Vector, VectorMath
 
 ROW_BYTES = (
     64

@@ -8,7 +8,7 @@ import torch
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.torch_backend import TorchObjective
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.training.state import Span
+from neurodraw.core.training.optimisers.state import Span
 
 
 class TorchRunner:

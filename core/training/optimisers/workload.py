@@ -1,7 +1,7 @@
 """How much arithmetic training takes. Plans rest on this, never on a clock: one seed gives one result."""
 
 from neurodraw.core.engine.graph import Graph
-from neurodraw.core.training.methods import METHODS
+from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.settings import Settings
 
 WORK_A_SECOND = 2e10

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from neurodraw.core.engine.crew import Mates
-from neurodraw.core.engine.lanes import aligned_zeros
+from neurodraw.core.engine.cpu.packing import Packing
+from neurodraw.core.engine.cpu.parallel_sweep import Mates
+from neurodraw.core.engine.cpu.simd_type import aligned_zeros
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.engine.packing import Packing
 from neurodraw.core.engine.threads import run_on_all_cores, share_out
-from neurodraw.core.training.state import Span
+from neurodraw.core.training.optimisers.state import Span
 
 
 class CpuRunner:

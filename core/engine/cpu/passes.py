@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined
-from neurodraw.core.engine.lanes import (
+from neurodraw.core.engine.cpu.simd_type import (
     add_rows,
     four_totals,
     lanewise,
@@ -16,7 +16,7 @@ from neurodraw.core.engine.lanes import (
     total,
     where,
 )
-from neurodraw.core.engine.tiles import (
+from neurodraw.core.engine.cpu.tiles import (
     DEEPEST_WITH_BUNDLES,
     FIRST,
     LAST,

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from neurodraw.core.messages import InputError, tr, tr_later
-from neurodraw.core.training import annealing, descent
+from neurodraw.core.training.optimisers import annealing, descent
 from neurodraw.core.training.settings import Settings
 
 _COMMON = ("epochs", "tolerance", "restarts", "seconds", "l1", "l2")

@@ -8,14 +8,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined, kernel
-from neurodraw.core.engine.gauss_newton import JACOBIAN_LINES, build_system, side_for, solve_system
-from neurodraw.core.engine.lanes import aligned_zeros, any_lane, lanewise, load, store, width
+from neurodraw.core.engine.cpu.gauss_newton import JACOBIAN_LINES, build_system, side_for, solve_system
+from neurodraw.core.engine.cpu.packing import Packing
+from neurodraw.core.engine.cpu.simd_type import aligned_zeros, any_lane, lanewise, load, store, width
+from neurodraw.core.engine.cpu.tiles import Work, entry
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.engine.packing import Packing
-from neurodraw.core.engine.tiles import Work, entry
-from neurodraw.core.training import marquardt, state
+from neurodraw.core.training.optimisers import marquardt, state
+from neurodraw.core.training.optimisers.state import (
+    ERROR,
+    FREE,
+    IS_WEIGHT,
+    L2,
+    PARAMETERS,
+    PENALTY,
+    STATUS,
+    Span,
+)
 from neurodraw.core.training.settings import Settings
-from neurodraw.core.training.state import ERROR, FREE, IS_WEIGHT, L2, PARAMETERS, PENALTY, STATUS, Span
 
 TRIAL = state.OWN_VECTORS
 DAMPING = state.OWN_NUMBERS

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined
-from neurodraw.core.engine.lanes import load, load_tile, repeat, store, total, width
+from neurodraw.core.engine.cpu.simd_type import load, load_tile, repeat, store, total, width
 
 ROW = (0,)
 LOOSE, FIRST, INNER, LAST = range(4)

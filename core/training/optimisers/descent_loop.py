@@ -5,13 +5,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined, kernel
-from neurodraw.core.engine.crew import Crew, sweep_together
-from neurodraw.core.engine.lanes import any_lane, lanewise, load, store
+from neurodraw.core.engine.cpu.parallel_sweep import Crew, sweep_together
+from neurodraw.core.engine.cpu.simd_type import any_lane, lanewise, load, store
+from neurodraw.core.engine.cpu.tiles import Work, row_count
 from neurodraw.core.engine.objective import Objective, penalty
-from neurodraw.core.engine.tiles import Work, row_count
-from neurodraw.core.training import state
-from neurodraw.core.training.methods import METHODS, of_family
-from neurodraw.core.training.state import ERROR, FREE, IS_WEIGHT, L2, PARAMETERS, PENALTY, STATUS, Span
+from neurodraw.core.training.optimisers import state
+from neurodraw.core.training.optimisers.methods import METHODS, of_family
+from neurodraw.core.training.optimisers.state import (
+    ERROR,
+    FREE,
+    IS_WEIGHT,
+    L2,
+    PARAMETERS,
+    PENALTY,
+    STATUS,
+    Span,
+)
 
 MEAN, SQUARE, BEST, GRADIENT = range(state.OWN_VECTORS, state.OWN_VECTORS + 4)
 BEST_ERROR = state.OWN_NUMBERS

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined, kernel
-from neurodraw.core.engine.crew import Crew, sweep_together
-from neurodraw.core.engine.lanes import any_lane, lanewise, load, repeat, store, uniform, where, width
+from neurodraw.core.engine.cpu.parallel_sweep import Crew, sweep_together
+from neurodraw.core.engine.cpu.simd_type import any_lane, lanewise, load, repeat, store, uniform, where, width
+from neurodraw.core.engine.cpu.tiles import ROW, Work, row_count
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.engine.tiles import ROW, Work, row_count
-from neurodraw.core.training import annealing, state
-from neurodraw.core.training.methods import METHODS, of_family
-from neurodraw.core.training.state import ERROR, FREE, PARAMETERS, PENALTY, STATUS, Span
+from neurodraw.core.training.optimisers import annealing, state
+from neurodraw.core.training.optimisers.methods import METHODS, of_family
+from neurodraw.core.training.optimisers.state import ERROR, FREE, PARAMETERS, PENALTY, STATUS, Span
 
 CURRENT, SEGMENT, TRIAL = range(state.OWN_VECTORS, state.OWN_VECTORS + 3)
 OBJECTIVE, CURRENT_ERROR, TEMPERATURE, TAKEN, REFUSALS, SHARE = range(

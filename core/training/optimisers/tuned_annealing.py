@@ -6,8 +6,8 @@ import msgspec
 import numpy as np
 
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.training import annealing_loop, state
-from neurodraw.core.training.population import Population
+from neurodraw.core.training.optimisers import annealing_loop, state
+from neurodraw.core.training.optimisers.population import Population
 from neurodraw.core.training.settings import Settings
 
 FIRST_ROUND = 250

@@ -3,13 +3,13 @@
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined, kernel
+from neurodraw.core.engine.cpu.packing import DEPTH, Packing, graph_fields, scratch_fields
+from neurodraw.core.engine.cpu.passes import backward, forward, sweep
+from neurodraw.core.engine.cpu.simd_type import aligned_zeros, lane_count, store
+from neurodraw.core.engine.cpu.tiles import Work, delta_slot, put, samples_in_a_tile, stage_column
 from neurodraw.core.engine.graph import Graph
-from neurodraw.core.engine.lanes import aligned_zeros, lane_count, store
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.engine.packing import DEPTH, Packing, graph_fields, scratch_fields
-from neurodraw.core.engine.passes import backward, forward, sweep
 from neurodraw.core.engine.threads import run_on_all_cores, share_out
-from neurodraw.core.engine.tiles import Work, delta_slot, put, samples_in_a_tile, stage_column
 
 FEW_SAMPLES = 200
 """Too few to repay the search for bundles."""

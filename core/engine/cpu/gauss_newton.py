@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined
-from neurodraw.core.engine.lanes import (
+from neurodraw.core.engine.cpu.passes import backward, forward, loss
+from neurodraw.core.engine.cpu.simd_type import (
     FEW_REGISTERS,
     add_rows,
     lanewise,
@@ -22,9 +23,7 @@ from neurodraw.core.engine.lanes import (
     where,
     width,
 )
-from neurodraw.core.engine.objective import SMALLEST_PROBABILITY
-from neurodraw.core.engine.passes import backward, forward, loss
-from neurodraw.core.engine.tiles import (
+from neurodraw.core.engine.cpu.tiles import (
     ROW,
     Work,
     delta_slot,
@@ -37,6 +36,7 @@ from neurodraw.core.engine.tiles import (
     stage,
     target_slot,
 )
+from neurodraw.core.engine.objective import SMALLEST_PROBABILITY
 
 sqrt = lanewise(lambda m, x: m.sqrt(x))
 

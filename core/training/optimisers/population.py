@@ -7,11 +7,11 @@ import numpy as np
 
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.training import state
-from neurodraw.core.training.cpu_runner import CpuRunner
-from neurodraw.core.training.methods import method_named, with_defaults
+from neurodraw.core.training.optimisers import state
+from neurodraw.core.training.optimisers.cpu_runner import CpuRunner
+from neurodraw.core.training.optimisers.methods import method_named, with_defaults
+from neurodraw.core.training.optimisers.workload import work_an_epoch
 from neurodraw.core.training.settings import Settings
-from neurodraw.core.training.workload import work_an_epoch
 
 MOST_EPOCHS_IN_A_CALL = 1 << 23
 """Loops count epochs in their own precision, and float32 is exact only to 2²⁴."""
@@ -29,7 +29,7 @@ def start_population(
         message = tr("A step neuron has no gradient, so {method} cannot train it. Use annealing, or auto.")
         raise InputError(message.format(method=settings.method))
     if settings.method == "anneal":
-        from neurodraw.core.training.tuned_annealing import TunedAnnealing
+        from neurodraw.core.training.optimisers.tuned_annealing import TunedAnnealing
 
         return TunedAnnealing(objective, starts, settings, device)
     return Population(objective, starts, settings, device)
@@ -47,7 +47,9 @@ class Population:
         self.epoch = 0
         self.epochs_done = np.zeros(len(starts), int)
         """For each member: fewer than `epoch` once it has finished."""
-        self._loop = import_module(f"neurodraw.core.training.{method_named(settings.method).family}_loop")
+        self._loop = import_module(
+            f"neurodraw.core.training.optimisers.{method_named(settings.method).family}_loop"
+        )
         self._starts = np.array(starts, float)
         self.start_again(objective.l2)
 
@@ -142,7 +144,7 @@ class Population:
         if self.device == "cpu":
             self._runner = CpuRunner(self._loop, self.options, objective, vectors, precision)
         else:
-            from neurodraw.core.training.torch_runner import TorchRunner
+            from neurodraw.core.training.optimisers.torch_runner import TorchRunner
 
             self._runner = TorchRunner(self._loop, objective, vectors, self.device, precision)
 

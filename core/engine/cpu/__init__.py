@@ -1,0 +1,1 @@
+"""The CPU back end: kernels that interpret a flat graph in SIMD lanes."""

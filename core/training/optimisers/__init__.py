@@ -1,0 +1,1 @@
+"""The optimisers, and a population of starts that one of them trains on either back end."""
