@@ -71,10 +71,10 @@ class Predictor:
             return self.coder.finish(self.sums(features))
 
     def sums(self, features: np.ndarray) -> np.ndarray:
-        """The output neurons' values with their scaling undone."""
+        """The output neurons' values with their scaling undone; for classes, as logits."""
         inputs = self.coder.unscaled_inputs(features)
         with np.errstate(all="ignore"):
-            sums = outputs(self.graph, self._folded_parameters(), inputs)
+            sums = self.coder.sums(outputs(self.graph, self._folded_parameters(), inputs))
             # A step neuron or a one-hot input would turn a gap into an ordinary number.
             for values in [features] if inputs is features else [features, inputs]:
                 if not np.isfinite(values.sum()):
@@ -82,7 +82,7 @@ class Predictor:
         return sums
 
     def _folded_parameters(self) -> np.ndarray:
-        """With the scaling taken into the first and last weights, which spares two passes over the rows."""
+        """With the inputs' scaling taken into the first weights, which spares a pass over the rows."""
         graph, coder, parameters = self.graph, self.coder, self.parameters.copy()
         weights, first = parameters[: graph.synapse_count], graph.input_count
         entering = graph.sources < first
@@ -91,10 +91,6 @@ class Predictor:
         np.subtract.at(
             parameters, graph.biases[targets - first], weights[entering] * coder.input_offsets[sources]
         )
-        output = graph.targets - (graph.neuron_count - graph.output_count)
-        weights[output >= 0] *= coder.output_scales[output[output >= 0]]
-        last = graph.biases[-graph.output_count :]
-        parameters[last] = parameters[last] * coder.output_scales + coder.output_offsets
         return parameters
 
 

@@ -73,6 +73,9 @@ def autograd():
         "gaussian": lambda z: torch.exp(-(z**2)),
         "identity": lambda z: z,
         "step": lambda z: (z > 0) + 0 * z,
+        "silu": functional.silu,
+        "elu": functional.elu,
+        "square": torch.square,
     }
 
     class Autograd:

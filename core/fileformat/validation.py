@@ -10,13 +10,19 @@ from msgspec.structs import replace
 
 from neurodraw.core.fileformat.keys import File
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.network.activations import ACTIVATIONS, DEFAULT_ACTIVATION
+from neurodraw.core.network.activations import ACTIVATIONS, LINEAR
 from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.tasks.model import Encoding
 
 MAX_COORDINATE = 1e8
 
-_OTHER_NAMES = {"logistic": "sigmoid", "linear": "identity", "sin": "sine", "gauss": "gaussian"}
+_OTHER_NAMES = {
+    "logistic": "sigmoid",
+    "linear": "identity",
+    "sin": "sine",
+    "gauss": "gaussian",
+    "swish": "silu",
+}
 
 
 def validated_network(file: File) -> Network:
@@ -76,13 +82,11 @@ def _neuron(neuron: Neuron) -> Neuron:
         message = tr("“{id}” is an input, so it cannot have a bias.")
     elif neuron.kind != "input" and neuron.formula:
         message = tr("“{id}” is not an input, so it cannot have a formula.")
-    elif neuron.kind != "hidden" and activation not in (None, "identity"):
-        message = tr("“{id}” is not a hidden neuron, so it cannot have an activation.")
+    elif neuron.kind == "input" and activation not in (None, LINEAR):
+        message = tr("“{id}” is an input, so it cannot have an activation.")
     if message:
         raise InputError(message.format(id=neuron.id[:100]))
-    if neuron.kind == "hidden":
-        return replace(neuron, activation=activation or DEFAULT_ACTIVATION)
-    return replace(neuron, activation=None, bias=None if neuron.kind == "input" else neuron.bias)
+    return replace(neuron, activation=activation).well_formed()
 
 
 def _activation(neuron: Neuron) -> str | None:

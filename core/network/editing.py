@@ -153,10 +153,19 @@ def line_up(network: Network, neuron_ids: Collection[str], vertical: bool) -> Ne
 
 
 def change_neurons(network: Network, neuron_ids: Collection[str], **fields: Any) -> Network:
-    """Set fields on each of these neurons that has them: an input has no bias, an output no activation."""
+    """Set fields on each of these neurons that has them: an input has no bias and no activation."""
     chosen = set(neuron_ids)
-    neurons = (_well_formed(replace(n, **fields)) if n.id in chosen else n for n in network.neurons)
-    return Network(tuple(neurons), network.synapses)
+
+    def changed(neuron: Neuron) -> Neuron:
+        if neuron.kind == "hidden" and fields.get("kind") == "output":
+            neuron = replace(neuron, activation=None)
+        return replace(neuron, **fields).well_formed()
+
+    return Network(tuple(changed(n) if n.id in chosen else n for n in network.neurons), network.synapses)
+
+
+def with_output_activation(network: Network, activation: str) -> Network:
+    return change_neurons(network, [neuron.id for neuron in network.outputs], activation=activation)
 
 
 def change_synapses(network: Network, synapses: Collection[Ends], **fields: Any) -> Network:
@@ -186,13 +195,6 @@ def _open_column(network: Network, edge: float, spare: str | None = None) -> Net
     xs = {n.id: position(n)[0] for n in network.neurons if n.id != spare}
     beyond = {i: x for i, x in xs.items() if x >= edge + SAME_COLUMN}
     return move(network, beyond, (max(0.0, edge + 2 * COLUMN_GAP - min(beyond.values(), default=edge)), 0.0))
-
-
-def _well_formed(neuron: Neuron) -> Neuron:
-    if neuron.kind == "input":
-        return replace(neuron, activation=None, bias=None, frozen=False)
-    activation = (neuron.activation or DEFAULT_ACTIVATION) if neuron.kind == "hidden" else None
-    return replace(neuron, activation=activation, formula=None)
 
 
 def _shifted(neuron: Neuron, offset: Point) -> Point:

@@ -7,6 +7,8 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from neurodraw.core.network.activations import DEFAULT_ACTIVATION, LINEAR
+
 Kind = Literal["input", "hidden", "output"]
 
 
@@ -14,7 +16,7 @@ class Neuron(Struct, frozen=True, omit_defaults=True):
     id: str
     kind: Kind
     activation: str | None = None
-    """A key of ACTIVATIONS, for hidden neurons only."""
+    """A key of ACTIVATIONS, for a hidden neuron or an output. An output with none is linear."""
     bias: float | None = None
     frozen: bool = False
     """Training leaves the bias alone."""
@@ -26,6 +28,18 @@ class Neuron(Struct, frozen=True, omit_defaults=True):
     @property
     def name(self) -> str:
         return self.label or self.id
+
+    @property
+    def function(self) -> str:
+        """The activation in force, a key of ACTIVATIONS."""
+        return self.activation or (DEFAULT_ACTIVATION if self.kind == "hidden" else LINEAR)
+
+    def well_formed(self) -> "Neuron":
+        """With only the fields that its kind has, and one spelling of a default activation."""
+        if self.kind == "input":
+            return replace(self, activation=None, bias=None, frozen=False)
+        plain = self.kind == "output" and self.function == LINEAR
+        return replace(self, activation=None if plain else self.function, formula=None)
 
 
 class Synapse(Struct, frozen=True, omit_defaults=True):

@@ -8,6 +8,7 @@ import numpy as np
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network, Neuron
+from neurodraw.core.network.scores import class_targets, logits
 from neurodraw.core.tasks.expression import Expression, parse
 from neurodraw.core.tasks.model import Column, Encoding, Scaling
 from neurodraw.core.tasks.tokens import plain_name
@@ -69,6 +70,7 @@ class Coder:
         self.encoding = encoding
         self.sources = _sources(network, encoding)
         """What each input neuron holds before scaling."""
+        self.output_activations = tuple(neuron.function for neuron in network.outputs)
         outputs = len(network.outputs)
         needed = output_names(encoding, outputs)
         if len(needed) != outputs:
@@ -105,14 +107,20 @@ class Coder:
 
     def encode_targets(self, targets: np.ndarray) -> np.ndarray:
         outputs = len(self.output_scales)
-        if self.encoding.classes is not None and outputs > 1:
-            return (targets == np.arange(outputs)).astype(np.float64)
+        if self.encoding.classes is not None:
+            shares = targets == np.arange(outputs) if outputs > 1 else targets
+            return class_targets(shares, self.output_activations)
         return np.ascontiguousarray((targets - self.output_offsets) / self.output_scales)
 
     def decode(self, outputs: np.ndarray) -> np.ndarray:
         """[row, output neuron] to the user's units, or to [row, class] probabilities."""
         with np.errstate(all="ignore"):
-            return self.finish(outputs * self.output_scales + self.output_offsets)
+            return self.finish(self.sums(outputs))
+
+    def sums(self, outputs: np.ndarray) -> np.ndarray:
+        """[row, output neuron] with the scaling undone; for classes, as logits."""
+        values = outputs * self.output_scales + self.output_offsets if self.encoding.outputs else outputs
+        return values if self.encoding.classes is None else logits(values, self.output_activations)
 
     def finish(self, sums: np.ndarray) -> np.ndarray:
         """What is left of decoding once the scaling is undone."""
@@ -121,11 +129,11 @@ class Coder:
         if self.encoding.classes is not None and sums.shape[1] == 1:
             sums = np.hstack([np.zeros_like(sums), sums])
         # With classes along the first axis, each step runs over long rows.
-        logits = np.array(sums.T, order="C")
-        logits -= logits.max(axis=0)
+        shifted = np.array(sums.T, order="C")
+        shifted -= shifted.max(axis=0)
         if self.encoding.final == "log_softmax":
-            return (logits - np.log(np.exp(logits).sum(axis=0))).T
-        weights = np.exp(logits, out=logits)
+            return (shifted - np.log(np.exp(shifted).sum(axis=0))).T
+        weights = np.exp(shifted, out=shifted)
         weights /= weights.sum(axis=0)
         return weights.T
 

@@ -92,7 +92,7 @@ def test_saved_by_notepad(encoding):
     [
         ('"id": "h"', '"id": "x"', "Two neurons have the id “x”"),
         ('"to": "y"', '"to": "z"', "not there: “z”"),
-        ("sigmoid", "swish", "unknown activation “swish”"),
+        ("sigmoid", "mish", "unknown activation “mish”"),
         ("0.5", "NaN", "bias of “h” is not a finite"),
         ('"weight": 2', '"weight": 1e999', "weight from “x” to “h”"),
         ('"weight": 2', '"weight": "1,234"', r"synapses\[0\].weight"),
@@ -104,7 +104,7 @@ def test_saved_by_notepad(encoding):
         ('"format": "neurodraw"', '"format": "other"', "not a network file"),
         ('"hidden"', '"middle"', r"neurons\[1\].kind"),
         ('"input"', '"input", "bias": 1', "cannot have a bias"),
-        ('"output"', '"output", "activation": "tanh"', "cannot have an activation"),
+        ('"input"', '"input", "activation": "tanh"', "cannot have an activation"),
         ('"input"', '"input", "position": [1e300, 0]', "position"),
         ('"input"', '"input", "label": "\\ud800"', "Unicode|surrogate"),
         ('"input"', '"input", "comment": "\\ud800"', "Unicode"),

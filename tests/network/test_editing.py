@@ -67,7 +67,8 @@ def test_a_neuron_that_changes_kind_loses_what_it_cannot_have():
     network = editing.change_neurons(trained("1-2-1"), ["h1"], kind="input")
     assert (network.by_id["h1"].activation, network.by_id["h1"].bias) == (None, None)
     network = editing.change_neurons(network, ["x", "h2", "y"], activation="sine")
-    assert [neuron.activation for neuron in network.neurons] == [None, None, "sine", None]
+    assert [neuron.activation for neuron in network.neurons] == [None, None, "sine", "sine"]
+    assert editing.with_output_activation(network, "identity").by_id["y"].activation is None
 
 
 def test_several_neurons_are_renamed_with_numbers():
