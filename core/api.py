@@ -1,19 +1,19 @@
 """Training in one call."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import require_computable
 from neurodraw.core.network.model import Network
+from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import FormulaTask, TableTask, Task
-from neurodraw.core.tasks.prepare import prepare
+from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.core.training.progress import Progress, StopReason
 from neurodraw.core.training.settings import changed
 
@@ -22,9 +22,18 @@ from neurodraw.core.training.settings import changed
 class Trained:
     project: Project
     """The trained network with its task, settings and scaling: ready to save, predict with or export."""
-    rows_used: int
     progress: Progress
     """The last snapshot."""
+    prepared: Prepared = field(repr=False, compare=False)
+
+    @property
+    def rows_used(self) -> int:
+        return self.prepared.rows_used
+
+    @property
+    def test_rows(self) -> list[int]:
+        """Their numbers from 1; for a table, as in its file."""
+        return list(self.prepared.test_rows.tolist())
 
     @property
     def train_error(self) -> float:
@@ -55,25 +64,16 @@ def train(
     chosen = changed(project.settings, **settings)
     require_computable(project.network)
     given = FormulaTask(task) if isinstance(task, str) else project.task if task is None else task
-    if given is None:
-        raise InputError(tr("There is no task: give a formula or a table to learn."))
-    if not isinstance(given, Task | Dataset):
+    if not isinstance(given, Task | Dataset | None):
         from neurodraw.core.tasks.tables.frames import dataset  # Polars is slow to import.
 
         given = TableTask(str(given.absolute())) if isinstance(given, Path) else dataset(given)
-    prepared = prepare(project.network, given, chosen.test_fraction, chosen.seed, project.encoding)
+    ready = prepare_project(replace(project, settings=chosen), given)
 
     from neurodraw.core.training.run import Run  # Bad input is refused before numba has to load.
 
-    run = Run(project.network, prepared.split, chosen)
+    run = Run(ready.project.network, ready.prepared.split, chosen)
     for progress in run:
         if on_progress is not None and on_progress(progress) is True:
             run.stop()
-    trained = replace(
-        project,
-        network=project.network.with_parameters(run.progress.parameters.tolist()),
-        task=None if isinstance(given, Dataset) else given,
-        settings=chosen,
-        encoding=prepared.encoding,
-    )
-    return Trained(trained, prepared.rows_used, run.progress)
+    return Trained(ready.trained(run.progress.parameters.tolist()), run.progress, ready.prepared)

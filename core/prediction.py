@@ -10,6 +10,7 @@ from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
+from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.coder import Coder
 from neurodraw.core.tasks.expression import natural_order, parse
@@ -31,7 +32,7 @@ class Predictor:
         if not project.network.has_weights:
             raise InputError(tr("Some weights or biases are not set. Train the network first."))
         self.parameters = np.array(project.network.parameters, np.float64)
-        self.coder = Coder(project.network, project.encoding or _implied_encoding(project))
+        self.coder = Coder(project.network, _encoding_of(project))
         self.encoding = self.coder.encoding
 
     def features(self, rows: Any) -> np.ndarray:
@@ -129,6 +130,14 @@ def likeliest(scores: np.ndarray) -> np.ndarray:
         best = np.maximum(best, rival)
     leader[np.isnan(best)] = len(rivals)
     return leader
+
+
+def _encoding_of(project: Project) -> Encoding:
+    if project.is_fresh and isinstance(project.task, TableTask):
+        # Random weights have no scaling of their own: they get the one that training would start from.
+        with suppress(InputError):
+            return prepare_project(project).prepared.coder.encoding
+    return project.encoding or _implied_encoding(project)
 
 
 def _implied_encoding(project: Project) -> Encoding:

@@ -1,6 +1,8 @@
 """Everything that one file holds, and loading and saving it."""
 
+import hashlib
 import os
+from array import array
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,14 +11,15 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from neurodraw.core.fileformat.keys import File, read_keys
+from neurodraw.core.fileformat.keys import VERSION, File, read_keys
+from neurodraw.core.fileformat.migration import migrated
 from neurodraw.core.fileformat.remarks import Remarks, remarks_in, with_remarks
 from neurodraw.core.fileformat.text import format_json, parse_json
 from neurodraw.core.fileformat.validation import validated_network
 from neurodraw.core.files import StrPath, read_bytes, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
-from neurodraw.core.tasks.model import Encoding, TableTask, Task
+from neurodraw.core.tasks.model import Encoding, Seen, TableTask, Task
 from neurodraw.core.training.settings import Settings
 
 MAX_FILE_BYTES = 256 << 20
@@ -33,6 +36,23 @@ class Project(Struct, frozen=True):
     """A lesson's text in Markdown, by language code."""
     remarks: Remarks | None = None
     """The file's `comment` and `_…` keys, kept to be written back."""
+    seen: Seen = ()
+    """The rows that the weights have learnt from, which can never be their test rows."""
+    random_weights: str | None = None
+    """The checksum of weights that were drawn at random. It fails once any is typed or trained."""
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether no weight was typed, imported, frozen or trained, so that none has a meaning to keep."""
+        network = self.network
+        if self.random_weights is None or network.is_blank:
+            return network.is_blank
+        return self.random_weights == weights_checksum(network) and network.without_weights().is_blank
+
+
+def weights_checksum(network: Network) -> str:
+    values = array("d", sorted(value for value in network.parameters if value))
+    return hashlib.blake2b(values, digest_size=8).hexdigest()
 
 
 def as_project(subject: Project | Network) -> Project:
@@ -43,7 +63,7 @@ def to_object(project: Project) -> dict[str, Any]:
     """What the file holds, as dictionaries and sequences."""
     file = File(
         format="neurodraw",
-        version=1,
+        version=VERSION,
         title=project.title,
         neurons=project.network.neurons,
         synapses=project.network.synapses,
@@ -51,6 +71,8 @@ def to_object(project: Project) -> dict[str, Any]:
         settings=None if project.settings == Settings() else project.settings,
         encoding=project.encoding,
         notes=project.notes,
+        random_weights=project.random_weights,
+        seen=project.seen,
     )
     return with_remarks(msgspec.to_builtins(file, enc_hook=_plain_value), project.remarks)
 
@@ -63,8 +85,19 @@ def _plain_value(value: Any) -> Any:
 def from_object(content: Any) -> Project:
     file = read_keys(content)
     network = validated_network(file)
+    file = migrated(file, network)
     settings, remarks = file.settings or Settings(), remarks_in(content, network)
-    return Project(network, file.task, settings, file.encoding, file.title, file.notes, remarks)
+    return Project(
+        network,
+        file.task,
+        settings,
+        file.encoding,
+        file.title,
+        file.notes,
+        remarks,
+        file.seen,
+        file.random_weights,
+    )
 
 
 def load(path: StrPath) -> Project:

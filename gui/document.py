@@ -14,8 +14,10 @@ from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.check import Report, check
 from neurodraw.core.network.layout import placed
 from neurodraw.core.network.model import Network
+from neurodraw.core.preparation import Imprint
 from neurodraw.core.project import Project, save
-from neurodraw.core.tasks.model import Encoding, FormulaTask
+from neurodraw.core.tasks.model import FormulaTask
+from neurodraw.core.weights import edited
 
 UNDO_STEPS = 1000
 
@@ -37,12 +39,12 @@ class Selection:
 class _LiveWeights:
     base: Project
     vector: np.ndarray
-    encoding: Encoding | None
+    imprint: Imprint | None
 
     @cached_property
     def project(self) -> Project:
         network = self.base.network.with_parameters(self.vector.tolist())
-        return replace(self.base, network=network, encoding=self.encoding)
+        return self.imprint.on(self.base, network) if self.imprint else replace(self.base, network=network)
 
 
 class Document(QObject):
@@ -103,6 +105,7 @@ class Document(QObject):
     def edit(self, text: str, project: Project, merge: str | None = None) -> None:
         """One undo step. Edits in a row with the same `merge` key become one step."""
         if project != self.project:
+            project = edited(self.project, project)
             self.commit_parameters()
             self.undo_stack.push(_Edit(text, self.undo_stack, self.committed, _placed(project), merge))
 
@@ -129,9 +132,9 @@ class Document(QObject):
             self.columns = columns
             self.columns_changed.emit()
 
-    def show_parameters(self, vector: np.ndarray | None, encoding: Encoding | None = None) -> None:
-        """A run's weights, with the encoding that they were trained under. None drops them."""
-        self._live = None if vector is None else _LiveWeights(self.committed, vector, encoding)
+    def show_parameters(self, vector: np.ndarray | None, imprint: Imprint | None = None) -> None:
+        """A run's weights, with their scaling and the rows that they learn from. None drops them."""
+        self._live = None if vector is None else _LiveWeights(self.committed, vector, imprint)
         self.parameters_changed.emit()
 
     def commit_parameters(self) -> None:
@@ -186,7 +189,8 @@ def _essence(project: Project) -> tuple[object, ...]:
     neurons = [replace(neuron, position=None, label=None) for neuron in project.network.neurons]
     # A formula's variables go to the inputs of the same name.
     names = [n.name for n in project.network.inputs] if isinstance(project.task, FormulaTask) else []
-    return neurons, names, project.network.synapses, project.task, project.settings, project.encoding
+    meaning = project.encoding, project.seen, project.random_weights
+    return neurons, names, project.network.synapses, project.task, project.settings, meaning
 
 
 class _Edit(QUndoCommand):

@@ -11,11 +11,11 @@ from msgspec import Struct, inspect
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Neuron, Synapse
 from neurodraw.core.network.templates import check_size
-from neurodraw.core.tasks.model import Encoding, Task
+from neurodraw.core.tasks.model import Encoding, Seen, Task
 from neurodraw.core.training.settings import Settings
 
 FORMAT = "neurodraw"
-VERSION = 1
+VERSION = 2
 # Keys for people and their editors.
 REMARK_KEYS = r"^(\$schema|comment|_.*)$"
 
@@ -24,7 +24,7 @@ class File(Struct, omit_defaults=True, kw_only=True):
     """A Neurodraw network, with what it was trained on and how."""
 
     format: Literal["neurodraw"]
-    version: Literal[1]
+    version: Literal[1, 2]
     title: str | None = None
     neurons: tuple[Neuron, ...]
     synapses: tuple[Synapse, ...]
@@ -32,6 +32,8 @@ class File(Struct, omit_defaults=True, kw_only=True):
     settings: Settings | None = None
     encoding: Encoding | None = None
     notes: dict[str, str] | None = None
+    random_weights: str | None = None
+    seen: Seen = ()
 
 
 def read_keys(content: Any) -> File:

@@ -44,7 +44,7 @@ def validated_network(file: File) -> Network:
         if synapse.weight is not None and not math.isfinite(synapse.weight):
             message = tr("The weight from “{source}” to “{target}” is not a finite number.")
             raise InputError(message.format(source=synapse.source[:100], target=synapse.target[:100]))
-    for key in ("task", "settings", "encoding"):
+    for key in ("task", "settings", "encoding", "seen"):
         if not all(map(math.isfinite, _floats(msgspec.to_builtins(getattr(file, key))))):
             raise InputError(tr("A number under “{key}” is not finite.").format(key=key))
     if file.encoding:

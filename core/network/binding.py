@@ -1,5 +1,6 @@
 """Which of a task's columns each input and output stands for. The file's order of neurons decides."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -10,6 +11,13 @@ from neurodraw.core.network.model import Kind, Network, Neuron
 def bound(network: Network, kind: Kind) -> list[Neuron]:
     """The neurons that take a column each: an input with a formula takes none."""
     return [neuron for neuron in network.neurons if neuron.kind == kind and not neuron.formula]
+
+
+def in_order(network: Network, ids: Sequence[str]) -> Network:
+    """These neurons trade places in the file, to stand in this order."""
+    moving, order = set(ids), iter(ids)
+    neurons = tuple(network.by_id[next(order)] if n.id in moving else n for n in network.neurons)
+    return network if neurons == network.neurons else Network(neurons, network.synapses)
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ class Columns:
         return self.give(network, neuron_id, gap if names[-1] in held else len(names) - 1)
 
     def give(self, network: Network, neuron_id: str, place: int) -> Network:
-        """Bind a neuron to a column. Others that are named after a column get that one; the rest close up.
+        """Bind a neuron to a column. Others that are named after a column get that one; the rest keep theirs.
 
         Names that the user chose stay. A name that came from a column follows the binding.
         """
@@ -56,12 +64,10 @@ class Columns:
         places = {name: index for index, name in enumerate(names)}
         seats = {places[n.name]: n for n in neurons if n.name in places and n is not chosen} | {place: chosen}
         seated = {neuron.id for neuron in seats.values()}
+        staying = {i: n for i, n in enumerate(neurons) if i not in seats and n.id not in seated}
+        seats, seated = seats | staying, seated | {neuron.id for neuron in staying.values()}
         rest = (neuron for neuron in neurons if neuron.id not in seated)
-        order = (seats.get(index) or next(rest) for index in range(len(neurons)))
-        moving = {neuron.id for neuron in neurons}
-        network = Network(
-            tuple(next(order) if n.id in moving else n for n in network.neurons), network.synapses
-        )
+        network = in_order(network, [(seats.get(index) or next(rest)).id for index in range(len(neurons))])
         follow = {n.id for n in neurons if n.name in places or (n is chosen and n.label is None)}
         return _named(
             network, {i: name for i, name in self.taken(network, chosen.kind).items() if i in follow}

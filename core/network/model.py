@@ -93,6 +93,13 @@ class Network(Struct, frozen=True, dict=True):
     def has_weights(self) -> bool:
         return None not in self.parameters
 
+    @property
+    def is_blank(self) -> bool:
+        """No weight or bias is set. A pruned synapse is as good as none."""
+        return all(neuron.bias is None for neuron in self.biased) and all(
+            s.weight is None or (s.frozen and s.weight == 0) for s in self.synapses
+        )
+
     def with_parameters(self, parameters: Iterable[float | None]) -> "Network":
         values = (None if value is None else float(value) for value in parameters)
         synapses = tuple(replace(synapse, weight=next(values)) for synapse in self.synapses)

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from neurodraw.core.files import StrPath
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
+from neurodraw.core.project import Project
 
 MAX_WORKERS = 1024
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    drawn: Network | None = None
-    """Lends its inputs and outputs, with their names and formulas."""
+    drawn: Project | Network | None = None
+    """Lends its inputs and outputs, with their names, formulas and columns."""
     anneal_seconds: float | None = None
     """Anneal over structures for this long, in place of trying them all."""
     start_from_drawn: bool = False

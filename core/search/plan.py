@@ -15,7 +15,7 @@ from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.model import Network
-from neurodraw.core.project import Project
+from neurodraw.core.project import Project, as_project
 from neurodraw.core.search import exploration, rounds, worst_case
 from neurodraw.core.search.architecture import Architecture, from_network
 from neurodraw.core.search.dispatch import STARTS_IN_A_PADDED_BATCH
@@ -55,13 +55,17 @@ class Plan:
         if (settings.restarts or 0) > MAX_STARTS or settings.epochs == 0:
             message = tr("A search takes at most {most} restarts, and at least one epoch.")
             raise InputError(message.format(most=MAX_STARTS))
-        self.problem = problem = pose(target, settings, options.drawn, space.sizes[-1], options.as_in_thesis)
+        drawn = as_project(options.drawn) if options.drawn else None
+        self.problem = problem = pose(
+            target, settings, drawn, space.sizes[-1], options.as_in_thesis, options.start_from_drawn
+        )
+        drawn = problem.ready.project if drawn and problem.ready else drawn
         self.space = replace(space, inputs=len(problem.ports.inputs), outputs=len(problem.ports.outputs))
         self.strategy = worst_case if problem.family and not options.as_in_thesis else rounds
         self.count = self._count()
         """None if it anneals."""
         self.start = _start(
-            self.space, options.drawn if options.start_from_drawn and self.count is None else None
+            self.space, drawn.network if drawn and options.start_from_drawn and self.count is None else None
         )
         self.functions = np.empty((1, 0))
         if problem.family:
@@ -69,8 +73,9 @@ class Plan:
             self.functions = problem.family.draw(1 if options.as_in_thesis else worst_case.SAMPLE, rng)
         self.trainer = self._placed(Trainer(problem, self._training(), "cpu", options.as_in_thesis))
         task = None if isinstance(target, Family | Dataset) else target
+        seen = problem.ready.imprint.seen if problem.ready else ()
         kept = Settings(seed=settings.seed, test_fraction=settings.test_fraction)
-        self.blank = Project(task=task, settings=kept, encoding=problem.encoding)
+        self.blank = Project(task=task, settings=kept, encoding=problem.encoding, seen=seen)
         """What each entry's project holds beside its network."""
 
     @property

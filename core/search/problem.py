@@ -6,15 +6,18 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
+from msgspec import structs
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.network.templates import from_edges
+from neurodraw.core.preparation import PreparedProject, prepare_project
+from neurodraw.core.project import Project
 from neurodraw.core.search.families import Family
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.formulas import targets_of
 from neurodraw.core.tasks.model import Encoding, FormulaTask, Task
-from neurodraw.core.tasks.prepare import Prepared, ports, prepare
+from neurodraw.core.tasks.prepare import ports
 from neurodraw.core.tasks.split import Samples
 from neurodraw.core.training.settings import Settings
 
@@ -57,7 +60,12 @@ class Problem:
     output_scale: np.ndarray | float = 1.0
     classifies: bool = False
     noisy: bool = False
-    encoding: Encoding | None = None
+    ready: PreparedProject | None = None
+    """The task as it was prepared; None for a family."""
+
+    @property
+    def encoding(self) -> Encoding | None:
+        return self.ready.prepared.encoding if self.ready else None
 
     @property
     def is_curve(self) -> bool:
@@ -82,11 +90,12 @@ class Problem:
 def pose(
     target: Task | Dataset | Family,
     settings: Settings,
-    drawn: Network | None,
+    drawn: Project | None,
     most_hidden: int,
     as_in_thesis: bool,
+    from_its_weights: bool = False,
 ) -> Problem:
-    """`drawn` lends its inputs and outputs, with their names and formulas."""
+    """`drawn` lends its inputs and outputs, with their names, formulas and columns."""
     rng = np.random.default_rng([settings.seed, 0])
     if isinstance(target, Family):
         neurons = from_edges(1, (), 1, ())
@@ -101,9 +110,15 @@ def pose(
         rules = (_gauss_rule(count, target.domain) for count in _node_counts(most_hidden))
         return _with_coarsest(problem, list(rules), np.vstack([samples, target.bounds]))
 
-    neurons = Network((*drawn.inputs, *drawn.outputs)) if drawn else _ports_for(target)
-    prepared = prepare(neurons, target, settings.test_fraction, settings.seed)
-    problem = _on_rows(neurons, prepared, rng)
+    if not (drawn and from_its_weights):
+        drawn = (
+            Project(_blank_ports(drawn.network), encoding=drawn.encoding)
+            if drawn
+            else Project(_ports_for(target))
+        )
+    ready = prepare_project(structs.replace(drawn, settings=settings), target)
+    neurons, prepared = _blank_ports(ready.project.network), ready.prepared
+    problem = _on_rows(neurons, ready, rng)
     one_variable = isinstance(target, FormulaTask) and len(prepared.feature_names) == 1
     if (
         not isinstance(target, FormulaTask)
@@ -126,7 +141,7 @@ def pose(
             raise InputError(
                 message.format(formula=target.target[:80], place=nodes.inputs[defined.argmin(), 0])
             )
-        return Points(prepared.encode(nodes.inputs), values, nodes.weights)
+        return Points(prepared.encode(nodes.inputs), prepared.coder.encode_targets(values), nodes.weights)
 
     edges = _cut_at_jumps(curve, *prepared.feature_ranges[0])
     fine = _gauss_rule(CHECK_NODES, edges)
@@ -160,6 +175,10 @@ def _cut_at_jumps(curve: Callable[[np.ndarray], np.ndarray], first: float, last:
     return [first, *(places.tolist() if len(places) <= MOST_JUMPS else ()), last]
 
 
+def _blank_ports(network: Network) -> Network:
+    return Network((*network.inputs, *(structs.replace(neuron, bias=None) for neuron in network.outputs)))
+
+
 def _ports_for(task: Task | Dataset) -> Network:
     inputs, outputs = ports(task)
     plain = from_edges(len(inputs), (), len(outputs), ()).neurons
@@ -167,12 +186,12 @@ def _ports_for(task: Task | Dataset) -> Network:
     return Network(tuple(Neuron(n.id, n.kind, label=None if name == n.id else name) for n, name in named))
 
 
-def _on_rows(neurons: Network, prepared: Prepared, rng: np.random.Generator) -> Problem:
+def _on_rows(neurons: Network, ready: PreparedProject, rng: np.random.Generator) -> Problem:
     def points(samples: Samples, rows: np.ndarray) -> Points:
         chosen = samples.take(np.sort(rows[:MAX_ROWS]))
         return Points(chosen.inputs, chosen.targets)
 
-    split = prepared.split
+    split = ready.prepared.split
     order = rng.permutation(len(split.train))
     held_out = round(len(order) * VALIDATION_SHARE) if len(order) >= FEWEST_ROWS_TO_VALIDATE else 0
     training = points(split.train, order[held_out:])
@@ -185,7 +204,7 @@ def _on_rows(neurons: Network, prepared: Prepared, rng: np.random.Generator) -> 
         output_scale=split.output_scale,
         classifies=split.classifies,
         noisy=split.noisy,
-        encoding=prepared.encoding,
+        ready=ready,
     )
 
 

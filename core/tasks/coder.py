@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.network.scores import class_targets, logits
 from neurodraw.core.tasks.expression import Expression, parse
@@ -14,6 +14,9 @@ from neurodraw.core.tasks.model import Column, Encoding, Scaling
 from neurodraw.core.tasks.tokens import plain_name
 
 NAMES_IN_A_MESSAGE = 12
+PORTS_CHANGED = tr_later(
+    "The inputs or outputs have changed since the network was trained. Reset the weights and train it again."
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ def input_names(encoding: Encoding) -> list[str]:
     """One for each input neuron that these features need."""
     names = []
     for column in encoding.features:
-        names += [f"{column.name}={value}" for value in column.categories or ()] or [column.name]
+        if not column.formulas_only:
+            names += [f"{column.name}={value}" for value in column.categories or ()] or [column.name]
     return names
 
 
@@ -140,9 +144,7 @@ class Coder:
 
 def _as_arrays(scalings: tuple[Scaling, ...], count: int) -> tuple[np.ndarray, np.ndarray]:
     if scalings and len(scalings) != count:
-        raise InputError(
-            tr("The inputs or outputs have changed since the network was trained. Train it again.")
-        )
+        raise InputError(tr(PORTS_CHANGED))
     scalings = scalings or (Scaling(),) * count
     return np.array([s.offset for s in scalings], float), np.array([s.scale for s in scalings], float)
 
@@ -150,6 +152,8 @@ def _as_arrays(scalings: tuple[Scaling, ...], count: int) -> tuple[np.ndarray, n
 def _sources(network: Network, encoding: Encoding) -> list[Source]:
     slots: list[Source] = []
     for index, column in enumerate(encoding.features):
+        if column.formulas_only:
+            continue
         if column.categories is None:
             slots.append(Copied(index))
         else:

@@ -1,6 +1,7 @@
 """Rows to learn from, in the user's units, whichever kind of task they came from."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -33,9 +34,20 @@ class Dataset:
     """For each row, the code of its value in the task's group column."""
     times: np.ndarray | None = None
     """Where a date or a time orders the table: for each row, a number that grows with it."""
+    split: Literal["random", "last"] | None = None
+    """Which rows are held out. None takes the last ones if there are `times`."""
 
     def __len__(self) -> int:
         return len(self.feature_values)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return self.features + self.targets
+
+    def values(self, column: int) -> np.ndarray:
+        """Of one of `columns`."""
+        width = len(self.features)
+        return self.feature_values[:, column] if column < width else self.target_values[:, column - width]
 
     @property
     def encoding(self) -> Encoding:

@@ -86,6 +86,8 @@ class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     """The values of a text column. It takes one neuron for each."""
     number: Annotated[int, Meta(ge=1)] | None = None
     """Its place in the table that was trained on, from 1."""
+    formulas_only: bool = False
+    """A feature that has no input neuron of its own."""
 
 
 class Scaling(Struct, frozen=True, forbid_unknown_fields=True):
@@ -114,3 +116,45 @@ class Encoding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     @property
     def classes(self) -> tuple[str, ...] | None:
         return self.targets[0].categories if self.targets else None
+
+    @property
+    def is_scaled(self) -> bool:
+        return any(scaling != Scaling() for scaling in self.inputs + self.outputs)
+
+
+class RowKey(Struct, frozen=True, forbid_unknown_fields=True):
+    """A few columns that tell rows apart, and a filter of the checksums that seen rows have in them."""
+
+    columns: Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(min_length=1)]
+    reach: Annotated[int, Meta(ge=1, le=2**32)]
+    """Only checksums below this are tracked."""
+    marks: bytes
+
+
+class FirstSplit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """All that a file of version 1 tells of the rows that it was trained on."""
+
+    seed: Annotated[int, Meta(ge=0)]
+    test_fraction: Annotated[float, Meta(ge=0, lt=1)]
+    task: FormulaTask | PointsTask | PaintedTask | None = None
+    means: dict[str, float] = {}
+    """For a table: its columns' means over the training rows, which show whether it has changed."""
+
+
+class SeenRows(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Which rows of one table the weights have learnt from, as checksums. With no keys: any row may be."""
+
+    columns: tuple[str, ...]
+    count: Annotated[int, Meta(ge=0)] = 0
+    checksums: tuple[int, ...] = ()
+    """Of each column, from top to bottom."""
+    places: bytes = b""
+    """A bit for each row: whether it was seen."""
+    spared: bytes = b""
+    """The checksums of rows that were not."""
+    keys: tuple[RowKey, ...] = ()
+    version_1: FirstSplit | None = None
+
+
+Seen = tuple[SeenRows, ...]
+"""The oldest first."""

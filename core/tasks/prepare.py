@@ -1,29 +1,41 @@
 """A task made ready for one network: loaded, split, and scaled by its training rows."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from dataclasses import replace as changed
 
 import numpy as np
-from msgspec.structs import replace
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
-from neurodraw.core.tasks.coder import Coder, OneHot, input_names, output_names
+from neurodraw.core.tasks import scaling
+from neurodraw.core.tasks.coder import Coder, input_names, output_names
 from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.first_split import entry_if_trained_on
 from neurodraw.core.tasks.formulas import MAX_MAGNITUDE, formula_columns, formula_dataset
+from neurodraw.core.tasks.holdout import Holdout, hold_out
 from neurodraw.core.tasks.model import (
     Encoding,
     FormulaTask,
     PaintedTask,
     PointsTask,
-    Scaling,
+    Seen,
+    SeenRows,
     TableTask,
     Task,
 )
 from neurodraw.core.tasks.points import painted_dataset, points_columns, points_dataset
+from neurodraw.core.tasks.ports import (
+    aligned,
+    has_all,
+    named_by_neurons,
+    scalings_by_id,
+    seated,
+    unweighted_ports,
+)
+from neurodraw.core.tasks.seen import recorded, rows_seen
 from neurodraw.core.tasks.split import Samples, Split
 
-# Fewer rows than this are a truth table or a sketch, of which none can be spared.
-FEWEST_ROWS_TO_SPLIT = 10
 MAX_INPUT_VALUES = 250_000_000
 
 
@@ -41,11 +53,27 @@ class Rows:
 class Prepared:
     split: Split
     encoding: Encoding | None
-    """To be saved with the trained weights. None for a formula."""
+    """To be saved with the trained weights. None for a formula, unless the weights came scaled."""
     train: Rows
     test: Rows
     feature_ranges: tuple[tuple[float, float], ...]
     coder: Coder
+    network: Network
+    """As given, but for the order of its inputs where a new category came between them."""
+    data: Dataset
+    holdout: Holdout
+    record: Seen
+    seen: np.ndarray
+    """A mask of the rows of `data` that the weights may have learnt from already."""
+
+    def seen_after_training(self) -> Seen:
+        return recorded(self.record, self.data, self.seen | self.holdout.train)
+
+    @property
+    def test_rows(self) -> np.ndarray:
+        """Their numbers from 1; for a table, as in the user's file."""
+        places = np.flatnonzero(self.holdout.test)
+        return places + 1 if self.data.lines is None else self.data.lines[places]
 
     @property
     def rows_used(self) -> int:
@@ -95,7 +123,7 @@ def dataset_of(task: Task | Dataset, network: Network | None, seed: int) -> Data
         case TableTask():
             from neurodraw.core.tasks.tables.selection import table_dataset  # Polars is slow to import.
 
-            task = table_dataset(task, network)
+            task = changed(table_dataset(task, network), scaled=task.scaling, split=task.split)
     return task.with_classes(len(network.outputs)) if network else task
 
 
@@ -105,31 +133,73 @@ def prepare(
     test_fraction: float = 0.2,
     seed: int = 0,
     encoding: Encoding | None = None,
+    *,
+    seen: Seen = (),
+    fresh: bool = False,
+    former_task: Task | None = None,
 ) -> Prepared:
-    """`encoding` is the one that the network's weights were trained under; it is kept while it suits."""
-    data = dataset_of(task, network, seed)
+    """`encoding` and `seen` belong to the network's weights, which `fresh` says are merely random."""
+    fresh = fresh or network.is_blank
+    scalings = scalings_by_id(network, encoding) if encoding and not fresh else {}
+    network, data = _matched(network, task, seed, encoding, fresh)
     coder = Coder(network, data.encoding)
     if len(data) * len(coder.sources) > MAX_INPUT_VALUES:
         message = tr("Rows times inputs may be at most {limit:,}. Choose fewer columns or rows.")
         raise InputError(message.format(limit=MAX_INPUT_VALUES))
     _require_defined(network, coder, data)
-    train, test = (
-        Rows(data.feature_values[rows], data.target_values[rows])
-        for rows in _split_rows(data, test_fraction, seed)
+    record = (
+        () if fresh else tuple(_worked_out(entry, data, network, encoding, former_task) for entry in seen)
     )
-    if data.scaled:
-        learnt = _learn_scaling(coder, train)
-        trained = any(synapse.weight is not None for synapse in network.synapses)
-        coder = Coder(network, _carried_over(encoding, learnt) if encoding and trained else learnt)
+    known = rows_seen(data, record)
+    holdout = hold_out(data, test_fraction, seed, known)
+    train, test = (Rows(data.feature_values[m], data.target_values[m]) for m in (holdout.train, holdout.test))
+
+    learns = data.scaled and (fresh or bool(scalings and unweighted_ports(network)))
+    new = scaling.learnt(network, coder, train.features, train.targets) if learns else None
+    coder = Coder(network, new if new and fresh else scaling.kept(network, scalings, data.encoding, new))
     train_samples, test_samples = (
         Samples(coder.encode(rows.features), coder.encode_targets(rows.targets)) for rows in (train, test)
     )
     classifies = coder.encoding.classes is not None
     split = Split(train_samples, test_samples, coder.output_scales, classifies, data.noisy)
     ranges = data.ranges or tuple((float(v.min()), float(v.max())) for v in data.feature_values.T)
-    return Prepared(
-        split, None if isinstance(task, FormulaTask) else coder.encoding, train, test, ranges, coder
-    )
+    saved = None if isinstance(task, FormulaTask) and not scalings else coder.encoding
+    return Prepared(split, saved, train, test, ranges, coder, network, data, holdout, record, known)
+
+
+def _matched(
+    network: Network, task: Task | Dataset, seed: int, encoding: Encoding | None, fresh: bool
+) -> tuple[Network, Dataset]:
+    """The task's rows, and the network with its inputs in their columns' order."""
+    if not isinstance(task, TableTask | Dataset):
+        return network, dataset_of(task, network, seed)
+    known = encoding or (None if fresh else named_by_neurons(network))
+    if known and isinstance(task, TableTask):
+        from neurodraw.core.tasks.kept_columns import with_kept_columns
+
+        task = with_kept_columns(task, network, known, required=not fresh)
+    data = dataset_of(task, network, seed)
+    if known is None or not (encoding or has_all(data, known)):
+        return network, data
+    data = aligned(data, known, keep_categories=not fresh)
+    network, features = (network, data.features) if fresh else seated(network, known, data.features)
+    return network, changed(data, features=features)
+
+
+def _worked_out(
+    entry: SeenRows, data: Dataset, network: Network, encoding: Encoding | None, former_task: Task | None
+) -> SeenRows:
+    """The entry of a file of version 1, once the rows are at hand. Of a changed table any row may be seen."""
+    if (first := entry.version_1) is None:
+        return entry
+    if not first.task and (found := entry_if_trained_on(data, first)):
+        return found
+    if task := first.task or former_task:
+        with suppress(InputError):
+            _, former = _matched(network, task, first.seed, encoding, fresh=False)
+            if found := entry_if_trained_on(former, first):
+                return found
+    return SeenRows(entry.columns or tuple(column.name for column in data.columns))
 
 
 def _require_defined(network: Network, coder: Coder, data: Dataset) -> None:
@@ -141,52 +211,3 @@ def _require_defined(network: Network, coder: Coder, data: Dataset) -> None:
             place = ", ".join(f"{column.name} = {value:.6g}" for column, value in values)
             message = tr("The formula of input {name} is undefined or too large at {place}.")
             raise InputError(message.format(name=network.inputs[index].name, place=place))
-
-
-def _split_rows(data: Dataset, test_fraction: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    if not 0 <= test_fraction < 1:
-        raise InputError(tr("The test fraction must be at least 0 and below 1."))
-    held_out = np.zeros(len(data), bool)
-    if len(data) >= FEWEST_ROWS_TO_SPLIT:
-        order = data.always_train + np.random.default_rng(seed).permutation(len(data) - data.always_train)
-        if data.encoding.classes is not None:
-            # Evenly spaced picks from rows grouped by class take the same share of each.
-            order = order[np.argsort(data.target_values[order, 0], kind="stable")]
-            _, firsts = np.unique(data.target_values[order, 0], return_index=True)
-            order = np.delete(order, firsts)
-        count = min(round(len(data) * test_fraction), len(order), len(data) - 1)
-        held_out[order[((np.arange(count) + 0.5) * len(order) / max(count, 1)).astype(int)]] = True
-    return np.flatnonzero(~held_out), np.flatnonzero(held_out)
-
-
-def _learn_scaling(coder: Coder, train: Rows) -> Encoding:
-    inputs = [
-        Scaling() if isinstance(source, OneHot) else _standardising(values)
-        for source, values in zip(coder.sources, coder.unscaled_inputs(train.features).T, strict=True)
-    ]
-    outputs = [] if coder.encoding.classes else [_standardising(values) for values in train.targets.T]
-    return replace(coder.encoding, inputs=tuple(inputs), outputs=tuple(outputs))
-
-
-def _standardising(values: np.ndarray) -> Scaling:
-    values = np.ascontiguousarray(values)
-    size = float(np.abs(values).max())
-    if values.min() == values.max():
-        return Scaling(float(values[0]), size or 1.0)
-    # Divided by their size first, tiny values do not vanish when squared.
-    return Scaling(float(values.mean()), float((values / size).std()) * size or 1.0)
-
-
-def _carried_over(old: Encoding, new: Encoding) -> Encoding:
-    """The old scaling, if this is much the same data: a new one would shift what the weights mean."""
-
-    def shape(encoding: Encoding) -> object:
-        categories = [column.categories for column in (*encoding.features, *encoding.targets)]
-        return categories, len(encoding.inputs), len(encoding.outputs)
-
-    if shape(old) == shape(new) and all(
-        abs(a.offset - b.offset) <= 5 * abs(a.scale) and 0.05 <= b.scale / abs(a.scale) <= 5
-        for a, b in zip(old.inputs + old.outputs, new.inputs + new.outputs, strict=True)
-    ):
-        return replace(new, inputs=old.inputs, outputs=old.outputs)
-    return new

@@ -12,8 +12,9 @@ from neurodraw.core.messages import InputError
 from neurodraw.core.network.check import NotComputableError, Report
 from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.network.templates import from_edges
+from neurodraw.core.preparation import PreparedProject, prepare_project
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.prepare import Prepared, Rows, ports, prepare
+from neurodraw.core.tasks.prepare import Prepared, Rows, ports
 from neurodraw.core.training.starts import initialize
 
 CURVE_POINTS = 256
@@ -48,7 +49,8 @@ class Probe:
         """Why the drawing's inputs and outputs do not suit the task."""
         self.graph: Graph | None = None
         self.whole = report.computable
-        self.prepared = self._prepare(project)
+        self.ready = self._prepare(project)
+        self.prepared = self.ready.prepared
         features = self.prepared.coder.encoding.features
         numeric = all(column.categories is None for column in features)
         self.dimensions = len(features) if numeric and len(features) <= 2 else 0
@@ -56,7 +58,7 @@ class Probe:
         self.train, self.test = map(_thinned, (self.prepared.train, self.prepared.test))
         if not self.misfit:
             with suppress(NotComputableError):
-                network = initialize(_computable_part(project.network, report), project.settings.seed)
+                network = initialize(_computable_part(self.prepared.network, report), project.settings.seed)
                 self.graph, self._start = flatten(network), np.array(network.parameters, float)
         self._answers = not any(neuron.id in report.spoiled for neuron in project.network.outputs)
         self._wiring = _wiring(project.network)
@@ -73,6 +75,16 @@ class Probe:
     def describes(self, network: Network) -> bool:
         """Whether this is still the drawing that was probed, weights apart."""
         return self.whole and self.graph is not None and self._wiring == _wiring(network)
+
+    def shows(self, prepared: Prepared) -> bool:
+        """Whether these are the rows, on the same sides and under the same scaling, that were probed."""
+        own = self.prepared
+        pairs = (
+            (own.holdout.test, prepared.holdout.test),
+            (own.data.feature_values, prepared.data.feature_values),
+            (own.data.target_values, prepared.data.target_values),
+        )
+        return own.encoding == prepared.encoding and all(np.array_equal(*pair) for pair in pairs)
 
     def complete(self, parameters: np.ndarray) -> np.ndarray:
         """Where a weight is missing, the one that training would start from."""
@@ -111,16 +123,16 @@ class Probe:
     def thinned(self) -> bool:
         return self.train is not self.prepared.train or self.test is not self.prepared.test
 
-    def _prepare(self, project: Project) -> Prepared:
-        task, settings = project.task, project.settings
+    def _prepare(self, project: Project) -> PreparedProject:
+        task = project.task
         assert task is not None
         try:
-            return prepare(project.network, task, settings.test_fraction, settings.seed, project.encoding)
+            return prepare_project(project)
         except InputError as error:
             inputs, outputs = ports(task)
             self.misfit = str(error)
             stand_in = from_edges(len(inputs), [], len(outputs), [])
-            return prepare(stand_in, task, settings.test_fraction, settings.seed)
+            return prepare_project(Project(stand_in, task, project.settings))
 
     def _decode(self, values: np.ndarray) -> np.ndarray:
         assert self.graph
@@ -152,7 +164,8 @@ class Probe:
 
 
 def _wiring(network: Network) -> object:
-    return [(n.id, n.kind) for n in network.neurons], [synapse.ends for synapse in network.synapses]
+    inputs = {neuron.id for neuron in network.inputs}
+    return inputs, [(n.id, n.kind) for n in network.biased], [synapse.ends for synapse in network.synapses]
 
 
 def _thinned(rows: Rows) -> Rows:

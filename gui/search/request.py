@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import DEFAULT_ACTIVATION
+from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.search.enumeration import TooManyError
 from neurodraw.core.search.families import Family, polynomials, read_range, read_ranges
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.model import Task
-from neurodraw.core.tasks.prepare import prepare
 from neurodraw.core.training.settings import Settings
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def _plan(request: Request, project: Project) -> "Plan":
     )
     target = _target(request, project)
     if options.start_from_drawn or (not isinstance(target, Family) and _suits(project, target)):
-        options = replace(options, drawn=project.network)
+        options = replace(options, drawn=project)
     return Plan(target, space, settings, options)
 
 
@@ -120,7 +120,7 @@ def _target(request: Request, project: Project) -> Task | Family:
 def _suits(project: Project, task: Task) -> bool:
     """Whether the drawing's inputs and outputs fit the task. If not, the search makes its own."""
     try:
-        prepare(project.network, task)
+        prepare_project(project, task)
     except InputError:
         return False
     return True

@@ -1,12 +1,12 @@
 """Step-through: one sample's way forwards and backwards through the network, a layer at a time."""
 
 import numpy as np
-from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSpinBox, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.binding import in_order
 from neurodraw.core.training.walkthrough import walk
 from neurodraw.gui.teaching.annotations import Annotations
 from neurodraw.gui.teaching.formula import mathematics, remark
@@ -88,7 +88,7 @@ class Stepper(QWidget):
             network = self._document.network.with_parameters(self.narration.walk.updated)
             self._session.stop()
             self._stage = 0
-            project = replace(self._document.project, network=network, encoding=probe.prepared.encoding)
+            project = probe.ready.imprint.on(self._document.project, network)
             self._document.edit(tr("One step of backpropagation"), project)
             self.sample.stepUp()
 
@@ -125,6 +125,7 @@ class Stepper(QWidget):
             split = probe.prepared.split
             self.sample.setMaximum(len(split.train))
             row = self.sample.value() - 1
+            network = in_order(network, [neuron.id for neuron in probe.prepared.network.inputs])
             network = network.with_parameters(probe.complete(self._document.parameters))
             self.narration = Narration(
                 walk(network, split.train.inputs[row], split.train.targets[row], rate, split.classifies)

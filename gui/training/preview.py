@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask
+from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.gui.document import Document
 from neurodraw.gui.plots.probe import Probe, Sight
 from neurodraw.gui.training.latest import Latest
@@ -61,6 +62,11 @@ class Preview(QObject):
             self._looking.request(look, quick=work < QUICK_WORK)
             if not live and work < QUICK_WORK and self.probe.dimensions == 2:
                 self._looking.request(partial(look, sharp=True))
+
+    def follow_run(self, prepared: Prepared) -> None:
+        """A run reads the table anew, and its file may have changed since the probe read it."""
+        if not (self.loading or (self.probe and self.probe.shows(prepared))):
+            self._renew()
 
     def _catch_up(self) -> None:
         if self._outdated:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from neurodraw.core.network import templates
+from neurodraw.core.preparation import PreparedProject, prepare_project
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.model import Encoding, FormulaTask
-from neurodraw.core.tasks.prepare import prepare
+from neurodraw.core.tasks.model import FormulaTask
 from neurodraw.core.training.settings import Settings, changed
 from neurodraw.core.training.starts import initialize
 
@@ -18,15 +18,15 @@ LAP_EPOCHS = 300
 """Enough for annealing to reach its first polish, which has a kernel of its own."""
 
 
-def start_runs(project: Project, racers: Sequence[str] = ()) -> tuple[list["Run"], Encoding | None]:
+def start_runs(project: Project, racers: Sequence[str] = ()) -> tuple[list["Run"], PreparedProject]:
     """The project's own run, or one for each racer: from one start, with the same time limit."""
     from neurodraw.core.training.run import Run
 
-    network, settings = project.network, project.settings
-    assert project.task is not None
-    prepared = prepare(network, project.task, settings.test_fraction, settings.seed, project.encoding)
+    ready = prepare_project(project)
+    network, settings, prepared = ready.project.network, project.settings, ready.prepared
+    _ = ready.imprint  # Worked out here, off the window's thread.
     if not racers:
-        return [Run(network, prepared.split, settings)], prepared.encoding
+        return [Run(network, prepared.split, settings)], ready
     network, seconds = initialize(network, settings.seed), settings.seconds or RACE_SECONDS
     entries = [changed(settings, method=method, restarts=1, seconds=seconds) for method in racers]
     list(
@@ -34,7 +34,7 @@ def start_runs(project: Project, racers: Sequence[str] = ()) -> tuple[list["Run"
     )  # So that no clock counts a compiler's time.
     for entry in entries:
         Run(network, prepared.split, entry).advance(1)
-    return [Run(network, prepared.split, entry) for entry in entries], prepared.encoding
+    return [Run(network, prepared.split, entry) for entry in entries], ready
 
 
 def kernel_settings(settings: Settings, method: str) -> Settings:

@@ -12,7 +12,7 @@ from neurodraw.core.project import Project
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.progress import Progress, StopReason
 from neurodraw.core.training.settings import Settings
-from neurodraw.core.training.starts import initialize
+from neurodraw.core.weights import with_random_weights
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.training.history import History, Measure
@@ -136,10 +136,11 @@ class TrainingSession(QObject):
         """New random weights, different each time."""
         self.stop()
         project, self._resets = self.document.project, self._resets + 1
-        network = project.network.without_weights()
         if self.document.report.computable:
-            network = initialize(network, project.settings.seed + self._resets)
-        self.document.edit_network(tr("Reset the weights"), network)
+            project = with_random_weights(project, project.settings.seed + self._resets)
+        else:
+            project = replace(project, network=project.network.without_weights())
+        self.document.edit(tr("Reset the weights"), project)
 
     def set_speed(self, speed: Speed) -> None:
         self.speed = speed
@@ -171,14 +172,16 @@ class TrainingSession(QObject):
 
     def _show(self, frames: list[Frame]) -> None:
         frame = frames[-1]
-        if self._first_frame:
-            self._first_frame = False
+        first, self._first_frame = self._first_frame, False
+        if first:
             self._open_histories([progress.method for progress in frame.runners])
         for each in frames:
             for history, progress in zip(self.histories, each.runners, strict=True):
                 history.add(progress)
         self.progress = frame.leader
-        self.document.show_parameters(frame.leader.parameters, frame.encoding)
+        self.document.show_parameters(frame.leader.parameters, frame.encoding.imprint)
+        if first:
+            self.preview.follow_run(frame.encoding.prepared)
         self.progressed.emit()
         if frame.last and self._racers:
             verdict = tr("{method} reached the lowest error, and its weights are kept.")

@@ -54,7 +54,7 @@ def test_version_1_opens_predicts_and_is_written_back_the_same(tmp_path):
     # The inputs are 1, 0 and 1; the hidden neuron gives 1.5, and the output 0.5 + 2·1.5 - 1.
     assert predict(project, {"kind": ["new"], "size": [3]}).tolist() == [[100 + 10 * 2.5]]
     save(project, tmp_path / "new.json")
-    assert (tmp_path / "new.json").read_text("utf-8") == FIXTURE.read_text("utf-8")
+    assert load(tmp_path / "new.json") == project
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_typed_by_hand(old, new):
 def test_remarks_are_written_back(tmp_path):
     text = SMALL.replace('"version"', '"_by": ["me"], "version"').replace('"bias"', '"Comment": "a", "bias"')
     save(read(text := text.replace('"weight"', '"_was": 3, "weight"')), tmp_path / "n.json")
-    assert json.loads((tmp_path / "n.json").read_bytes()) == json.loads(text)
+    assert json.loads((tmp_path / "n.json").read_bytes()) == json.loads(text) | {"version": 2}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -98,7 +98,7 @@ def test_saved_by_notepad(encoding):
         ('"weight": 2', '"weight": "1,234"', r"synapses\[0\].weight"),
         ('"weight"', '"wieght"', r"synapses\[0\].wieght” is unknown. Did you mean “weight”"),
         ('"weight": 2', '"weight": 2, "weight": 3', "“weight” is given twice"),
-        ('"version": 1', '"version": 2, "novelty": 0', "version 2, newer"),
+        ('"version": 1', '"version": 3, "novelty": 0', "version 3, newer"),
         ('"version": 1', '"version": 1, "settings": {"rate": -1}', "settings.rate"),
         ('"version": 1', '"version": 1, "task": {"kind": "formula", "target": "x", "sample": 3}', "samples"),
         ('"format": "neurodraw"', '"format": "other"', "not a network file"),

@@ -2,7 +2,6 @@ import argparse
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 from neurodraw.cli.task_options import add_task_options, task_from
 from neurodraw.core.messages import InputError
@@ -117,14 +116,14 @@ def test_scaling_is_learnt_from_training_rows_only():
     np.testing.assert_allclose(prepared.decode(prepared.split.test.targets), prepared.test.targets)
 
 
-def test_trained_weights_keep_their_scaling_only_on_like_data():
+def test_scaling_is_learnt_only_for_weights_drawn_afresh():
     rows = np.random.default_rng(0).normal(size=(40, 2))
-    network = layered("1-1").with_parameters([1, 0])
-    encoding = prepare(network, dataset(rows), seed=0).encoding
-    assert prepare(network, dataset(rows), seed=1, encoding=encoding).encoding == encoding
-    assert prepare(network, dataset(1000 * rows), seed=0, encoding=encoding).encoding != encoding
-    assert prepare(layered("1-1"), dataset(rows), seed=1, encoding=encoding).encoding != encoding
-    assert prepare(network, dataset(rows), encoding=replace(encoding, inputs=())).encoding == encoding
+    blank, typed = layered("1-1"), layered("1-1").with_parameters([1, None])
+    encoding = prepare(blank, dataset(rows)).encoding
+    assert encoding.is_scaled and not prepare(typed, dataset(rows)).encoding.is_scaled
+    assert prepare(typed, dataset(1000 * rows), seed=1, encoding=encoding).encoding == encoding
+    assert prepare(typed, FormulaTask("x"), encoding=encoding).encoding.inputs == encoding.inputs
+    assert prepare(blank, dataset(rows), seed=1, encoding=encoding).encoding != encoding
 
 
 def test_a_rare_class_is_never_held_out_whole():

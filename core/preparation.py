@@ -1,0 +1,67 @@
+"""The way into training and out of it, for the window, the commands and the search alike."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.binding import bound, in_order
+from neurodraw.core.network.model import Network
+from neurodraw.core.project import Project
+from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.model import Encoding, Seen, Task
+from neurodraw.core.tasks.prepare import Prepared, prepare
+
+
+@dataclass(frozen=True)
+class Imprint:
+    """What training leaves in a project beside the weights."""
+
+    inputs: tuple[str, ...]
+    """The ids of the inputs that take columns, in the order of the encoding."""
+    encoding: Encoding | None
+    seen: Seen
+
+    def on(self, project: Project, network: Network) -> Project:
+        network = in_order(network, self.inputs)
+        return replace(project, network=network, encoding=self.encoding, seen=self.seen, random_weights=None)
+
+
+@dataclass(frozen=True)
+class PreparedProject:
+    project: Project
+    """Train its network on `prepared.split`. It has the new task, and its inputs in the split's order."""
+    prepared: Prepared
+
+    @cached_property
+    def imprint(self) -> Imprint:
+        inputs = tuple(neuron.id for neuron in bound(self.project.network, "input"))
+        return Imprint(inputs, self.prepared.encoding, self.prepared.seen_after_training())
+
+    def trained(self, result: Network | Iterable[float]) -> Project:
+        """With these parameters, or with any network of the same ports that learnt from the training rows."""
+        network = result if isinstance(result, Network) else self.project.network.with_parameters(result)
+        return self.imprint.on(self.project, network)
+
+
+def prepare_project(project: Project, task: Task | Dataset | None = None) -> PreparedProject:
+    """For `task`, or for the project's own. Weights keep their columns and scaling, and are tested only on
+    rows that they have never seen. A network with no weights, or with merely random ones, starts afresh."""
+    given = project.task if task is None else task
+    if given is None:
+        raise InputError(tr("There is no task: give a formula or a table to learn."))
+    settings = project.settings
+    prepared = prepare(
+        project.network,
+        given,
+        settings.test_fraction,
+        settings.seed,
+        project.encoding,
+        seen=project.seen,
+        fresh=project.is_fresh,
+        former_task=project.task,
+    )
+    kept = None if isinstance(given, Dataset) else given
+    return PreparedProject(replace(project, network=prepared.network, task=kept), prepared)

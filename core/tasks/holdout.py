@@ -1,0 +1,128 @@
+"""Choosing the test rows among those that the weights have never seen."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from neurodraw.core.messages import InputError, tr, tr_later
+from neurodraw.core.tasks import checksums
+from neurodraw.core.tasks.dataset import Dataset
+
+# Fewer different rows than this are a truth table or a sketch, of which none can be spared.
+FEWEST_ROWS_TO_SPLIT = 10
+STRAY_SHARE = 0.05
+"""So many rows of a new group may pass for seen ones by chance."""
+
+
+class Rule(Enum):
+    """How the test rows were chosen, or why there are none."""
+
+    RANDOM = tr_later("Test rows: {count:,} of {rows:,}, at random.")
+    LAST = tr_later("Test rows: {count:,} of {rows:,}, the last ones.")
+    GROUPS = tr_later("Test rows: {count:,} of {rows:,}, in whole groups.")
+    KEPT = tr_later("Test rows: {count:,} of {rows:,}, which these weights have never seen.")
+    NOT_ASKED = tr_later("No test rows: the test share is too small.")
+    TOO_FEW = tr_later("No test rows: there are too few different rows or groups to spare any.")
+    ALL_SEEN = tr_later(
+        "No test rows: these weights may have seen every row. Reset them to get a test error."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Holdout:
+    """Masks over a dataset's rows. A row is on neither side if its group is tested but it may be known."""
+
+    train: np.ndarray
+    test: np.ndarray
+    rule: Rule
+
+    @property
+    def description(self) -> str:
+        return tr(self.rule.value).format(count=int(self.test.sum()), rows=len(self.test))
+
+
+def hold_out(data: Dataset, test_fraction: float, seed: int, seen: np.ndarray) -> Holdout:
+    if not 0 <= test_fraction < 1:
+        raise InputError(tr("The test fraction must be at least 0 and below 1."))
+    nothing = np.zeros(len(data), bool)
+    twins = _numbered(checksums.of_rows(data, range(len(data.columns))))
+    if twins.max() + 1 < FEWEST_ROWS_TO_SPLIT:
+        return Holdout(~nothing, nothing, Rule.TOO_FEW)
+    if not round(len(data) * test_fraction):
+        return Holdout(~nothing, nothing, Rule.NOT_ASKED)
+    seen = _spread(seen, twins)
+    last = data.split == "last" or (data.split is None and data.times is not None and data.groups is None)
+    if data.groups is not None:
+        rule, aside = Rule.GROUPS, _whole_groups(data, twins, seen, test_fraction, seed, last)
+    elif last:
+        rule, aside = Rule.LAST, _last_rows(data, test_fraction)
+    else:
+        rule, aside = Rule.RANDOM, random_units(data, twins, seen, test_fraction, seed)
+    test = ~_spread(seen | ~aside, twins)
+    if not test.any():
+        return Holdout(~nothing, nothing, Rule.ALL_SEEN if seen.any() else Rule.TOO_FEW)
+    restricted = seen.any() and (rule is Rule.RANDOM or (aside & seen).any())
+    return Holdout(~aside if rule is Rule.GROUPS else ~test, test, Rule.KEPT if restricted else rule)
+
+
+def random_units(
+    data: Dataset, units: np.ndarray, seen: np.ndarray, test_fraction: float, seed: int, least: int = 0
+) -> np.ndarray:
+    """A mask of the rows of some unseen units. `units` numbers them as they first occur."""
+    sizes, first_rows = np.bincount(units), _first_rows(units)
+    fixed = int(units[: data.always_train].max(initial=-1)) + 1
+    order = fixed + np.random.default_rng(seed).permutation(len(sizes) - fixed)
+    # To hold out a row that makes up much of the table would starve the training.
+    barred = (np.bincount(units, seen) > 0) | (sizes > max(len(data) * test_fraction / 2, 2 * sizes.mean()))
+    order = order[~barred[order]]
+    if data.encoding.classes is not None:
+        # Evenly spaced picks from units grouped by class take the same share of each.
+        classes = data.target_values[first_rows, 0]
+        order = order[np.argsort(classes[order], kind="stable")]
+        found, firsts = np.unique(classes[order], return_index=True)
+        order = np.delete(order, firsts[~np.isin(found, data.target_values[barred[units], 0])])
+    count = min(max(least, round(len(sizes) * test_fraction)), len(order), len(sizes) - 1)
+    chosen = np.zeros(len(sizes), bool)
+    chosen[order[((np.arange(count) + 0.5) * len(order) / max(count, 1)).astype(int)]] = True
+    return chosen[units]
+
+
+def _last_rows(data: Dataset, test_fraction: float) -> np.ndarray:
+    """Rows of one moment stay together."""
+    times = np.arange(len(data)) if data.times is None else data.times
+    first = np.sort(times)[-min(round(len(data) * test_fraction), len(data) - 1)]
+    return times >= first if first > times.min() else times > first
+
+
+def _whole_groups(
+    data: Dataset, twins: np.ndarray, seen: np.ndarray, test_fraction: float, seed: int, last: bool
+) -> np.ndarray:
+    assert data.groups is not None
+    groups = _numbered(data.groups)
+    # A row that other groups have too says nothing of whether this one was trained on.
+    own = ~_spread(groups != groups[_first_rows(twins)][twins], twins)
+    known = np.bincount(groups, seen & own) > STRAY_SHARE * np.bincount(groups, own)
+    if not last:
+        return random_units(data, groups, known[groups], test_fraction, seed, least=1)
+    ends = np.full(len(known), -np.inf)
+    np.maximum.at(ends, groups, np.arange(len(data)) if data.times is None else data.times)
+    earlier = len(known) - min(max(1, round(len(known) * test_fraction)), len(known) - 1)
+    return np.isin(groups, np.argsort(ends, kind="stable")[earlier:]) & ~known[groups]
+
+
+def _numbered(values: np.ndarray) -> np.ndarray:
+    """Equal values get one number, from 0 in the order of their first rows."""
+    if np.diff(np.sort(values)).all():
+        return np.arange(len(values))
+    _, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[codes]
+
+
+def _first_rows(units: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(np.diff(np.maximum.accumulate(units), prepend=-1))
+
+
+def _spread(mask: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """The rows of every unit that has a row in the mask."""
+    return (np.bincount(units, mask) > 0)[units]
