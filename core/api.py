@@ -14,7 +14,7 @@ from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import FormulaTask, TableTask, Task
 from neurodraw.core.tasks.prepare import Prepared
-from neurodraw.core.training.progress import Progress, StopReason
+from neurodraw.core.training.progress import Choice, Progress, StopReason
 from neurodraw.core.training.settings import changed
 
 
@@ -42,6 +42,11 @@ class Trained:
     @property
     def test_error(self) -> float | None:
         return self.progress.test_error
+
+    @property
+    def choice(self) -> Choice | None:
+        """What `auto` chose against noise; its `text` reads like "weight decay 0.003"."""
+        return self.progress.choice
 
     @property
     def stop_reason(self) -> StopReason | None:

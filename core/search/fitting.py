@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, flatten
-from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.threads import on_this_thread
 from neurodraw.core.search.architecture import Architecture, parameter_places
 from neurodraw.core.search.effort import Effort, steps_of
 from neurodraw.core.search.problem import Points, Problem
 from neurodraw.core.tasks.split import Samples
 from neurodraw.core.training.conditioning import Conditioning
+from neurodraw.core.training.inner_task import inner_task
 from neurodraw.core.training.measures import error_of
 from neurodraw.core.training.optimisers.methods import METHODS, with_defaults
 from neurodraw.core.training.optimisers.population import Population, start_population
@@ -66,9 +66,11 @@ class Trainer:
 
     problem: Problem
     settings: Settings
-    """With the method, the tolerance and the penalties decided."""
+    """With the method and the tolerance decided."""
     device: str
     as_in_thesis: bool = False
+    decay: float = 0.0
+    """The search's own guard against noise, where the user has asked for no penalty."""
 
     def __call__(self, fits: Sequence[Fit], stopped: Callable[[], bool] = bool) -> list[Fitted]:
         """On the CPU each fit has its own graph. Elsewhere those with like neurons share a padded batch."""
@@ -105,12 +107,15 @@ class Trainer:
             row[own] = True
 
         training, width = problem.training, effort[0][0]
-        targets = problem.targets(training, functions)
-        pooled = Samples(np.tile(training.inputs, (len(targets), 1)), np.concatenate(targets))
-        conditioning = Conditioning(graph, pooled, problem.classifies)
-        if METHODS[self.settings.method].as_published and not conditioning.is_needed:
-            conditioning.turn_off()
-        inner = conditioning.apply(Samples(training.inputs, targets))
+        task = inner_task(
+            graph,
+            Samples(training.inputs, problem.targets(training, functions)),
+            problem.classifies,
+            self.settings,
+            sample_weights=training.weights,
+            as_drawn_if_usable=METHODS[self.settings.method].as_published,
+        )
+        conditioning, inner = task.conditioning, task.samples
         starts = np.concatenate(
             [
                 self._starts(fit, graph, own, inner.inputs, conditioning)
@@ -118,16 +123,9 @@ class Trainer:
             ]
         )
         unit = conditioning.error_unit()
-        objective = Objective(
-            graph,
-            inner.inputs,
-            inner.targets.repeat(width, axis=0) if problem.family else inner.targets[0],
-            training.weights,
-            problem.classifies,
-            self.settings.l1 or 0.0,
-            self.settings.l2 or 0.0,
-            present[owners.repeat(width)] if len(fits) > 1 else None,
-        )
+        targets = inner.targets.repeat(width, axis=0) if problem.family else inner.targets[0]
+        trainable = present[owners.repeat(width)] if len(fits) > 1 else None
+        objective = task.objective(Samples(inner.inputs, targets), self.decay, trainable)
         seed = int(np.random.default_rng(fits[0].seed).integers(1 << 62))
         epochs = self.epochs(sum(steps for _, steps in effort))
         tolerance = (self.settings.tolerance or 0.0) / unit
@@ -156,7 +154,7 @@ class Trainer:
         bent = random_starts(graph, inputs, total - total // 2, rng, given)
         # Those all bend among the samples, while the best fit of a smooth function may use only tails.
         plain = rng.standard_normal((total // 2, len(given))) * np.resize(SPREADS, (total // 2, 1))
-        if self.settings.method == "lm" and not self.settings.l2:
+        if self.settings.method == "lm" and not (self.settings.l2 or self.decay):
             # Such fits cancel large terms, in valleys that are hardly ever reached from small output weights.
             last = np.flatnonzero(graph.targets >= graph.neuron_count - graph.output_count)
             plain[:, last] *= MOST_OUTPUT_GAIN ** rng.random((len(plain), 1))

@@ -71,7 +71,9 @@ class Plan:
         if problem.family:
             rng = np.random.default_rng([settings.seed, 2])
             self.functions = problem.family.draw(1 if options.as_in_thesis else worst_case.SAMPLE, rng)
-        self.trainer = self._placed(Trainer(problem, self._training(), "cpu", options.as_in_thesis))
+        self.trainer = self._placed(
+            Trainer(problem, self._training(), "cpu", options.as_in_thesis, self._decay())
+        )
         task = None if isinstance(target, Family | Dataset) else target
         seen = problem.ready.imprint.seen if problem.ready else ()
         kept = Settings(seed=settings.seed, test_fraction=settings.test_fraction)
@@ -92,7 +94,7 @@ class Plan:
             breadth = self._asked.restarts / USUAL_STARTS
         if self._asked.epochs:
             depth = self._asked.epochs / self.trainer.epochs(sum(steps for _, steps in rounds.ROUNDS[-1]))
-        elif self.trainer.settings.l2:
+        elif self.trainer.settings.l2 or self.trainer.decay:
             depth /= 4  # A penalised fit settles far sooner.
         return Scale(breadth, depth, 2 * self._typical.parameter_count)
 
@@ -136,7 +138,13 @@ class Plan:
         arrays = [array for some in points if some for array in (some.inputs, some.targets, some.weights)]
         family = (problem.family.formula, problem.family.bounds) if problem.family else ()
         data = (*family, *arrays, problem.classifies, problem.output_scale)
-        manner = (self.trainer.settings, options.as_in_thesis, options.eliminate, self.count)
+        manner = (
+            self.trainer.settings,
+            self.trainer.decay,
+            options.as_in_thesis,
+            options.eliminate,
+            self.count,
+        )
         return digest(version("neurodraw"), self.space, self.trainer.device, *manner, *data)
 
     def _count(self) -> int | None:
@@ -166,14 +174,15 @@ class Plan:
         settings = structs.replace(asked, method=method, precision=asked.precision or "float64")
         if asked.tolerance is None:
             settings = structs.replace(settings, tolerance=problem.floor(self.functions) / 100)
-        if (
-            (problem.noisy or problem.classifies)
-            and (asked.l1, asked.l2) == (None, None)
-            and not as_in_thesis
-        ):
-            decay = DECAY if problem.noisy else DECAY / 100  # Enough to keep separated classes finite.
-            settings = structs.replace(settings, l2=decay / len(problem.training.inputs))
         return settings
+
+    def _decay(self) -> float:
+        problem, asked = self.problem, self._asked
+        if (asked.l1, asked.l2) != (None, None) or self.options.as_in_thesis:
+            return 0.0
+        # Without noise, just enough to keep separated classes finite.
+        decay = DECAY if problem.noisy else DECAY / 100 if problem.classifies else 0.0
+        return decay / len(problem.training.inputs)
 
     def _placed(self, trainer: Trainer) -> Trainer:
         """On its device. Only a cluster knows which devices it has."""

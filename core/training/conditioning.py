@@ -3,7 +3,9 @@
 import numpy as np
 
 from neurodraw.core.engine.graph import Graph
+from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.tasks.split import Samples
+from neurodraw.core.tasks.wild_cells import tamed
 
 NUMBERS_TO_JUDGE_BY = 200_000
 
@@ -18,13 +20,17 @@ class Conditioning:
         )
         self._centres, self._spreads = np.zeros(graph.neuron_count), np.ones(graph.neuron_count)
         self._inputs, self._outputs = slice(graph.input_count), slice(-graph.output_count, None)
-        self._centres[self._inputs] = samples.inputs.mean(axis=0)
-        self._spreads[self._inputs] = _spread(samples.inputs)
+        inputs = tamed(samples.inputs)
+        self._centres[self._inputs], self._spreads[self._inputs] = inputs.mean(axis=0), _spread(inputs)
+        # Weights can undo a shift or a scale only where no activation follows them.
+        linear = np.array(graph.activations[self._outputs]) == LINEAR
         if not classifies:
-            self._centres[self._outputs] = samples.targets.mean(axis=0)
-            self._spreads[self._outputs] = _spread(samples.targets, common=True)
-        if not graph.trainable[graph.biases].all():
-            self._centres[:] = 0  # A frozen bias could not make up for the shift.
+            targets = tamed(samples.targets)
+            self._centres[self._outputs] = np.where(linear, targets.mean(axis=0), 0)
+            self._spreads[self._outputs] = _spread(targets, common=True) if linear.all() else 1
+        # A frozen bias could not make up for a shift, of its own neuron or of a source.
+        frozen = graph.input_count + np.flatnonzero(~graph.trainable[graph.biases])
+        self._centres[frozen] = self._centres[graph.sources[np.isin(graph.targets, frozen)]] = 0
 
     @property
     def is_needed(self) -> bool:
@@ -41,6 +47,10 @@ class Conditioning:
 
     def turn_off(self) -> None:
         self._centres[:], self._spreads[:] = 0, 1
+
+    def centre_only(self) -> None:
+        """Then only the biases differ from the drawn ones."""
+        self._spreads[:] = 1
 
     def apply(self, samples: Samples) -> Samples:
         if not self._centres.any() and (self._spreads == 1).all():

@@ -1,7 +1,8 @@
 """What a run reports as it goes, and why it ended."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
+from typing import Literal
 
 import numpy as np
 
@@ -35,6 +36,39 @@ _EXPLANATIONS = {
 }
 
 
+Guard = Literal["evidence", "held-back", "margin", "exact", "average"]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What `auto` chose, so as to learn the pattern and not the noise."""
+
+    guard: Guard
+    weight_decay: float = 0.0
+    """As `l2`, on the weights of the task brought to unit size."""
+    wild_rows: int = 0
+    """Left out of the fit, for a cell far from the rest of its column."""
+
+    @property
+    def text(self) -> str:
+        if self.guard == "average":
+            text = tr("the average answer, as it found no pattern")
+        elif self.guard == "held-back":
+            text = tr("early stopping")
+        elif self.weight_decay:
+            text = tr("weight decay {decay}").format(decay=f"{self.weight_decay:.1g}".replace("e-0", "e-"))
+        else:
+            text = tr("an exact fit")
+        if self.wild_rows:
+            return tr("{choice}; rows left out for a wild value: {rows}").format(
+                choice=text, rows=self.wild_rows
+            )
+        return text
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"text": self.text}
+
+
 @dataclass(frozen=True)
 class Annealing:
     temperature: float
@@ -64,5 +98,7 @@ class Progress:
     train_accuracy: float | None = None
     test_accuracy: float | None = None
     annealing: Annealing | None = None
+    choice: Choice | None = None
+    """None unless `auto` guards against noise."""
     stop_reason: StopReason | None = None
     """Set on the last snapshot only."""

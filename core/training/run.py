@@ -10,16 +10,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from neurodraw.core.engine.evaluate import outputs
+from neurodraw.core.engine.graph import flatten
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.split import Samples, Split
+from neurodraw.core.training.auto.evidence import EvidenceStrategy
+from neurodraw.core.training.auto.held_back import HeldBackStrategy
 from neurodraw.core.training.measures import accuracy_of, error_of
 from neurodraw.core.training.optimisers import annealing_loop, state
+from neurodraw.core.training.optimisers.population import Population
 from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_epoch
-from neurodraw.core.training.plateau import Plateau
-from neurodraw.core.training.progress import Annealing, Progress, StopReason
+from neurodraw.core.training.plan import make_plan
+from neurodraw.core.training.progress import Annealing, Choice, Guard, Progress, StopReason
 from neurodraw.core.training.settings import Settings, validated
-from neurodraw.core.training.setup import Setup
+from neurodraw.core.training.strategy import Strategy
 
+STRATEGIES: dict[Guard | None, type[Strategy]] = {"evidence": EvidenceStrategy, "held-back": HeldBackStrategy}
 SLICE_SECONDS = 0.04
 WORK_IN_A_SNAPSHOT = 4e6
 """Snapshots before the last measure a large set on as many evenly spaced rows as this allows."""
@@ -31,23 +36,23 @@ class Run:
     def __init__(self, network: Network, split: Split, settings: Settings) -> None:
         began = time.perf_counter()
         self._split, self._asked = split, validated(settings)
-        self._setup = setup = Setup(network, split, self._asked)
-        self._population, self._limit = setup.population, setup.plan.settings.epochs
-        work = work_an_epoch(setup.graph, len(split.train), len(setup.population), setup.plan.settings)
+        graph = flatten(network)
+        plan = make_plan(graph, split, self._asked)
+        self._strategy = strategy = STRATEGIES.get(plan.guard, Strategy)(network, graph, split, plan)
+        self._limit = plan.settings.epochs
+        work = work_an_epoch(graph, len(split.train), plan.settings.restarts, plan.settings)
         self._longest_slice = max(1, int(SLICE_SECONDS * WORK_A_SECOND / work))
-        if setup.method.family == "descent" and work < 5 * SLICE_SECONDS * WORK_A_SECOND:
-            self._longest_slice = max(
-                self._longest_slice, 8
-            )  # Each slice ends in a pass to measure the error.
-        # A judge needs early checkpoints. Otherwise one is not worth its cost for a few milliseconds.
-        watched = setup.plan.guard or setup.method.family == "marquardt"
+        if strategy.method.family == "descent" and work < 5 * SLICE_SECONDS * WORK_A_SECOND:
+            # Each slice ends in a pass to measure the error.
+            self._longest_slice = max(self._longest_slice, 8)
+        # A guard needs early checkpoints. Otherwise one is not worth its cost for a few milliseconds.
+        watched = plan.guard or strategy.method.family == "marquardt"
         self._shortest_slice = 1 if watched else max(1, self._longest_slice // 10)
         self._checkpoint, self._last_slice, self._shown = 1, 0, 0
-        self._plateau = Plateau(setup, self._asked)
-        rows = max(200, int(WORK_IN_A_SNAPSHOT / (setup.graph.forward_work + 100)))
+        rows = max(200, int(WORK_IN_A_SNAPSHOT / (graph.forward_work + 100)))
         self._glimpses = [_thinned(samples, rows) for samples in (split.train, split.test)]
         self._seconds = time.perf_counter() - began
-        self.progress = self._snapshot(self._stop_reason())
+        self.progress = self._snapshot(self._decide())
 
     def __iter__(self) -> Iterator[Progress]:
         if self.progress.stop_reason:
@@ -59,14 +64,16 @@ class Run:
         """Run to the next checkpoint, a few hundredths of a second away, or for `epochs`."""
         if self.progress.stop_reason:
             return self.progress
-        began, population, reason = time.perf_counter(), self._population, None
-        end = min(self._limit, self._checkpoint if epochs is None else population.epoch + epochs)
-        while not reason and population.epoch < end:
-            self._last_slice = min(end, self._checkpoint) - population.epoch
-            population.advance(self._last_slice)
-            if population.epoch in (self._checkpoint, self._limit):
-                reason = self._stop_reason()
-                self._checkpoint += min(max(self._shortest_slice, population.epoch // 4), self._longest_slice)
+        began, reason = time.perf_counter(), None
+        end = min(self._limit, self._checkpoint if epochs is None else self._epoch + epochs)
+        while not reason and self._epoch < end:
+            self._last_slice = min(end, self._checkpoint) - self._epoch
+            self._population.advance(self._last_slice)
+            if self._epoch in (self._checkpoint, self._limit):
+                reason = self._decide()
+                self._checkpoint += min(
+                    max(self._shortest_slice, self._population.epoch // 4), self._longest_slice
+                )
         self._seconds += time.perf_counter() - began
         if not reason and self._seconds >= (self._asked.seconds or np.inf):
             reason = StopReason.TIME
@@ -79,25 +86,36 @@ class Run:
             self.progress = self._snapshot(StopReason.STOPPED)
         return self.progress
 
-    def _stop_reason(self) -> StopReason | None:
-        population = self._population
+    @property
+    def _population(self) -> Population:
+        return self._strategy.population
+
+    @property
+    def _epoch(self) -> int:
+        return self._strategy.earlier_epochs + self._population.epoch
+
+    def _decide(self) -> StopReason | None:
+        """At a checkpoint: why the run ends here, if it does."""
+        strategy, population = self._strategy, self._population
         if (population.statuses == state.BELOW_TOLERANCE).any():
             return StopReason.TOLERANCE
         if (population.statuses == state.DIVERGED).all() or np.isinf(population.errors).all():
             return StopReason.DIVERGED
-        stalled = population.epoch > 0 and self._plateau.is_final()
-        if population.finished.all():
-            refused = (population.statuses == state.REFUSED).any()
-            return StopReason.REFUSALS if refused else StopReason.CONVERGED
-        if population.epoch >= self._limit:
+        if population.epoch > 0:
+            strategy.review()
+        if self._epoch >= self._limit and not population.finished.all():
             return StopReason.EPOCHS
-        return StopReason.CONVERGED if stalled else None
+        if not strategy.has_stalled() or (self._epoch < self._limit and strategy.go_on()):
+            return None
+        return StopReason.REFUSALS if (population.statuses == state.REFUSED).any() else StopReason.CONVERGED
 
     def _snapshot(self, reason: StopReason | None) -> Progress:
-        setup, population, split = self._setup, self._population, self._split
-        epoch, parameters = self._result(reason) if reason else (population.epoch, self._follow_a_member())
-        if population.epoch == 0 and reason is not StopReason.TOLERANCE:
-            parameters = setup.drawn
+        strategy, split = self._strategy, self._split
+        epoch, inner, choice = (
+            self._result(reason) if reason else (self._epoch, self._followed(), strategy.choice())
+        )
+        untouched = self._epoch == 0 and reason is not StopReason.TOLERANCE
+        parameters = strategy.drawn if untouched else strategy.to_drawn(inner)
         train, test = (split.train, split.test) if reason else self._glimpses
         train_error, train_accuracy = self._measure(parameters, train)
         test_error, test_accuracy = self._measure(parameters, test) if len(test) else (None, None)
@@ -105,44 +123,49 @@ class Run:
             epoch=epoch,
             epochs=self._limit,
             seconds=self._seconds,
-            evaluations=population.evaluations,
+            evaluations=strategy.earlier_evaluations + self._population.evaluations,
             train_error=train_error,
             test_error=test_error,
             parameters=parameters,
-            method=setup.method.name,
-            device=setup.plan.device,
+            method=strategy.method.name,
+            device=strategy.plan.device,
             train_accuracy=train_accuracy,
             test_accuracy=test_accuracy,
-            annealing=self._annealing() if setup.method.family == "annealing" else None,
+            annealing=self._annealing() if strategy.method.family == "annealing" else None,
+            choice=choice,
             stop_reason=reason,
         )
 
-    def _result(self, reason: StopReason) -> tuple[int, np.ndarray]:
-        population, judge = self._population, self._setup.judge
+    def _result(self, reason: StopReason) -> tuple[int, np.ndarray, Choice | None]:
+        strategy, population = self._strategy, self._population
+        epochs_done = strategy.earlier_epochs + population.epochs_done
         if reason is StopReason.TOLERANCE:
             reached = np.flatnonzero(population.statuses == state.BELOW_TOLERANCE)
-            first = reached[population.epochs_done[reached].argmin()]
-            return int(population.epochs_done[first]), self._setup.to_drawn(population.parameters[first])
-        return int(population.epochs_done.max()), self._setup.to_drawn(judge.parameters())
+            first = reached[epochs_done[reached].argmin()]
+            return int(epochs_done[first]), population.parameters[first], strategy.choice()
+        is_complete = reason is StopReason.CONVERGED or (
+            reason is StopReason.EPOCHS and self._asked.epochs is None
+        )
+        return int(epochs_done.max()), *strategy.result(is_complete)
 
-    def _follow_a_member(self) -> np.ndarray:
+    def _followed(self) -> np.ndarray:
         """The view stays with one start until another is clearly better, or the drawing would flicker."""
-        objectives, leader = self._population.objectives, self._setup.judge.leader()
-        if objectives[leader] < 0.7 * objectives[self._shown]:
+        objectives, leader = self._population.objectives, self._strategy.ranking.leader()
+        if self._shown >= len(objectives) or objectives[leader] < 0.7 * objectives[self._shown]:
             self._shown = leader
-        return self._setup.to_drawn(self._population.parameters[self._shown])
+        return self._population.parameters[self._shown]
 
     def _measure(self, parameters: np.ndarray, samples: Samples) -> tuple[float, float | None]:
-        answers, split = outputs(self._setup.graph, parameters, samples.inputs), self._split
+        answers, split = outputs(self._strategy.graph, parameters, samples.inputs), self._split
         error = error_of(answers, samples.targets, split.classifies, split.output_scale)
         return error, accuracy_of(answers, samples.targets) if split.classifies else None
 
     def _annealing(self) -> Annealing:
         temperature, taken, current = (
-            float(self._population.number(kind)[self._shown])
+            float(self._population.number(kind)[min(self._shown, len(self._population) - 1)])
             for kind in (annealing_loop.TEMPERATURE, annealing_loop.TAKEN, annealing_loop.CURRENT_ERROR)
         )
-        return Annealing(temperature, taken / max(self._last_slice, 1), current * self._setup.error_unit)
+        return Annealing(temperature, taken / max(self._last_slice, 1), current * self._strategy.error_unit)
 
 
 def _thinned(samples: Samples, rows: int) -> Samples:

@@ -38,6 +38,8 @@ class TrainingStatus(Label):
                 tr("epoch {epoch:,}").format(epoch=history.points[-1].epoch),
             ]
             parts.append(tr("error {error}").format(error=figure(progress.train_error)))
+            if progress.choice:
+                parts.insert(1, progress.choice.text)
         elif session.state is State.RUNNING:
             parts = [tr("starting…")]
         parts.append(tr("device: {device}").format(device=tr("auto") if device == "auto" else device.upper()))

@@ -1,0 +1,159 @@
+"""The guard under Levenberg–Marquardt: weight decay set by the evidence, checked on rows left out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neurodraw.core.training.auto.guarded import NO_PATTERN, WORTH_FITTING, GuardedStrategy
+from neurodraw.core.training.auto.left_out import (
+    has_missed_a_pattern,
+    left_out_error,
+    left_out_error_of_a_constant,
+)
+from neurodraw.core.training.auto.rules import is_two_valued
+from neurodraw.core.training.optimisers import marquardt, marquardt_loop, state
+from neurodraw.core.training.optimisers.population import Population
+from neurodraw.core.training.progress import Choice
+from neurodraw.core.training.ranking import Ranking
+
+GENTLE, STEEP = 0.5, 2.0
+"""Of random starts. Measured data seldom has sharp features."""
+ROWS_THAT_NEIGHBOURS_NEED = 100
+"""Fewer may lie too far apart to show a missed pattern, and a second attempt costs little."""
+WORTH_A_BOLD_ATTEMPT = 0.05
+"""A missed pattern of this share of a constant's error, or of half the network's own."""
+CLOSE_FIT_DECAY = 0.001
+"""Times the sample count."""
+
+
+class ByEvidence(Ranking):
+    """MacKay's evidence framework: each member's weight decay follows its residual and the number of
+    parameters that the data determine, and the member that makes the data likeliest leads."""
+
+    REVIEW_EPOCHS = 10
+    BOLD_EPOCHS = 60
+    CAUTION = 1.5
+    """Times MacKay's decay. His is the likeliest for one minimum, and we pick among many."""
+    # Decays here are times the sample count.
+    FIRST_DECAY = 0.3
+    BOLD_DECAY = 1e-5
+    DECAYS_FOR_CLASSES = (0.02, 1.0)
+    """Bounded, since the estimate fails where classes are separable and the neurons saturate."""
+
+    def __init__(self, population: Population, bold: bool = False) -> None:
+        """A bold population finds its shape first, with next to no decay."""
+        super().__init__(population)
+        objective = population.objective
+        self._count = len(objective.inputs) * (1 if objective.classifies else objective.graph.output_count)
+        self._scores: np.ndarray | None = None
+        self._reviewed = self.BOLD_EPOCHS - self.REVIEW_EPOCHS if bold else 0
+        self._largest_change = 1e6 if bold else 10.0
+        # On few samples, a strong decay would flatten the network before it had found the shape.
+        first = (
+            self.DECAYS_FOR_CLASSES[0] if objective.classifies else min(self.FIRST_DECAY, self._count / 1000)
+        )
+        population.set_number(state.L2, (self.BOLD_DECAY if bold else first) / self._count)
+
+    def review(self) -> float | None:
+        population, count = self.population, self._count
+        if population.epoch < self._reviewed + self.REVIEW_EPOCHS and not population.finished.all():
+            return None
+        self._reviewed = population.epoch
+        graph, classifies = population.objective.graph, population.objective.classifies
+        decay, objectives = population.number(state.L2), population.objectives
+        squares = (population.parameters[:, graph.trainable & graph.is_weight] ** 2).sum(axis=1) + 1e-12
+
+        # How many parameters the data determine is the slope of log det by log decay.
+        gain = population.log_gains(decay)
+        determined = (population.log_gains(decay / 1.2) - gain) / np.log(1.2)
+        if classifies:
+            self._scores = count * objectives + gain / 2
+            wanted = np.clip(determined / (2 * squares), *self.DECAYS_FOR_CLASSES) / count
+        else:
+            self._scores = count / 2 * np.log(objectives + 1e-300) + gain / 2
+            wanted = (
+                self.CAUTION * determined * population.errors / (np.maximum(count - determined, 1) * squares)
+            )
+
+        wanted = np.clip(np.clip(wanted, decay / 10, decay * self._largest_change), 1e-14, 1)
+        self._largest_change = 10.0
+        changed = (np.abs(np.log(wanted / decay)) > 0.05) & (population.statuses != state.DIVERGED)
+        population.set_number(state.L2, np.where(changed, wanted, decay))
+        self._wake(changed & (population.statuses == state.CONVERGED))
+        return float(self._scores.min())
+
+    def leader(self) -> int:
+        return super().leader() if self._scores is None else int(self._scores.argmin())
+
+    def decay(self) -> float:
+        return float(self.population.number(state.L2)[self.leader()])
+
+    def _wake(self, members: np.ndarray) -> None:
+        population = self.population
+        damping = population.number(marquardt_loop.DAMPING)
+        population.set_number(marquardt_loop.DAMPING, np.where(members, marquardt.FIRST_DAMPING, damping))
+        population.set_number(state.STATUS, np.where(members, state.RUNNING, population.statuses))
+
+
+class Candidate(NamedTuple):
+    parameters: np.ndarray
+    decay: float
+    left_out_error: float
+
+
+class EvidenceStrategy(GuardedStrategy):
+    """A cautious attempt, then a bold one if that may have missed something. The result is whichever of them,
+    or of the average answer, predicts left-out rows best.
+
+    Where both find nothing, though a row's neighbours predict it, a last attempt fits the rows closely:
+    tight spirals turn too sharply for one step to tell what leaving a row out would do.
+    """
+
+    def choice(self) -> Choice:
+        return Choice("evidence", self.ranking.decay(), self._wild_rows)
+
+    def result(self, is_complete: bool) -> tuple[np.ndarray, Choice | None]:
+        if self._fits_closely or not (is_complete or self._earlier):
+            return super().result(is_complete)
+        best = self._best()
+        no_better = best.left_out_error > 0.99 * self._error_of_a_constant()
+        if is_complete and no_better and (constant := self._constant(best.parameters)) is not None:
+            return constant, Choice("average", wild_rows=self._wild_rows)
+        return best.parameters, Choice("evidence", best.decay, self._wild_rows)
+
+    def _begin(self) -> None:
+        self._earlier: list[Candidate] = []
+        self._fits_closely = False
+        self.ranking = ByEvidence(self._populate(self._samples, self._starts(self._samples, GENTLE)))
+
+    def _try_again(self) -> bool:
+        if self._fits_closely:
+            return False
+        best, samples, objective = self._best(), self._samples, self.population.objective
+        unexplained = best.left_out_error / (self._error_of_a_constant() or np.inf)
+        # Labels skip the bold attempt, which seldom helps them.
+        if unexplained > NO_PATTERN and (self._earlier or is_two_valued(samples.targets)):
+            self._fits_closely = self._is_a_sketch or has_missed_a_pattern(
+                objective, best.parameters, WORTH_FITTING
+            )
+        if self._fits_closely:
+            decay = 0.0 if self._is_a_sketch else CLOSE_FIT_DECAY / len(samples)
+            self.ranking = Ranking(self._populate(samples, self._starts(samples), decay))
+            return True
+        least_share = WORTH_A_BOLD_ATTEMPT / max(unexplained, 2 * WORTH_A_BOLD_ATTEMPT)
+        if self._earlier or not (
+            len(samples) < ROWS_THAT_NEIGHBOURS_NEED
+            or has_missed_a_pattern(objective, best.parameters, least_share)
+        ):
+            return False
+        self._earlier.append(best)
+        self.ranking = ByEvidence(self._populate(samples, self._starts(samples, STEEP)), bold=True)
+        return True
+
+    def _best(self) -> Candidate:
+        parameters, decay = self.ranking.parameters(), self.ranking.decay()
+        current = Candidate(parameters, decay, left_out_error(self.population.objective, parameters, decay))
+        return min([*self._earlier, current], key=lambda candidate: candidate.left_out_error)
+
+    def _error_of_a_constant(self) -> float:
+        return left_out_error_of_a_constant(self.population.objective)

@@ -1,0 +1,31 @@
+"""Which member leads a population. A ranking acts at checkpoints only."""
+
+import numpy as np
+
+from neurodraw.core.training.optimisers.population import Population
+
+
+class Ranking:
+    """The lowest objective leads."""
+
+    def __init__(self, population: Population) -> None:
+        self.population = population
+
+    def review(self) -> float | None:
+        """The leader's score, on a scale where a fall of 1 is worth waiting for; None if not ranked now."""
+        return score_of(self.population.objectives.min())
+
+    def leader(self) -> int:
+        return int(self.population.objectives.argmin())
+
+    def parameters(self) -> np.ndarray:
+        return self.population.parameters[self.leader()]
+
+    def decay(self) -> float:
+        """The leader's."""
+        return self.population.objective.l2
+
+
+def score_of(error: float) -> float:
+    """It falls by 1 as the error falls by one per cent."""
+    return float(100 * np.log(error + 1e-300))
