@@ -3,6 +3,7 @@
 import argparse
 import re
 from pathlib import Path
+from typing import Any
 
 from neurodraw.cli.printing import progress_bar
 from neurodraw.core.messages import InputError, tr
@@ -16,6 +17,7 @@ _NEEDS = {
     "samples": ("target", "points"),
     "noise": ("points", "target"),
     **dict.fromkeys(("inputs", "outputs", "classify", "sheet", "header", "decimal"), ("data",)),
+    **dict.fromkeys(("split", "group", "missing", "encoding", "no_scaling"), ("data",)),
 }
 
 
@@ -41,6 +43,18 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--classify", action="store_true", default=None, help="take the target's numbers as classes"
     )
+    group.add_argument(
+        "--split",
+        type=str.lower,
+        choices=("random", "last"),
+        help="which rows are held out (the last if dates or times order the table, else random)",
+    )
+    group.add_argument(
+        "--group", metavar="COLUMN", help="keep rows with one value here on one side of the split"
+    )
+    group.add_argument(
+        "--no-scaling", action="store_true", default=None, help="give the neurons the table's own numbers"
+    )
     add_table_options(group)
 
 
@@ -52,13 +66,20 @@ def add_table_options(group: "argparse._ActionsContainer") -> None:
     group.add_argument(
         "--decimal", choices=".,", metavar="MARK", help="the decimal mark, . or , (worked out)"
     )
+    group.add_argument(
+        "--missing",
+        action="append",
+        metavar="VALUE",
+        help="a code that stands for a gap, such as -999; may be repeated; none: there is none (worked out)",
+    )
+    group.add_argument("--encoding", metavar="NAME", help="of the file's text, such as cp1251 (worked out)")
 
 
 def task_from(arguments: argparse.Namespace) -> Task | None:
     for option, owners in _NEEDS.items():
         if getattr(arguments, option) is not None and all(getattr(arguments, o) is None for o in owners):
             message = tr("--{option} goes with --{owner}, which is missing.")
-            raise InputError(message.format(option=option, owner=owners[0]))
+            raise InputError(message.format(option=option.replace("_", "-"), owner=owners[0]))
     if arguments.target is not None:
         domain = _domain(arguments.domain or ["0", "1"])
         return FormulaTask(arguments.target, domain, arguments.samples, arguments.noise or 0.0)
@@ -69,20 +90,30 @@ def task_from(arguments: argparse.Namespace) -> Task | None:
         return None
     # A list stays in one piece until the header is known, since a name may hold a comma.
     inputs, outputs = (None if text is None else (text,) for text in (arguments.inputs, arguments.outputs))
-    return table_task_from(arguments, inputs=inputs, outputs=outputs, classify=bool(arguments.classify))
+    return table_task_from(
+        arguments,
+        inputs=inputs,
+        outputs=outputs,
+        classify=bool(arguments.classify),
+        split=arguments.split,
+        group=arguments.group,
+        scaling=not arguments.no_scaling,
+    )
 
 
-def table_task_from(
-    arguments: argparse.Namespace,
-    inputs: tuple[str, ...] | None = None,
-    outputs: tuple[str, ...] | None = None,
-    classify: bool = False,
-) -> TableTask:
+def table_task_from(arguments: argparse.Namespace, **choices: Any) -> TableTask:
     """Also reads the table, under a progress bar, so that the next to ask finds it ready."""
     from neurodraw.core.tasks.tables.reading import load_steps
 
-    path = str(Path(arguments.data).absolute())
-    task = TableTask(path, inputs, outputs, arguments.sheet, arguments.header, arguments.decimal, classify)
+    task = TableTask(
+        str(Path(arguments.data).absolute()),
+        sheet=arguments.sheet,
+        header=arguments.header,
+        decimal=arguments.decimal,
+        missing=arguments.missing and tuple(code for code in arguments.missing if code.lower() != "none"),
+        encoding=arguments.encoding,
+        **choices,
+    )
     with progress_bar(100, "%", "reading") as bar:
         for done in load_steps(task):
             bar.update(round(100 * done) - bar.n)

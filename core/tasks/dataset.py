@@ -1,10 +1,13 @@
 """Rows to learn from, in the user's units, whichever kind of task they came from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from neurodraw.core.network.model import Network
+from neurodraw.core.tasks.account import Account
 from neurodraw.core.tasks.model import Column, Encoding
 
 
@@ -36,6 +39,10 @@ class Dataset:
     """Where a date or a time orders the table: for each row, a number that grows with it."""
     split: Literal["random", "last"] | None = None
     """Which rows are held out. None takes the last ones if there are `times`."""
+    account: Account | None = None
+    """For a table: what was read, and what was passed over."""
+    for_network: "Callable[[Network], Dataset] | None" = None
+    """Where the columns were chosen with no network in view: chooses them again to suit one."""
 
     def __len__(self) -> int:
         return len(self.feature_values)

@@ -123,7 +123,9 @@ def dataset_of(task: Task | Dataset, network: Network | None, seed: int) -> Data
         case TableTask():
             from neurodraw.core.tasks.tables.selection import table_dataset  # Polars is slow to import.
 
-            task = changed(table_dataset(task, network), scaled=task.scaling, split=task.split)
+            task = table_dataset(task, network)
+        case Dataset() if network and task.for_network:
+            task = task.for_network(network)
     return task.with_classes(len(network.outputs)) if network else task
 
 

@@ -35,11 +35,11 @@ class Verdict:
 
 def load(task: TableTask) -> Generator[float, None, Loaded]:
     """With the task's own columns if they are there, and else with those that seem the most useful."""
+    from neurodraw.core.tasks.tables.choosing import choose
     from neurodraw.core.tasks.tables.reading import load_steps
-    from neurodraw.core.tasks.tables.selection import choose, suggest
 
     table = yield from load_steps(task)
-    choice = suggest(table)
+    choice = choose(table, TableTask())
     if task.inputs or task.outputs:
         with suppress(InputError):
             choice = choose(table, task)
@@ -57,7 +57,8 @@ def _kind(table: "Table", index: int) -> str:
 
 
 def judge(loaded: Loaded, inputs: list[int], outputs: list[int], classify: bool) -> Verdict:
-    from neurodraw.core.tasks.tables.selection import Choice, complete_rows, dataset_from
+    from neurodraw.core.tasks.tables.choosing import Choice, complete_rows
+    from neurodraw.core.tasks.tables.selection import dataset_from
 
     table = loaded.table
     used = int(complete_rows(table, inputs + outputs).sum())
@@ -77,7 +78,7 @@ def judge(loaded: Loaded, inputs: list[int], outputs: list[int], classify: bool)
     if not inputs or not outputs:
         return Verdict(rows, tr("Tick at least one input and one target."), usable=False)
     try:
-        encoding = dataset_from(table, Choice(inputs, outputs, classify)).encoding
+        encoding = dataset_from(table, Choice(inputs, outputs, classify), TableTask()).encoding
     except InputError as error:
         return Verdict(rows, str(error), usable=False)
     needs = tr("Input neurons needed: {inputs}. Output neurons: {outputs}.")

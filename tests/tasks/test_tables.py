@@ -12,9 +12,9 @@ from neurodraw.core.network.templates import layered
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.prepare import dataset_of, ports, prepare
 from neurodraw.core.tasks.tables import delimited, reading
+from neurodraw.core.tasks.tables.choosing import choose
 from neurodraw.core.tasks.tables.frames import dataset
 from neurodraw.core.tasks.tables.reading import load_steps, load_table
-from neurodraw.core.tasks.tables.selection import suggest
 
 CLEAN = "size,kind,price\n1.5,old,1200.25\n-2.25,new,30\n3,old,4500\n4.75,new,0.5\n"
 FEATURES = [[1.5, 1], [-2.25, 0], [3, 1], [4.75, 0]]
@@ -184,7 +184,7 @@ def test_indices_and_names_of_rows_are_no_default_inputs():
 
 @pytest.mark.parametrize(("names", "targets"), [("X1,Y1,Y2", [1, 2]), ("y1,y2,y3", [2]), ("a,b1,b2", [2])])
 def test_the_preview_starts_with_the_targets_that_the_names_tell(names, targets):
-    assert suggest(load_table(TableTask(text=f"{names}\n1,2,3\n4,5,7\n"))).outputs == targets
+    assert choose(load_table(TableTask(text=f"{names}\n1,2,3\n4,5,7\n")), TableTask()).outputs == targets
 
 
 def test_workbook(tmp_path):

@@ -1,14 +1,14 @@
 """Cells of text to typed columns: numbers however they are spelt, gaps, and categories."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from neurodraw.core.tasks.tables.table import TableColumn
+from neurodraw.core.tasks.tables.table import MISSING, TableColumn, text_column
+from neurodraw.core.tasks.tables.times import is_packed_date, time_column
 
-MISSING = ["", "na", "n/a", "nan", "?", "null", "#n/a", "<na>", "н/д", "#н/д"]
 # Among words these may be categories, but among numbers they are gaps.
 MISSING_NUMBER = [
     *MISSING,
@@ -31,20 +31,22 @@ class _Numbers:
 
 
 def typed_columns(
-    columns: list[pl.Series], decimal: str | None, usual: str | None = None
+    columns: list[pl.Series], decimal: str | None, usual: str | None = None, missing: Sequence[str] = ()
 ) -> Iterator[list[TableColumn]]:
     """Takes floats, or stripped text with null for empty. Yields the columns so far, and last all of them.
 
-    `usual` is the decimal mark to assume where no number in the table shows it.
+    `usual` is the decimal mark to assume where no number in the table shows it. `missing` are more gaps.
     """
     read: dict[int, _Numbers] = {}
     typed: list[TableColumn] = []
     for index, cells in enumerate(columns):
-        if cells.dtype == pl.String:
+        if cells.dtype != pl.String:
+            typed.append(number_column(cells.to_numpy()))
+        elif dated := time_column(cells := _cleared(cells, missing)):
+            typed.append(dated)
+        else:
             read[index] = _numbers(cells)
             typed.append(_column(cells, read[index].values))
-        else:
-            typed.append(TableColumn(cells.to_numpy()))
         yield typed
     numeric = [index for index in read if not typed[index].is_text]
     commas = any(read[i].shown or read[i].spelt.str.contains(",", literal=True).any() for i in numeric)
@@ -55,6 +57,16 @@ def typed_columns(
             marks = {decimal} if decimal else shown or everywhere or {usual or ".", usual or ","}
             typed[index] = _settled(typed[index], read[index].spelt, doubtful, marks)
     yield typed
+
+
+def number_column(values: np.ndarray) -> TableColumn:
+    return TableColumn(values, time="date" if is_packed_date(values) else None)
+
+
+def _cleared(cells: pl.Series, missing: Sequence[str]) -> pl.Series:
+    """Codes that are numbers are found later, however they are spelt."""
+    words = [code for code in missing if not code.lstrip("-−").replace(".", "").replace(",", "").isdecimal()]
+    return cells.replace(words, None) if words else cells
 
 
 def _as_floats(cells: pl.Series) -> np.ndarray:
@@ -109,23 +121,7 @@ def _column(cells: pl.Series, values: np.ndarray) -> TableColumn:
     recurring = len(odd) * 9 >= numbers and len(odd) > odd.n_unique() and cells.n_unique() <= FEW_CATEGORIES
     if len(odd) > numbers or recurring:
         return text_column(cells)
-    return TableColumn(values, odd_rows=odd_rows, odd_cells=odd)
-
-
-def text_column(cells: pl.Series) -> TableColumn:
-    """Spellings that differ in letter case or spacing are one category, under the commonest of them."""
-    key = pl.col("cell").str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
-    spellings = (
-        cells.alias("cell")
-        .drop_nulls()
-        .value_counts()
-        .with_columns(key=key)
-        .filter(~pl.col("key").is_in(MISSING))
-        .sort("key", "count", "cell", descending=[False, True, False])
-    )
-    codes = spellings["key"].rle_id().cast(pl.Float64)
-    values = cells.replace_strict(spellings["cell"], codes, default=None, return_dtype=pl.Float64)
-    return TableColumn(values.to_numpy(), spellings.unique("key", keep="first", maintain_order=True)["cell"])
+    return replace(number_column(values), odd_rows=odd_rows, odd_cells=odd)
 
 
 def _signs(numbers: _Numbers) -> tuple[set[str], np.ndarray]:
@@ -143,5 +139,5 @@ def _settled(column: TableColumn, spelt: pl.Series, doubtful: np.ndarray, marks:
         column.values[thousands] = np.round(column.values[thousands] * 1000)
     elif with_comma.any():
         doubt = spelt[int(doubtful[with_comma][0])]
-        return TableColumn(column.values, None, column.odd_rows, column.odd_cells, doubt)
+        return replace(column, doubt=doubt)
     return column

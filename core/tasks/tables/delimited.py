@@ -1,5 +1,6 @@
 """CSV, TSV and spaced text to a grid of cells, a block at a time."""
 
+import codecs
 import csv
 import io
 import locale
@@ -42,7 +43,12 @@ class Irregular(Exception):
 def read_delimited(content: bytes, task: TableTask, hurry: bool) -> Grid:
     """In a hurry, columns that begin as plain numbers go straight to floats, or Irregular is raised."""
     stream = io.BytesIO(content)
-    text = io.TextIOWrapper(stream, _encoding(content), errors="replace")
+    encoding = "utf-8" if task.text is not None else task.encoding or _encoding(content)
+    try:
+        text = io.TextIOWrapper(stream, encoding, errors="replace")
+    except (LookupError, ValueError) as error:
+        message = tr("There is no encoding “{name}”. Try utf-8, cp1251 or cp1252.")
+        raise InputError(message.format(name=encoding)) from error
     block = _block(text).lstrip("\ufeff")
     if re.search(r"[\0-\x08]", block[:65536]):
         raise InputError(tr("This is not a table. Save it as CSV, TSV, spaced text, xlsx, xls or ods."))
@@ -82,7 +88,14 @@ def read_delimited(content: bytes, task: TableTask, hurry: bool) -> Grid:
             yield frame, stream.tell() / len(content)
             block = _block(text)
 
-    return Grid(blocks(first), head, width, spaced, usual)
+    return Grid(
+        blocks(first),
+        head,
+        width,
+        spaced,
+        usual,
+        None if codecs.lookup(encoding).name in ("ascii", "utf-8") else encoding,
+    )
 
 
 def _plain_columns(rows: list[Row], mark: str) -> set[int]:

@@ -1,22 +1,28 @@
 """Tables from Python: arrays, lists of rows, dictionaries of columns, data frames, and paths."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
+from msgspec import structs
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import TableTask
-from neurodraw.core.tasks.tables.cells import typed_columns
+from neurodraw.core.tasks.tables.cells import number_column, typed_columns
+from neurodraw.core.tasks.tables.choosing import Choice, choose
+from neurodraw.core.tasks.tables.gap_codes import with_gap_codes
 from neurodraw.core.tasks.tables.reading import load_table
-from neurodraw.core.tasks.tables.selection import Choice, choose, dataset_from
+from neurodraw.core.tasks.tables.selection import dataset_from
 from neurodraw.core.tasks.tables.table import Table, TableColumn, check_size
+from neurodraw.core.tasks.tables.times import time_text
 
 
 def dataset(
@@ -26,31 +32,62 @@ def dataset(
     inputs: Any = None,
     outputs: Any = None,
     classify: bool = False,
+    split: Literal["random", "last"] | None = None,
+    group: str | int | None = None,
+    missing: Any = None,
+    encoding: str | None = None,
+    scaling: bool = True,
 ) -> Dataset:
     """Rows to train on: features and targets apart, or one table whose last column is the target.
 
-    `inputs` and `outputs` choose columns by name or by number from 1. NaN and None are gaps.
+    `inputs`, `outputs` and `group` name columns, or number them from 1. NaN and None are gaps, and so are the
+    codes in `missing`, which are worked out unless given. The result's `account` says what was read.
     """
     if isinstance(targets, str):
         targets, outputs = None, targets
-    table, task = table_from(data), TableTask(inputs=inputs, outputs=outputs, classify=classify)
+    if split not in (None, "random", "last"):
+        raise InputError(tr("The split is “random” or “last”."))
+    task = TableTask(
+        inputs=inputs,
+        outputs=outputs,
+        classify=classify,
+        split=split,
+        group=None if group is None else str(group),
+        missing=missing,
+        encoding=encoding,
+        scaling=scaling,
+    )
+    table = table_from(data, task)
     if targets is None:
-        return dataset_from(table, choose(table, task))
-    answers = table_from(targets)
+        return _fitted(table, task, None)
+    answers = table_from(targets, task)
     if len(answers) != len(table):
         message = tr("There are {features:,} rows of features but {targets:,} of targets.")
         raise InputError(message.format(features=len(table), targets=len(answers)))
     width, count = len(table.columns), len(answers.columns)
     names = answers.names if answers.header else ["y"] if count == 1 else [f"y{n + 1}" for n in range(count)]
-    whole = Table(table.columns + answers.columns, (*table.names, *names), table.lines)
-    chosen = list(range(width)) if task.inputs is None else table.find(task.inputs)
-    found = dataset_from(whole, Choice(chosen, list(range(width, width + count)), classify))
+    whole = replace(table, columns=table.columns + answers.columns, header=(*table.names, *names))
+    # Features that are handed over as such are all meant as inputs, but for dates.
+    reasons = {index: "date" for index, column in enumerate(table.columns) if column.time == "date"}
+    reasons = reasons if len(reasons) < width else {}
+    reasons |= dict.fromkeys(table.find([] if task.group is None else [task.group]), "group")
+    chosen = [i for i in range(width) if i not in reasons] if task.inputs is None else table.find(task.inputs)
+    found = dataset_from(whole, Choice(chosen, list(range(width, width + count)), classify, reasons), task)
     return replace(found, named=table.header is not None, table_width=width)
 
 
-def table_from(data: Any) -> Table:
+def _fitted(table: Table, task: TableTask, network: Network | None) -> Dataset:
+    choice = choose(table, task, network)
+    found = dataset_from(table, choice, task)
+    open_to_change = network is None and (choice.left_out or len(choice.outputs) > 1)
+    return replace(found, for_network=partial(_fitted, table, task)) if open_to_change else found
+
+
+def table_from(data: Any, task: TableTask | None = None) -> Table:
+    """`task` says how to read it."""
+    task = task or TableTask()
     if isinstance(data, str | os.PathLike):
-        return load_table(TableTask(os.fspath(data)))
+        return load_table(structs.replace(task, path=os.fspath(data)))
     if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
         data = {name: [row.get(name) for row in data] for name in dict.fromkeys(chain(*data))}
     elif isinstance(data, np.ndarray) and data.dtype.names:
@@ -68,7 +105,8 @@ def table_from(data: Any) -> Table:
     check_size(len(arrays[0]), len(arrays))
     # Columns that are only counted, as in a data frame made from an array, have no names.
     header = tuple(map(str, names)) if any(isinstance(name, str) and name for name in names) else None
-    return Table(tuple(map(_column, arrays)), header, np.arange(1, len(arrays[0]) + 1))
+    columns = tuple(_column(array, task.missing or ()) for array in arrays)
+    return with_gap_codes(Table(columns, header, np.arange(1, len(arrays[0]) + 1)), task.missing)
 
 
 def _array(data: Any) -> np.ndarray:
@@ -77,15 +115,17 @@ def _array(data: Any) -> np.ndarray:
     return np.array(data, object) if isinstance(data, list | tuple) else np.asarray(data)
 
 
-def _column(array: np.ndarray) -> TableColumn:
+def _column(array: np.ndarray, missing: Sequence[str]) -> TableColumn:
     if array.dtype.kind in "iuf":
-        return TableColumn(array.astype(np.float64))
+        return number_column(array.astype(np.float64))
+    if array.dtype.kind in "Mm":
+        array = array.astype(f"{array.dtype.kind}8[us]")  # Finer units would be listed as whole numbers.
     given = array.tolist()
     if set(map(type, given)) <= {int, float, np.float64, type(None)}:
         with suppress(OverflowError):
-            return TableColumn(np.array(given, np.float64))
+            return number_column(np.array(given, np.float64))
     cells = pl.Series(
-        [None if cell is None else str(cell).strip() or None for cell in given], dtype=pl.String
+        [None if cell is None else time_text(cell).strip() or None for cell in given], dtype=pl.String
     )
-    *_, (column,) = typed_columns([cells], None)
+    *_, (column,) = typed_columns([cells], None, missing=missing)
     return column

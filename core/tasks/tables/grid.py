@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.tables.cells import typed_columns
 from neurodraw.core.tasks.tables.layout import COMMENT, Head, is_number, uneven_header
 from neurodraw.core.tasks.tables.table import Table, TableColumn
@@ -25,9 +26,10 @@ class Grid:
     spaced: bool = False
     """Nothing marks an empty cell, so in a short row no cell's column is known."""
     usual_decimal: str | None = None
+    encoding: str | None = None
 
 
-def table_from_grid(grid: Grid, decimal: str | None) -> Generator[float, None, Table]:
+def table_from_grid(grid: Grid, task: TableTask) -> Generator[float, None, Table]:
     names = [*(grid.head.names or ()), *[""] * grid.width][: grid.width]
     kept, line = [], grid.head.start + 1
     for block, done in grid.blocks:
@@ -42,10 +44,12 @@ def table_from_grid(grid: Grid, decimal: str | None) -> Generator[float, None, T
     if grid.head.names and len(grid.head.names) <= places[-1]:
         raise uneven_header(grid.head.start, len(grid.head.names), places[-1] + 1)
     columns: list[TableColumn] = []
-    for columns in typed_columns([cells[place] for place in places], decimal, grid.usual_decimal):
+    for columns in typed_columns(
+        [cells[place] for place in places], task.decimal, grid.usual_decimal, task.missing or ()
+    ):
         yield 1 - (1 - READING_SHARE) * (1 - len(columns) / len(places))
     header = tuple(names[place] for place in places) if grid.head.names else None
-    return Table(tuple(columns), header, frame["line"].to_numpy().astype(np.int64))
+    return Table(tuple(columns), header, frame["line"].to_numpy().astype(np.int64), encoding=grid.encoding)
 
 
 def _rows_of_data(block: pl.DataFrame, grid: Grid, names: list[str]) -> pl.DataFrame:

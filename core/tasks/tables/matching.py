@@ -9,8 +9,9 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.dataset import number_text
 from neurodraw.core.tasks.model import Column, Encoding, TableTask
+from neurodraw.core.tasks.tables.choosing import useless_columns
 from neurodraw.core.tasks.tables.reading import load_table
-from neurodraw.core.tasks.tables.selection import MAX_CATEGORIES, names_rows
+from neurodraw.core.tasks.tables.selection import MAX_CATEGORIES
 from neurodraw.core.tasks.tables.table import Table, name_key
 
 
@@ -80,7 +81,12 @@ def _places(table: Table, encoding: Encoding) -> list[int]:
 def _positions(table: Table, encoding: Encoding) -> list[int]:
     features, width = encoding.features, len(table.columns)
     places = list(range(width))
-    if table.header and not table.header[0] and names_rows(table, 0) and width != len(features):
+    if (
+        table.header
+        and not table.header[0]
+        and useless_columns(table).get(0) in ("counter", "names", "date")
+        and width != len(features)
+    ):
         del places[0]
     numbers = [column.number or 0 for column in features]
     if len(places) == encoding.table_width and 0 < min(numbers) <= max(numbers) <= len(places):

@@ -10,6 +10,7 @@ from neurodraw.core.files import read_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.tables.delimited import Irregular, read_delimited
+from neurodraw.core.tasks.tables.gap_codes import with_gap_codes
 from neurodraw.core.tasks.tables.grid import table_from_grid
 from neurodraw.core.tasks.tables.table import Table
 from neurodraw.core.tasks.tables.workbooks import is_workbook, open_sheet, read_sheet
@@ -33,11 +34,11 @@ def load_table(task: TableTask) -> Table:
 
 def load_steps(task: TableTask) -> Generator[float, None, Table]:
     """Yields the share done, and returns the table. To cancel, stop iterating."""
-    key = (_version(task), task.sheet, task.header, task.decimal)
+    key = (_version(task), task.sheet, task.header, task.decimal, task.missing, task.encoding)
     with _lock:
         table = _kept.get(key)
     if table is None:
-        table = yield from _read(task)
+        table = with_gap_codes((yield from _read(task)), task.missing)
     with _lock:
         # The default sheet will soon be asked for by name.
         _kept.pop(key, None)
@@ -69,10 +70,10 @@ def _read(task: TableTask) -> Generator[float, None, Table]:
     )
     if is_workbook(content):
         sheet, sheets = open_sheet(content, task.sheet)
-        table = yield from table_from_grid(read_sheet(sheet, task.header), task.decimal)
+        table = yield from table_from_grid(read_sheet(sheet, task.header), task)
         return replace(table, sheets=sheets, sheet=sheet.name)
     with suppress(Irregular):
-        return (yield from table_from_grid(read_delimited(content, task, hurry=True), task.decimal))
+        return (yield from table_from_grid(read_delimited(content, task, hurry=True), task))
     grid = read_delimited(content, task, hurry=False)
     del content  # It goes once the last block is read, before the columns get their types.
-    return (yield from table_from_grid(grid, task.decimal))
+    return (yield from table_from_grid(grid, task))

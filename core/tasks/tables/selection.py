@@ -1,123 +1,102 @@
-"""Which columns of a table are inputs and targets, and the rows that have them all."""
-
-import re
-from dataclasses import dataclass
-from itertools import takewhile
+"""The chosen columns of a table as rows to learn from, with an account of what was left."""
 
 import numpy as np
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
+from neurodraw.core.tasks.account import LINES_NAMED, Account, Dropped, GapCode, LeftOut, WildCell
 from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import Column, TableTask
+from neurodraw.core.tasks.tables.choosing import Choice, choose, complete_rows
 from neurodraw.core.tasks.tables.reading import load_table
 from neurodraw.core.tasks.tables.table import Table
+from neurodraw.core.tasks.tables.times import time_order
+from neurodraw.core.tasks.wild_cells import wild
 
 MAX_CATEGORIES = 1000
-MANY_CATEGORIES = 100
-SEVERAL_TARGETS = r"(?i)(?:y|out|output|target)[ _]?[0-9]+"
-
-
-@dataclass(frozen=True)
-class Choice:
-    inputs: list[int]
-    outputs: list[int]
-    classify: bool = False
 
 
 def table_dataset(task: TableTask, network: Network | None) -> Dataset:
     table = load_table(task)
-    return dataset_from(table, choose(table, task, network))
+    return dataset_from(table, choose(table, task, network), task)
 
 
-def names_rows(table: Table, index: int) -> bool:
-    """Whether a column only tells the rows apart, as names, dates and a data frame's index do."""
-    column = table.columns[index]
-    if column.labels is not None:
-        filled = int((~column.gaps).sum())
-        return len(column.labels) > min(MANY_CATEGORIES, max(10, filled / 2))
-    unnamed = index == 0 and table.header is not None and table.header[0] in ("", "Unnamed: 0", "#")
-    return unnamed and len(np.unique(column.values)) == len(table) and not (column.values % 1).any()
-
-
-def choose(table: Table, task: TableTask, network: Network | None = None) -> Choice:
-    """What the task leaves open: the last columns are the targets, and the other useful ones the inputs."""
-    inputs = None if task.inputs is None else table.find(task.inputs)
-    filled = [index for index, column in enumerate(table.columns) if not column.is_empty]
-    useful = [index for index in filled if not names_rows(table, index)]
-    wanted = max(len(network.outputs), 1) if network else 1
-    if task.outputs is not None:
-        outputs = table.find(task.outputs)
-    else:
-        free = [index for index in filled if index not in (inputs or ())]
-        outputs = free[-wanted:]
-        if free and (task.classify or table.columns[free[-1]].is_text):
-            outputs = free[-1:]
-        elif network and wanted > 1 and free and _has_classes(table, free[-1], wanted):
-            # Classes by number, if that is what makes the rest of the table fit the network.
-            rest = [index for index in useful if index != free[-1]]
-            if len(free) < wanted or (inputs is None and _width(table, rest) == len(network.inputs)):
-                outputs = free[-1:]
-    if inputs is None:
-        inputs = [index for index in useful if index not in outputs]
-    return Choice(inputs, outputs, task.classify)
-
-
-def suggest(table: Table) -> Choice:
-    """A start for the preview: columns that tell something and that cost few rows, the last as the target."""
-    useful = [
-        index
-        for index, column in enumerate(table.columns)
-        if column.gaps.mean() <= 0.2
-        and not names_rows(table, index)
-        and np.nanmin(column.values) < np.nanmax(column.values)
-    ]
-    # In X1 … X8, Y1, Y2, the names tell how many targets there are.
-    targets = list(takewhile(lambda index: re.fullmatch(SEVERAL_TARGETS, table.names[index]), useful[::-1]))
-    count = len(targets) if 0 < len(targets) < len(useful) else 1
-    return Choice(useful[:-count], useful[-count:])
-
-
-def _has_classes(table: Table, index: int, count: int) -> bool:
-    column = table.columns[index]
-    return len(np.unique(column.values[~column.gaps])) == count
-
-
-def _width(table: Table, indices: list[int]) -> int:
-    labels = [table.columns[index].labels for index in indices]
-    return sum(1 if each is None else len(each) for each in labels)
-
-
-def complete_rows(table: Table, indices: list[int]) -> np.ndarray:
-    """A mask of the rows with no gap in these columns."""
-    rows = np.ones(len(table), bool)
-    for index in indices:
-        rows &= ~table.columns[index].gaps
-    return rows
-
-
-def dataset_from(table: Table, choice: Choice) -> Dataset:
+def dataset_from(table: Table, choice: Choice, task: TableTask) -> Dataset:
+    """Of the task, only its split, group and scaling matter here."""
     _check(table, choice)
     rows = complete_rows(table, choice.inputs + choice.outputs)
     if not rows.any():
         names = [table.names[i] for i in choice.inputs + choice.outputs if table.columns[i].gaps.any()]
         raise InputError(tr("No row is complete: there are gaps in {names}.").format(names=listed(names)))
-    features, feature_values = _take(table, choice.inputs, rows, as_categories=False)
+    features, feature_values = _take(table, choice.inputs, rows, False, choice.dates_as_text)
     targets, target_values = _take(table, choice.outputs, rows, choice.classify)
     if len(classes := targets[0].categories or ()) == 1:
         message = tr("Column “{name}” has the one value “{value}”, so there are no classes to tell apart.")
         raise InputError(message.format(name=targets[0].name, value=classes[0]))
+    order = time_order(table)
     return Dataset(
         features,
         targets,
         feature_values,
         target_values,
         noisy=True,
-        scaled=True,
+        scaled=task.scaling,
         table_width=len(table.columns),
         named=table.header is not None,
+        lines=table.lines[rows],
+        groups=None if task.group is None else _groups(table, task.group)[rows],
+        times=order[1][rows] if order else None,
+        split=task.split,
+        account=account_of(table, choice, order[0] if order else None),
     )
+
+
+def account_of(table: Table, choice: Choice, ordered_by: int | None = None) -> Account:
+    used, names = choice.inputs + choice.outputs, table.names
+    rows = complete_rows(table, used)
+    lines = table.lines[rows]
+    gaps, codes, cells = [], [], []
+    for index in used:
+        column, name = table.columns[index], names[index]
+        if len(holes := table.lines[column.gaps]):
+            gaps.append(Dropped("gap", len(holes), tuple(holes[:LINES_NAMED].tolist()), name))
+        codes += [GapCode(name, *code) for code in column.codes]
+        values = column.values if len(lines) == len(table) else column.values[rows]
+        if (
+            not column.is_text
+            and not (choice.classify and index in choice.outputs)
+            and np.isfinite(values).all()
+        ):
+            cells += [
+                WildCell(name, int(lines[row]), float(values[row]))
+                for row in np.flatnonzero(wild(values))[:LINES_NAMED]
+            ]
+    unused = sorted(set(range(len(names))) - set(used))
+    return Account(
+        rows_used=len(lines),
+        rows_read=len(table),
+        inputs=tuple(names[index] for index in choice.inputs),
+        targets=tuple(names[index] for index in choice.outputs),
+        sheet=table.sheet,
+        encoding=table.encoding,
+        left_out=tuple(LeftOut(names[index], choice.left_out.get(index, "not chosen")) for index in unused),
+        dropped=(*table.skipped, *sorted(gaps, key=lambda each: -each.count)),
+        gap_codes=tuple(codes),
+        wild_cells=tuple(cells),
+        ordered_by=None if ordered_by is None else names[ordered_by],
+    )
+
+
+def _groups(table: Table, name: str) -> np.ndarray:
+    """Rows with no group are kept together too, since they may be of one."""
+    indices = table.find([name])
+    if len(indices) != 1:
+        raise InputError(tr("One column names the groups, but “{name}” is not one column.").format(name=name))
+    filled = ~table.columns[indices[0]].gaps
+    groups = np.zeros(len(table), int)
+    groups[filled] = table.categories(indices[0], filled, len(table))[0] + (not filled.all())
+    return groups
 
 
 def _check(table: Table, choice: Choice) -> None:
@@ -140,13 +119,14 @@ def _check(table: Table, choice: Choice) -> None:
 
 
 def _take(
-    table: Table, indices: list[int], rows: np.ndarray, as_categories: bool
+    table: Table, indices: list[int], rows: np.ndarray, as_categories: bool, dates_as_text: bool = False
 ) -> tuple[tuple[Column, ...], np.ndarray]:
     values = np.empty((len(indices), int(rows.sum())))
     columns = []
     for place, index in enumerate(indices):
         labels = None
-        if as_categories or table.columns[index].is_text:
+        column = table.columns[index]
+        if as_categories or column.is_text or (dates_as_text and column.spelt is not None):
             values[place], labels = table.categories(index, rows, MAX_CATEGORIES)
         else:
             values[place] = table.numbers(index, rows)

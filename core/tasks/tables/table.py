@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.tasks.account import Dropped
 from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.dataset import number_text
 from neurodraw.core.tasks.tokens import plain_name
 
 MAX_COLUMNS = 10_000
 MAX_CELLS = 100_000_000
+MISSING = ["", "na", "n/a", "nan", "?", "null", "#n/a", "<na>", "н/д", "#н/д"]
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -37,7 +40,12 @@ class TableColumn:
     odd_cells: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
     """The cells of a numeric column that are neither numbers nor gaps."""
     doubt: str | None = None
-    """A cell such as 1,234, where nothing tells whether the comma is a decimal mark."""
+    """A cell that can be read in two ways, as 1,234 and 01/02/2024 can, where nothing tells which."""
+    time: Literal["date", "clock"] | None = None
+    spelt: pl.Series | None = None
+    """The cells of dates or times as they were written."""
+    codes: tuple[tuple[str, int], ...] = ()
+    """The numbers that were taken for gaps, each with its count."""
 
     @property
     def is_text(self) -> bool:
@@ -54,11 +62,29 @@ class TableColumn:
         return bool(self.gaps.all())
 
     def cell(self, row: int) -> str:
+        if self.spelt is not None:
+            return self.spelt[row] or ""
         if len(odd := np.flatnonzero(self.odd_rows == row)):
             return str(self.odd_cells[int(odd[0])])
         if np.isnan(value := self.values[row]):
             return ""
         return number_text(value) if self.labels is None else str(self.labels[int(value)])
+
+
+def text_column(cells: pl.Series) -> TableColumn:
+    """Spellings that differ in letter case or spacing are one category, under the commonest of them."""
+    key = pl.col("cell").str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
+    spellings = (
+        cells.alias("cell")
+        .drop_nulls()
+        .value_counts()
+        .with_columns(key=key)
+        .filter(~pl.col("key").is_in(MISSING))
+        .sort("key", "count", "cell", descending=[False, True, False])
+    )
+    codes = spellings["key"].rle_id().cast(pl.Float64)
+    values = cells.replace_strict(spellings["cell"], codes, default=None, return_dtype=pl.Float64)
+    return TableColumn(values.to_numpy(), spellings.unique("key", keep="first", maintain_order=True)["cell"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +95,10 @@ class Table:
     """Each row's number in the file, from 1."""
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    encoding: str | None = None
+    """Of a file of text, unless it is UTF-8."""
+    skipped: tuple[Dropped, ...] = ()
+    """Rows that are no data: totals, units and notes."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -111,6 +141,11 @@ class Table:
     def numbers(self, index: int, rows: np.ndarray) -> np.ndarray:
         """A column that must be numeric, in the rows of a mask that leaves its gaps out."""
         column, name = self.columns[index], self.names[index]
+        if column.doubt and column.time:
+            message = tr(
+                "In column “{name}”, {cell} may have the day or the month first. Write dates as 2024-12-31."
+            )
+            raise InputError(message.format(name=name, cell=column.doubt))
         if column.doubt:
             message = tr(
                 "In column “{name}”, {cell} may be a fraction or thousands. Choose the decimal mark."
@@ -127,6 +162,7 @@ class Table:
     def categories(self, index: int, rows: np.ndarray, limit: int) -> tuple[np.ndarray, list[str]]:
         """Any column as categories: each row's index, and the values that occur in these rows, in order."""
         column = self.columns[index]
+        column = column if column.spelt is None else text_column(column.spelt)
         values = column.values[rows]
         found, codes = np.unique(values[~np.isnan(values)], return_inverse=True)
         odd = column.odd_cells.filter(rows[column.odd_rows])

@@ -18,6 +18,7 @@ from neurodraw.core.tasks.tables.cells import DOUBTFUL
 from neurodraw.core.tasks.tables.grid import Grid
 from neurodraw.core.tasks.tables.layout import SAMPLE_ROWS, find_head
 from neurodraw.core.tasks.tables.table import check_size, name_key
+from neurodraw.core.tasks.tables.times import time_text
 
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED_BYTES = 2 << 30
@@ -92,7 +93,7 @@ def read_sheet(sheet: CalamineSheet, header: bool | None) -> Grid:
 
 def _text(cell: Any) -> str:
     if not isinstance(cell, float):
-        return str(cell).strip()
+        return time_text(cell).strip()
     text = number_text(cell)
     # A true number is in no doubt, whatever the cells of text around it look like.
     return text + "0" if text[-4:-3] == "." and re.match(DOUBTFUL, text) else text
