@@ -12,6 +12,7 @@ from neurodraw.cli.training_options import add_training_options, given_settings
 from neurodraw.core.api import Trained, train
 from neurodraw.core.files import require_distinct, require_writable
 from neurodraw.core.project import load, save
+from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.training.progress import Progress, StopReason
 
@@ -22,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help="where to save the result")
     parser.add_argument("--reset", action="store_true", help="forget the weights that NET has")
+    parser.add_argument("--list-test-rows", action="store_true", help="print the numbers of the test rows")
     add_json_flag(parser)
     add_task_options(parser)
     add_training_options(parser)
@@ -47,9 +49,11 @@ def run(arguments: argparse.Namespace) -> int:
         trained = train(project, task, on_progress=show, **given_settings(arguments))
     save(trained.project, arguments.output)
     if not arguments.json:
-        _print_summary(trained, arguments.output)
+        _print_summary(trained, arguments.output, arguments.list_test_rows)
     else:
-        print_json(_summary(trained))
+        print_json(_summary(trained) | ({"test_rows": trained.test_rows} if arguments.list_test_rows else {}))
+        if trained.prepared.holdout.rule is Rule.ALL_SEEN:
+            print(f"neurodraw: {trained.prepared.holdout.description}", file=sys.stderr)
         if trained.stop_reason is StopReason.DIVERGED:
             print(f"neurodraw: {trained.stop_reason.explanation}", file=sys.stderr)
     return INTERRUPTED if trained.stop_reason is StopReason.STOPPED else 0
@@ -62,19 +66,27 @@ def _summary(trained: Trained) -> dict[str, object]:
         "test_error": last.test_error,
         "epochs": last.epoch,
         "rows_used": trained.rows_used,
+        "rows_tested": len(trained.prepared.split.test),
         "stop_reason": last.stop_reason,
         "method": last.method,
         "device": last.device,
         "seconds": last.seconds,
     }
+    if account := trained.prepared.data.account:
+        summary["table"] = account.as_json()
     if last.train_accuracy is not None:
         summary |= {"train_accuracy": last.train_accuracy, "test_accuracy": last.test_accuracy}
     return summary
 
 
-def _print_summary(trained: Trained, output: str) -> None:
-    last = trained.progress
+def _print_summary(trained: Trained, output: str, list_test_rows: bool) -> None:
+    last, account = trained.progress, trained.prepared.data.account
+    for sentence in account.sentences() if account else ():
+        print(sentence)
     print(f"{last.method} on {last.device}: {last.epoch:,} epochs over {trained.rows_used:,} rows")
+    print(trained.prepared.holdout.description)
+    if list_test_rows and trained.test_rows:
+        print(", ".join(map(str, trained.test_rows)))
     for name, error, accuracy in (
         ("train", last.train_error, last.train_accuracy),
         ("test", last.test_error, last.test_accuracy),

@@ -15,6 +15,7 @@ from .network.templates import layered as layered
 from .network.templates import thesis as thesis
 from .prediction import predict as predict
 from .prediction import probabilities as probabilities
+from .preparation import held_out_rows as held_out_rows
 from .project import Project as Project
 from .project import load as load
 from .project import save as save

@@ -1,6 +1,7 @@
 """The way into training and out of it, for the window, the commands and the search alike."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from neurodraw.core.network.binding import bound, in_order
 from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.model import Encoding, Seen, Task
+from neurodraw.core.tasks.model import Encoding, Seen, TableTask, Task
 from neurodraw.core.tasks.prepare import Prepared, prepare
 
 
@@ -53,6 +54,8 @@ def prepare_project(project: Project, task: Task | Dataset | None = None) -> Pre
     if given is None:
         raise InputError(tr("There is no task: give a formula or a table to learn."))
     settings = project.settings
+    if isinstance(task, TableTask) and not project.is_fresh:
+        given = _with_kept_split(task, project.task)
     prepared = prepare(
         project.network,
         given,
@@ -65,3 +68,30 @@ def prepare_project(project: Project, task: Task | Dataset | None = None) -> Pre
     )
     kept = None if isinstance(given, Dataset) else given
     return PreparedProject(replace(project, network=prepared.network, task=kept), prepared)
+
+
+def held_out_rows(project: Project, task: Task | Dataset | None = None) -> list[int]:
+    """The numbers of the test rows, from 1; for a table, as in its file."""
+    return list(prepare_project(project, task).prepared.test_rows.tolist())
+
+
+def kept_task(project: Project, task: TableTask) -> TableTask:
+    """`task` with the columns that the project's network has, where it names none and the table has them."""
+    from neurodraw.core.tasks.kept_columns import with_kept_columns  # Polars is slow to import.
+
+    if project.encoding:
+        with suppress(InputError):
+            return with_kept_columns(_with_kept_split(task, project.task), project.network, project.encoding)
+    return task
+
+
+def _with_kept_split(task: TableTask, former: Task | None) -> TableTask:
+    """A newer table is split as the one that the weights were trained on, unless it says otherwise."""
+    from neurodraw.core.tasks.tables.reading import load_table
+
+    if task.split or task.group or not isinstance(former, TableTask):
+        return task
+    with suppress(InputError):
+        load_table(task).find([former.group] if former.group else [])
+        return replace(task, split=former.split, group=former.group)
+    return task

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QSplitter, QTool
 
 from neurodraw.core.messages import tr
 from neurodraw.core.network.binding import Columns
-from neurodraw.core.tasks.coder import input_names
 from neurodraw.gui.canvas.actions import CanvasActions
 from neurodraw.gui.canvas.canvas import PLACES, Canvas
 from neurodraw.gui.canvas.hints import Hint
@@ -129,7 +128,8 @@ class DesignWorkspace(QWidget):
         columns = Columns()
         if probe := self.session.preview.probe:
             prepared = probe.prepared
-            columns = Columns(tuple(input_names(prepared.coder.encoding)), tuple(prepared.output_names))
+            inputs = prepared.input_names(self.canvas.document.committed.network)
+            columns = Columns(tuple(inputs), tuple(prepared.output_names))
         self.canvas.document.show_columns(columns)
 
     def _start_typing(self) -> None:

@@ -3,7 +3,7 @@
 import difflib
 import re
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 import msgspec
 from msgspec import Struct, inspect
@@ -15,7 +15,7 @@ from neurodraw.core.tasks.model import Encoding, Seen, Task
 from neurodraw.core.training.settings import Settings
 
 FORMAT = "neurodraw"
-VERSION = 2
+VERSION: Final = 2
 # Keys for people and their editors.
 REMARK_KEYS = r"^(\$schema|comment|_.*)$"
 

@@ -41,6 +41,8 @@ class Dataset:
     """Which rows are held out. None takes the last ones if there are `times`."""
     account: Account | None = None
     """For a table: what was read, and what was passed over."""
+    guessed_roles: bool = False
+    """Nobody said which columns are the inputs and the targets."""
     for_network: "Callable[[Network], Dataset] | None" = None
     """Where the columns were chosen with no network in view: chooses them again to suit one."""
 

@@ -4,13 +4,13 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError
 from neurodraw.core.network.binding import bound
 from neurodraw.core.network.model import Network
-from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.model import Column, Encoding, TableTask
-from neurodraw.core.tasks.ports import slots
+from neurodraw.core.tasks.ports import aligned, require_columns, slots
 from neurodraw.core.tasks.tables.reading import load_table
+from neurodraw.core.tasks.tables.selection import table_dataset
 from neurodraw.core.tasks.tables.table import Table
 
 
@@ -24,11 +24,7 @@ def with_kept_columns(
     sought = features * (inputs is None) + targets * (outputs is None)
     if missing := [column.name for column, place in sought if place is None]:
         if required and known.named and table.header is not None:
-            message = tr(
-                "The table lacks columns that the network was trained on: {missing}. It has: {names}. "
-                "Choose the inputs and the targets, or reset the weights."
-            )
-            raise InputError(message.format(missing=listed(missing), names=listed(table.names)))
+            require_columns(missing, table.names)
         return task
     kept_inputs, kept_outputs = ([p for _, p in found if p is not None] for found in (features, targets))
     fits = known.classes or len(kept_outputs) == len(network.outputs)
@@ -40,16 +36,15 @@ def with_kept_columns(
     added = len(bound(network, "input")) > len(slots(known.features))
     if inputs is None and outputs is not None and not set(kept_inputs) & set(outputs):
         kept = replace(task, inputs=_names(table, kept_inputs))
-        return kept if not added or _fills(kept, network) else task
+        return kept if not added or _fills(kept, network, known) else task
     return task
 
 
-def _fills(task: TableTask, network: Network) -> bool:
+def _fills(task: TableTask, network: Network, known: Encoding) -> bool:
     """Whether new categories give the added inputs something to hold."""
-    from neurodraw.core.tasks.tables.selection import table_dataset
-
     with suppress(InputError):
-        return len(slots(table_dataset(task, network).features)) >= len(bound(network, "input"))
+        data = aligned(table_dataset(task, network), known, keep_categories=True)
+        return len(slots(data.features)) >= len(bound(network, "input"))
     return False
 
 

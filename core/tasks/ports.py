@@ -53,11 +53,37 @@ def has_all(data: Dataset, known: Encoding) -> bool:
     return None not in _places([c.name for c in data.features], [c.name for c in known.features])
 
 
+def require_columns(missing: list[str], names: Sequence[str]) -> None:
+    if missing:
+        message = tr(
+            "The table lacks columns that the network was trained on: {missing}. It has: {names}. "
+            "Choose the inputs and the targets, or reset the weights."
+        )
+        raise InputError(message.format(missing=listed(missing), names=listed(names)))
+
+
+def with_known_roles(data: Dataset, known: Encoding) -> Dataset:
+    """Where nobody chose the inputs and targets, they are the ones that the network was trained on."""
+    names, wanted = [c.name for c in data.columns], [c.name for c in known.features + known.targets]
+    found = _places(names, wanted)
+    require_columns([name for name, place in zip(wanted, found, strict=True) if place is None], names)
+    places = [place for place in found if place is not None]
+    columns, width = tuple(data.columns[place] for place in places), len(known.features)
+    features, targets = np.hsplit(np.column_stack([data.values(place) for place in places]), [width])
+    return changed(
+        data,
+        features=columns[:width],
+        targets=columns[width:],
+        feature_values=features,
+        target_values=targets,
+    )
+
+
 def aligned(data: Dataset, known: Encoding, keep_categories: bool) -> Dataset:
     """With known columns and categories in their known order. New columns take the places of lost ones."""
     if not keep_categories:
-        plain = (tuple(replace(c, categories=None) for c in part) for part in (known.features, known.targets))
-        known = Encoding(*plain)
+        plain = [tuple(replace(c, categories=None) for c in part) for part in (known.features, known.targets)]
+        known = Encoding(plain[0], plain[1])
     features, feature_values = _aligned(data.features, data.feature_values, known.features)
     targets, target_values = _aligned(data.targets, data.target_values, known.targets)
     return changed(
@@ -183,8 +209,8 @@ def _aligned(
 
 def _recoded(column: Column, values: np.ndarray, known: tuple[str, ...]) -> tuple[Column, np.ndarray]:
     """Known categories keep their places though they vanish, and new ones follow them."""
-    labels, codes = column.categories, values
-    if labels is None:  # The categories that are left may all look like numbers.
+    labels, codes = column.categories or (), values
+    if not labels:  # The categories that are left may all look like numbers.
         numbers, codes = np.unique(values, return_inverse=True)
         if len(numbers) > len(known) or not set(labels := tuple(map(number_text, numbers))) <= set(known):
             return column, values

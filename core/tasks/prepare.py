@@ -7,6 +7,7 @@ from dataclasses import replace as changed
 import numpy as np
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.binding import bound
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks import scaling
 from neurodraw.core.tasks.coder import Coder, input_names, output_names
@@ -32,6 +33,7 @@ from neurodraw.core.tasks.ports import (
     scalings_by_id,
     seated,
     unweighted_ports,
+    with_known_roles,
 )
 from neurodraw.core.tasks.seen import recorded, rows_seen
 from neurodraw.core.tasks.split import Samples, Split
@@ -82,6 +84,15 @@ class Prepared:
     @property
     def feature_names(self) -> list[str]:
         return [column.name for column in self.coder.encoding.features]
+
+    def input_names(self, drawing: Network) -> list[str]:
+        """The columns of the inputs that take one, in the order that `drawing` has them."""
+        names = input_names(self.coder.encoding)
+        own, drawn = ([neuron.id for neuron in bound(each, "input")] for each in (self.network, drawing))
+        if len(own) != len(names) or set(own) != set(drawn):
+            return names
+        held = dict(zip(own, names, strict=True))
+        return [held[neuron_id] for neuron_id in drawn]
 
     @property
     def output_names(self) -> list[str]:
@@ -181,6 +192,8 @@ def _matched(
 
         task = with_kept_columns(task, network, known, required=not fresh)
     data = dataset_of(task, network, seed)
+    if encoding and encoding.named and data.named and data.guessed_roles and not fresh:
+        data = with_known_roles(data, encoding)
     if known is None or not (encoding or has_all(data, known)):
         return network, data
     data = aligned(data, known, keep_categories=not fresh)

@@ -77,7 +77,7 @@ def _key_columns(data: Dataset) -> list[tuple[int, ...]]:
     rows, width = slice(None, None, -(-len(data) // ROWS_TO_CHOOSE_KEYS_BY)), len(data.columns)
 
     def variety(columns: Sequence[int]) -> int:
-        return 1 + np.count_nonzero(np.diff(np.sort(checksums.of_rows(data, columns, rows))))
+        return 1 + int(np.count_nonzero(np.diff(np.sort(checksums.of_rows(data, columns, rows)))))
 
     distinct, order = variety(range(width)), sorted(range(width), key=lambda column: -variety([column]))
     for share in (0.9, 0.6):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QTabBar, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.coder import input_names
+from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask, TableTask, Task
 from neurodraw.gui.panels.points_page import PointsPage
 from neurodraw.gui.panels.ports import with_ports
@@ -21,7 +22,7 @@ class TaskPanel(QWidget):
     def __init__(self, session: TrainingSession) -> None:
         super().__init__()
         self._document, self._preview = session.document, session.preview
-        self.formula, self.table = FormulaPage(self.set_task), TablePage(self.set_task)
+        self.formula, self.table = FormulaPage(self.set_task), TablePage(self.set_task, self._document)
         self.points = PointsPage(session, self.set_task)
         self._pages = (self.formula, self.points, self.table)
         self.tabs = QTabBar(expanding=True, usesScrollButtons=False)
@@ -52,15 +53,11 @@ class TaskPanel(QWidget):
     def fit_network(self) -> None:
         probe, project = self._preview.probe, self._document.project
         if probe:
-            columns = probe.prepared.coder.encoding
             try:
-                network = with_ports(
-                    project.network, columns, input_names(columns), probe.prepared.output_names
-                )
+                fitted = with_ports(project, probe.prepared.data.encoding)
             except InputError as error:
                 self._say(str(error), "error")
             else:
-                fitted = replace(project, network=network, encoding=None)
                 self._document.edit(tr("Fit the network to the task"), fitted)
 
     def _use_formula(self) -> None:
@@ -87,7 +84,7 @@ class TaskPanel(QWidget):
                 self.points.show_task(task)
             case TableTask():
                 index = 2
-                self.table.show_task(task, prepared)
+                self.table.show_task(task, prepared, fits=bool(probe and not probe.misfit))
             case None:
                 self.formula.show_task(self.formula.task, None)
         self._show_page(index if task != self._shown else self.tabs.currentIndex())
@@ -104,7 +101,10 @@ class TaskPanel(QWidget):
         misfit = preview.probe.misfit if current and preview.probe else None
         unpainted = isinstance(task, PaintedTask) and not task.points
         problem = preview.problem if current and not unpainted else None
-        self._say(problem or (self._briefly(misfit) if misfit else ""), "error" if problem else "warning")
+        holdout = preview.probe.prepared.holdout if current and preview.probe else None
+        untested = holdout.description if holdout and holdout.rule is Rule.ALL_SEEN else ""
+        warning = self._briefly(misfit) if misfit else untested
+        self._say(problem or warning, "error" if problem else "warning")
         self.fit_button.setVisible(misfit is not None)
         self.use_button.setVisible(task is None and index == 0)
 
@@ -113,6 +113,8 @@ class TaskPanel(QWidget):
         if probe is None or any(neuron.formula for neuron in self._document.committed.network.inputs):
             return misfit
         inputs, outputs = input_names(probe.prepared.coder.encoding), probe.prepared.output_names
+        if not self._document.committed.is_fresh and self._document.committed.encoding:
+            return misfit  # It names the columns that the weights were trained on.
         message = tr(
             "The drawing does not fit this task. Inputs needed: {inputs}. Outputs needed: {outputs}."
         )

@@ -10,9 +10,13 @@ from msgspec.structs import asdict, replace
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.preparation import kept_task
 from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import MAX_SAMPLES, FormulaTask, TableTask, Task
 from neurodraw.core.tasks.prepare import Prepared
+from neurodraw.gui.document import Document
+from neurodraw.gui.panels.held_out import HeldOutDialog
 from neurodraw.gui.plots.base import shortened
 from neurodraw.gui.training.fields import Field, number_text, read_count, read_number
 from neurodraw.gui.widgets import Label, button, plain_tooltip
@@ -91,10 +95,12 @@ class FormulaPage(QWidget):
 
 
 class TablePage(QWidget):
-    def __init__(self, set_task: SetTask) -> None:
+    def __init__(self, set_task: SetTask, document: Document) -> None:
         super().__init__()
-        self._set_task = set_task
+        self._set_task, self._document = set_task, document
         self.task: TableTask | None = None
+        self._prepared: Prepared | None = None
+        self.test_rows_button = button(tr("Show the test rows…"), self._show_test_rows)
         self.name, self.summary = Label(), Label(role="muted", wrap=True)
         self.columns_button = button(tr("Choose the columns…"), self._choose_columns)
         self.open_button = button(tr("Open…"), self.open_table, "table")
@@ -108,11 +114,13 @@ class TablePage(QWidget):
         buttons.addWidget(self.open_button, 0, 0)
         buttons.addWidget(self.paste_button, 0, 1)
         buttons.addWidget(self.columns_button, 1, 0, 1, 2)
+        buttons.addWidget(self.test_rows_button, 2, 0, 1, 2)
         layout.addLayout(buttons)
         self.show_task(None, None)
 
-    def show_task(self, task: TableTask | None, prepared: Prepared | None) -> None:
-        self.task = task
+    def show_task(self, task: TableTask | None, prepared: Prepared | None, fits: bool = False) -> None:
+        self.task, self._prepared = task, prepared
+        self.test_rows_button.setVisible(bool(fits and prepared and len(prepared.split.test)))
         self.name.setVisible(task is not None)
         self.columns_button.setVisible(task is not None)
         summary = "" if task else tr("A spreadsheet or a text table. You can also drop one on the window.")
@@ -126,13 +134,38 @@ class TablePage(QWidget):
                 inputs=shortened(listed(prepared.feature_names), 60),
                 outputs=shortened(listed(targets), 60),
             )
+            if fits and prepared.holdout.rule is not Rule.ALL_SEEN:  # The panel warns of that one.
+                summary += "\n" + prepared.holdout.description
+            if fits:
+                scaled = prepared.coder.encoding.is_scaled
+                summary += "\n" + (
+                    tr("The neurons see scaled numbers.")
+                    if scaled
+                    else tr("The neurons see the numbers as they are.")
+                )
         self.summary.setText(summary)
 
+    def _show_test_rows(self) -> None:
+        if self._prepared:
+            HeldOutDialog(self._prepared, self.window()).open()
+
     def open_table(self, path: Path | None = None) -> None:
-        self._choose(path=path or None)
+        from neurodraw.gui.tables.files import choose_table_file
+
+        if chosen := path or choose_table_file(self.window()):
+            self._choose(self._with_trained_columns(TableTask(str(Path(chosen).absolute()))))
+
+    def _with_trained_columns(self, task: TableTask) -> TableTask:
+        """The preview starts from them, if the table has them."""
+        project = self._document.project
+        if project.is_fresh or not (encoding := project.encoding) or not encoding.named:
+            return task
+        inputs, outputs = (tuple(c.name for c in part) for part in (encoding.features, encoding.targets))
+        return replace(task, inputs=inputs, outputs=outputs)
 
     def _choose_columns(self) -> None:
-        self._choose(task=self.task)
+        if self.task:
+            self._choose(kept_task(self._document.committed, self.task))
 
     def _paste(self) -> None:
         from neurodraw.gui.tables.dialog import paste_table
@@ -140,8 +173,8 @@ class TablePage(QWidget):
         if task := paste_table(self.window()):
             self._set_task(task)
 
-    def _choose(self, **start: Any) -> None:
+    def _choose(self, start: TableTask) -> None:
         from neurodraw.gui.tables.dialog import choose_table  # Slow to import, and seldom needed.
 
-        if task := choose_table(self.window(), **start):
+        if task := choose_table(self.window(), task=start):
             self._set_task(task)

@@ -12,8 +12,9 @@ from neurodraw.core.messages import InputError
 from neurodraw.core.network.check import NotComputableError, Report
 from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.network.templates import from_edges
-from neurodraw.core.preparation import PreparedProject, prepare_project
+from neurodraw.core.preparation import PreparedProject, kept_task, prepare_project
 from neurodraw.core.project import Project
+from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.prepare import Prepared, Rows, ports
 from neurodraw.core.training.starts import initialize
 
@@ -129,6 +130,7 @@ class Probe:
         try:
             return prepare_project(project)
         except InputError as error:
+            task = kept_task(project, task) if isinstance(task, TableTask) else task
             inputs, outputs = ports(task)
             self.misfit = str(error)
             stand_in = from_edges(len(inputs), [], len(outputs), [])

@@ -107,8 +107,7 @@ class FormulaView(Reader):
             equations += formulas.formula(self._document.network, notation, self.numbers.isChecked())
         lines = (" ".join([equation.left, "=", *equation.right]) for equation in equations)
         text = mathematics(list(dict.fromkeys(lines)))
-        encoding = self._document.project.encoding
-        if encoding and encoding.inputs:
+        if self._session.preview.is_scaled:
             text += remark(tr("Inputs and outputs are the table's columns after scaling."))
         if self._parameter() is None:
             text += remark(tr("Select a synapse or a neuron to see the derivative by its weight or bias."))

@@ -146,7 +146,10 @@ class Stepper(QWidget):
             self.apply_button.setEnabled(bool(np.isfinite(narration.walk.updated).all()))
             self.place.setText(f"{self._stage + 1} / {count}")
             self.title.setText(narration.title(stage))
-            self.reader.setHtml(mathematics(narration.arithmetic(stage, selection), 18))
+            text = mathematics(narration.arithmetic(stage, selection), 18)
+            if self._session.preview.is_scaled:
+                text += remark(tr("Inputs and outputs are the table's columns after scaling."))
+            self.reader.setHtml(text)
             self._announce(narration.annotations(stage, selection))
         else:
             self.place.clear()

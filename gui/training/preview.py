@@ -51,6 +51,13 @@ class Preview(QObject):
     def busy(self) -> bool:
         return self._probing.busy or self._looking.busy
 
+    @property
+    def is_scaled(self) -> bool:
+        """Whether the neurons hold scaled values, and not the user's own numbers."""
+        probe = self.probe
+        encoding = probe.prepared.encoding if probe and not probe.misfit else self._document.project.encoding
+        return bool(encoding and encoding.is_scaled)
+
     def look(self) -> None:
         live = self._document.live
         self._outdated = live and self._rest.isActive()

@@ -1,0 +1,84 @@
+"""The window holds out the same rows, and gives weights the same meaning, as the commands."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+import neurodraw.core as nd
+from neurodraw.core.network import editing
+from neurodraw.gui.panels.held_out import HeldOutDialog
+
+
+def write(path, values):
+    np.savetxt(path, values, delimiter=",", header="a,b,c,y", comments="")
+
+
+@pytest.fixture
+def values():
+    return np.random.default_rng(0).normal([0, 500, -3, 40], [1, 100, 0.1, 5], (50, 4))
+
+
+@pytest.fixture
+def settled(session, wait):
+    return lambda: wait(lambda: not session.preview.busy and session.preview.probe) or session.preview.probe
+
+
+@pytest.fixture
+def document(window, values, tmp_path, settled):
+    write(tmp_path / "t.csv", values)
+    task, settings = nd.TableTask(str(tmp_path / "t.csv")), nd.Settings(method="lm", epochs=5)
+    window.document.open_project(nd.Project(nd.layered("3-2-1", "tanh"), task, settings))
+    settled()
+    return window.document
+
+
+def change(document, **settings):
+    document.edit("", replace(document.project, settings=replace(document.project.settings, **settings)))
+
+
+def test_the_seen_rows_follow_training_undo_and_reset(window, document, session, train, settled):
+    panel = window.design.task
+    change(document, test_fraction=0)
+    train()
+    change(document, test_fraction=0.2)
+    assert not len(settled().test.features) and "seen every row" in panel.problem.text()
+    assert train().test_error is None
+    session.reset()
+    assert len(settled().test.features) == 10 and "scaled" in panel.table.summary.text()
+    document.undo()
+    assert not len(settled().test.features)
+
+
+def test_a_table_that_changed_on_disk_gives_the_command_s_figures(document, values, train, settled, tmp_path):
+    train()
+    change(document, seed=4)
+    settled()
+    write(tmp_path / "t.csv", values[:4:-1])
+    expected = nd.train(document.project)
+    assert train().test_error == expected.test_error
+    assert document.project == expected.project
+    assert settled().prepared.test_rows.tolist() == expected.test_rows
+
+
+def test_the_test_rows_can_be_looked_at(window, document, values, settled):
+    window.design.task.table.test_rows_button.click()
+    dialog = window.findChild(HeldOutDialog)
+    model = dialog.view.model()
+    shown = [float(model.index(row, 3).data()) for row in range(model.rowCount())]
+    np.testing.assert_allclose(shown, values[settled().prepared.holdout.test, 3])
+    dialog.reject()
+
+
+def test_fitting_the_network_leaves_frozen_weights_their_columns_and_scaling(
+    window, document, train, settled
+):
+    train()
+    every = [synapse.ends for synapse in document.network.synapses]
+    document.edit_network("", editing.change_synapses(document.network, every, frozen=True))
+    before = document.project
+    window.design.task.set_task(replace(before.task, inputs=("b", "c")))
+    assert settled().misfit
+    window.design.task.fit_network()
+    after = settled().prepared
+    assert [(neuron.id, neuron.name) for neuron in document.network.inputs] == [("x2", "b"), ("x3", "c")]
+    assert after.encoding.inputs == before.encoding.inputs[1:] and after.seen.sum() == 40

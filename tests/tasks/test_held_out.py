@@ -1,0 +1,161 @@
+"""A test row is one that the weights have never seen."""
+
+import json
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+import neurodraw.core as nd
+from neurodraw.cli.main import main
+from neurodraw.core.preparation import prepare_project
+from neurodraw.core.project import from_object, to_object
+from neurodraw.core.tasks import seen
+from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.holdout import Rule
+from neurodraw.core.tasks.model import Column
+from neurodraw.core.tasks.prepare import ports
+
+
+def rows(values, names="abcdy", **more):
+    columns = tuple(map(Column, names))
+    return Dataset(columns[:-1], columns[-1:], values[:, :-1], values[:, -1:], scaled=True, **more)
+
+
+def taught(project, task=None, **settings):
+    """As training leaves it, and the mask of its test rows."""
+    ready = prepare_project(replace(project, settings=replace(project.settings, **settings)), task)
+    return ready.trained([0.5] * project.network.parameter_count), ready.prepared.holdout.test
+
+
+def with_inputs(project, count):
+    return replace(project, network=nd.layered([count, 1]).with_parameters([1] * (count + 1)), encoding=None)
+
+
+BLANK = nd.Project(nd.layered("4-1"))
+VALUES = np.random.default_rng(0).normal(size=(200, 5))
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_random_labels_stay_unpredictable(tmp_path, capsys, copies):
+    rng, table, network = np.random.default_rng(1), tmp_path / "noise.csv", tmp_path / "n.json"
+    lines = [",".join([*map(str, rng.normal(size=10)), rng.choice(["p", "q"])]) for _ in range(200)] * copies
+    nd.save(nd.layered("10-16-1", "tanh"), network)
+    for seed, kept in enumerate([lines, lines, lines[1:], sorted(lines)]):
+        table.write_text("\n".join(["a,b,c,d,e,f,g,h,i,j,label", *kept]))
+        command = f"--method adam --epochs 1500 --seed {seed} --json --list-test-rows".split()
+        assert main(["train", str(network), "--data", str(table), "-o", str(network), *command]) == 0
+        result = json.loads(capsys.readouterr().out)
+        assert result["train_accuracy"] > 0.95 and result["test_accuracy"] < 0.7
+        assert result["rows_tested"] >= 38 * copies
+        assert result["test_rows"] == nd.held_out_rows(nd.load(network))
+
+
+@pytest.mark.parametrize(
+    ("values", "names"),
+    [
+        (VALUES[:, 1:], "bcdy"),
+        (VALUES[:, [0, 1, 2, 4, 3]], "abcyd"),
+        (np.column_stack([VALUES[:, 0] ** 2, VALUES]), "eabcdy"),
+        (VALUES * [1000, 1, 1, 1, 1], "abcdy"),
+        (VALUES.astype(np.float32).astype(float), "abcdy"),
+        (VALUES, "pqrst"),
+    ],
+    ids=["dropped", "new target", "added", "new units", "float32", "renamed"],
+)
+def test_test_rows_outlive_a_change_of_columns_and_sorting(values, names):
+    project, first = taught(BLANK, rows(VALUES))
+    for order in (np.arange(200), np.arange(200)[::-1]):
+        _, test = taught(with_inputs(project, len(names) - 1), rows(values[order], names), seed=1)
+        assert not (test & ~first[order]).any() and test.sum() >= 37
+
+
+def test_rows_are_known_by_their_places_when_every_key_was_rewritten():
+    values = np.column_stack([VALUES[:, :4], VALUES[:, 4] > 0])
+    project, first = taught(BLANK, rows(values))
+    assert not (taught(project, rows(values.round(1)), seed=1)[1] & ~first).any()
+
+
+def test_a_new_table_has_its_full_share_and_the_old_one_is_not_forgotten():
+    project, first = taught(BLANK, rows(VALUES))
+    project, other = taught(project, rows(VALUES + 1), seed=1)
+    assert other.sum() == 40
+    assert not (taught(project, rows(VALUES), seed=2)[1] & ~first).any()
+
+
+def test_when_every_row_was_seen_there_is_no_test_error_until_the_weights_are_reset():
+    trained = nd.train(
+        nd.train(BLANK, rows(VALUES), test_fraction=0).project, rows(VALUES), test_fraction=0.2
+    )
+    assert trained.test_error is None and trained.prepared.holdout.rule is Rule.ALL_SEEN
+    blank = replace(trained.project, network=trained.project.network.without_weights())
+    assert len(nd.held_out_rows(blank, rows(VALUES))) == 40
+
+
+def test_repeated_rows_stay_on_one_side_and_a_truth_table_is_whole():
+    test = taught(BLANK, rows(np.vstack([VALUES[:30]] * 3 + [VALUES[:1]] * 100)))[1]
+    assert (test[:30] == test[30:60]).all() and test[:30].sum() == 6 and not test[0]
+    assert not taught(BLANK, rows(np.vstack([VALUES[:4]] * 50)))[1].any()
+
+
+def test_the_last_rows_are_held_out_by_time_and_move_on_as_the_table_grows():
+    assert np.flatnonzero(taught(BLANK, rows(VALUES, times=-np.arange(200)))[1]).tolist() == [*range(40)]
+    assert not taught(BLANK, rows(VALUES, times=np.arange(200), split="random"))[1][160:].all()
+    project, test = taught(BLANK, rows(VALUES[:100], split="last"))
+    assert np.flatnonzero(test).tolist() == [*range(80, 100)]
+    test = taught(project, rows(VALUES, split="last"))[1]
+    assert not test[:160].any() and test.sum() >= 38
+
+
+def test_groups_stay_whole_and_a_new_row_of_a_seen_group_is_no_test_row():
+    groups = np.arange(200) % 10
+    project, first = taught(BLANK, rows(VALUES[:150], groups=groups[:150]))
+    held = set(groups[:150][first])
+    assert len(held) == 2 and not held & set(groups[:150][~first])
+    assert set(groups[taught(project, rows(VALUES, groups=groups), seed=1)[1]]) == held
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        nd.PointsTask("spirals"),
+        nd.PointsTask("moons", noise=0.2),
+        nd.FormulaTask("x", samples=400, noise=0.1),
+    ],
+)
+def test_made_up_rows_count_too(task):
+    project, trained_on = nd.Project(nd.layered([len(ports(task)[0]), 1]), task), set()
+    for seed in range(4):
+        ready = prepare_project(replace(project, settings=nd.Settings(seed=seed)))
+        trained_on |= set(map(tuple, ready.prepared.train.features))
+        assert len(ready.prepared.test.features) >= 76
+        assert not trained_on & set(map(tuple, ready.prepared.test.features))
+        project = ready.trained([1] * project.network.parameter_count)
+
+
+def test_a_search_s_winner_has_seen_the_rows_that_ranked_it(tmp_path):
+    data, options = rows(VALUES[:60, 3:], "xy"), {"restarts": 2, "epochs": 5, "workers": 1}
+    standings = nd.find_architecture(data, 1, progress_file=tmp_path / "p", **options)
+    winner = standings.ranking.winner.project
+    assert nd.train(winner, data, seed=5, test_fraction=0.5).test_rows == nd.held_out_rows(winner, data)
+    assert len(nd.held_out_rows(winner, data)) == 12
+
+
+def test_the_record_is_bounded_and_errs_towards_seen(monkeypatch):
+    monkeypatch.setattr(seen, "MOST_MARKS", 50)
+    monkeypatch.setattr(seen, "MOST_SPARED", 10)
+    monkeypatch.setattr(seen, "MOST_BYTES", 1000)
+    project, first = taught(BLANK, rows(VALUES))
+    assert (taught(project, rows(VALUES), seed=1)[1] == first).all()
+    test = taught(project, rows(VALUES[::-1]), seed=1)[1]
+    assert test.sum() >= 10 and not (test & ~first[::-1]).any()
+    for shift in range(1, 9):
+        project, _ = taught(project, rows(VALUES + shift))
+    assert len(project.seen) < 6
+    assert not (taught(project, rows(VALUES), seed=1)[1] & ~first).any()
+
+
+def test_a_damaged_record_vouches_for_no_row():
+    content = to_object(taught(BLANK, rows(VALUES))[0])
+    content["seen"][0]["places"] = "AAAA"
+    assert nd.held_out_rows(from_object(content), rows(VALUES)) == []
