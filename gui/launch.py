@@ -37,9 +37,11 @@ def launch(file: str | None = None) -> int:
     application = QApplication(["neurodraw"])
     qInstallMessageHandler(None)
 
+    from neurodraw.core.precompile import in_the_background
     from neurodraw.gui.application import run
 
-    return run(application, file)
+    with in_the_background():
+        return run(application, file)
 
 
 def _advice(cause: str) -> str:

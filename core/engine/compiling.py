@@ -1,38 +1,65 @@
 """How kernels are compiled and cached."""
 
 import hashlib
+import inspect
+import pickle
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from numba import njit
+from numba.core import caching, event, serialize
+from numba.core.compiler import CompileResult
+
+from neurodraw.core.engine import kernel_cache
 
 # Kernels allocate nothing, so they run without numba's reference counting.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
-_CORE = Path(__file__).parents[1]
-_KERNELS_AND_RULES = (
-    "engine/cpu/**/*.py",
-    "engine/losses.py",
-    "engine/objective.py",
-    "network/activations.py",
-    "training/optimisers/**/*.py",
-)
-_SOURCES = sorted(path for pattern in _KERNELS_AND_RULES for path in _CORE.glob(pattern))
-_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:8]
-
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, for calls from Python, and keep the result on disk."""
-    # numba's cache watches the kernel's own file only; the name makes it see edits to rules and helpers.
-    function.__qualname__ += f"_{_DIGEST}"
     compiled = njit(**_OPTIONS)(function)
-    with suppress(RuntimeError):  # No folder is writable: compile in each process.
-        compiled.enable_caching()
+    compiled._cache = _CheckedCache(function)
     return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Any:
     """A part of kernels."""
     return njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+class _CheckedCache(caching.NullCache):
+    """One checked file for each signature. numba's own cache misses edits to helpers, writes beside the
+    sources, runs damaged code, and has an index that two processes can spoil."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        content = kernel_cache.read(self._name(signature, context.codegen()))
+        if content is None:
+            return None
+        return CompileResult._rebuild(context, *pickle.loads(content))  # noqa: S301  Written just below.
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:  # Addresses hold in this process only.
+            kernel_cache.write(self._name(signature, result.codegen), serialize.dumps(result._reduce()))
+
+    def _name(self, signature: Any, codegen: Any) -> str:
+        function = self._function
+        key = f"{function.__module__} {function.__qualname__} {signature} {codegen.magic_tuple()}"
+        digest = hashlib.sha256(key.encode() + Path(inspect.getfile(function)).read_bytes())
+        return f"{function.__name__}-{digest.hexdigest()[:16]}.nbc"
+
+
+class _Announcer(event.Listener):
+    def on_start(self, _event: Any) -> None:
+        kernel_cache.compiler.begin_part()
+
+    def on_end(self, _event: Any) -> None:
+        kernel_cache.compiler.end_part()
+
+
+event.register("numba:compile", _Announcer())
