@@ -2,9 +2,13 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import msgspec
+
+from neurodraw.core.engine.kernel_cache import compiler
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -27,3 +31,24 @@ def progress_bar(total: float | None, unit: str, description: str | None = None)
     tqdm.monitor_interval = 0
     interval = 0.1 if sys.stderr.isatty() else 2.0
     return tqdm(total=total, unit=unit, desc=description, delay=0.3, mininterval=interval, leave=False)
+
+
+@contextmanager
+def explaining_the_compiler() -> Iterator[None]:
+    """Show a bar for as long as a kernel is being compiled."""
+    bars: list[tqdm[Any]] = []
+
+    def show() -> None:
+        if not compiler.is_busy:
+            while bars:
+                bars.pop().close()
+        elif bars:
+            bars[0].update()
+        else:
+            bars.append(progress_bar(None, " steps", "Preparing Neurodraw for this computer, only this once"))
+
+    compiler.watchers.append(show)
+    try:
+        yield
+    finally:
+        compiler.watchers.remove(show)

@@ -90,7 +90,7 @@ LAPS: tuple[Callable[[], None], ...] = (
 )
 
 
-def _run_all(in_parallel: bool) -> None:
+def compile_all(in_parallel: bool) -> None:
     from tqdm import tqdm
 
     if in_parallel:
@@ -109,4 +109,4 @@ def _run_all(in_parallel: bool) -> None:
 
 
 if __name__ == "__main__" and is_needed():
-    _run_all(in_parallel=IN_THE_BACKGROUND not in sys.argv)
+    compile_all(in_parallel=IN_THE_BACKGROUND not in sys.argv)

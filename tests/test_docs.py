@@ -17,7 +17,7 @@ EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTAL
 )
 def test_examples_run(page, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for variable in ("XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"):
+    for variable in ("XDG_STATE_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(variable, str(tmp_path / "home"))
     (tmp_path / "resources").symlink_to(ROOT / "resources")
     names = {}

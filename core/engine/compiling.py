@@ -56,10 +56,10 @@ class _CheckedCache(caching.NullCache):
 
 class _Announcer(event.Listener):
     def on_start(self, _event: Any) -> None:
-        kernel_cache.compiler.begin_part()
+        kernel_cache.compiler.count_parts(+1)
 
     def on_end(self, _event: Any) -> None:
-        kernel_cache.compiler.end_part()
+        kernel_cache.compiler.count_parts(-1)
 
 
 event.register("numba:compile", _Announcer())

@@ -62,20 +62,17 @@ class _Compiler:
 
     def __init__(self) -> None:
         self.watchers: list[Callable[[], object]] = []
-        """Called on the compiling thread as each part of a kernel begins."""
-        self._depth = 0
+        """Called on the compiling thread as each part of a kernel begins or ends."""
+        self._open_parts = 0
 
     @property
     def is_busy(self) -> bool:
-        return self._depth > 0
+        return self._open_parts > 0
 
-    def begin_part(self) -> None:
-        self._depth += 1
+    def count_parts(self, change: int) -> None:
+        self._open_parts += change
         for watcher in self.watchers:
             watcher()
-
-    def end_part(self) -> None:
-        self._depth -= 1
 
 
 compiler = _Compiler()
