@@ -10,6 +10,7 @@ from importlib.metadata import version
 from typing import NoReturn
 
 from neurodraw.cli.interrupts import INTERRUPTED
+from neurodraw.cli.printing import explaining_the_compiler
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.check import NotComputableError
 
@@ -65,7 +66,8 @@ def _dispatch(words: list[str]) -> int:
         command = importlib.import_module(f"neurodraw.cli.{module}")
         parser = Parser(prog=f"neurodraw {words[0]}", description=summary)
         command.add_arguments(parser)
-        return int(command.run(parser.parse_args(words[1:])))
+        with explaining_the_compiler():
+            return int(command.run(parser.parse_args(words[1:])))
 
     parser = Parser(
         prog="neurodraw",
