@@ -19,12 +19,12 @@ from scipy.optimize import dual_annealing, least_squares
 from scipy.special import expit
 from sklearn.neural_network import MLPRegressor
 
+from neurodraw.core.engine.cpu.randomness import shuffle
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.network import templates
 from neurodraw.core.tasks.split import Samples, Split
-from neurodraw.core.training.optimisers import state
-from neurodraw.core.training.optimisers.population import start_population
+from neurodraw.core.training.optimisers.start import start_population
 from neurodraw.core.training.run import Run
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import initialize, random_starts
@@ -113,7 +113,7 @@ def best_unrolled(make_train, *arguments, **options):
 def shuffles(samples, epochs):
     orders = np.empty((epochs, samples), np.uint32)
     for epoch, order in enumerate(orders):
-        state.shuffle(order, 0, epoch)
+        shuffle(order, 0, epoch)
     return orders
 
 

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--list-test-rows", action="store_true", help="print the numbers of the test rows")
     add_json_flag(parser)
     add_task_options(parser)
-    add_training_options(parser)
+    add_training_options(parser, one_network=True)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -3,8 +3,9 @@
 import argparse
 from typing import Any, get_args
 
+from neurodraw.core.engine.losses import LossName
 from neurodraw.core.training.optimisers.methods import METHODS
-from neurodraw.core.training.settings import Device, Settings, changed
+from neurodraw.core.training.settings import Device, Initialisation, Settings, changed
 
 
 def number(text: str) -> float:
@@ -27,8 +28,9 @@ def batch(text: str) -> int | str:
 _OPTIONS: dict[str, dict[str, Any]] = {
     "method": {"type": str.lower, "choices": ["auto", *METHODS], "help": "how to train (auto)"},
     "epochs": {"type": count, "metavar": "N", "help": "the most epochs; for annealing, moves"},
-    "batch": {"type": batch, "metavar": "N|all", "help": "samples in a step of sgd, momentum or adam"},
-    "rate": {"type": number, "metavar": "R", "help": "the learning rate of sgd, momentum or adam"},
+    "batch": {"type": batch, "metavar": "N|all", "help": "samples in a step of gradient descent"},
+    "rate": {"type": number, "metavar": "R", "help": "the learning rate of gradient descent"},
+    "weight_decay": {"type": number, "metavar": "D", "help": "adamw: the decay (0.01)"},
     "tolerance": {"type": number, "metavar": "E", "help": "stop below this error; 0: never stop early"},
     "restarts": {"type": count, "metavar": "N", "help": "starts trained side by side; the best is kept"},
     "seconds": {"type": number, "metavar": "S", "help": "a time limit"},
@@ -43,16 +45,33 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "device": {"type": str.lower, "choices": get_args(Device), "help": "where to compute (auto)"},
     "precision": {"type": str.lower, "choices": ["float32", "float64"], "help": "(the method chooses)"},
 }
+_FOR_ONE_NETWORK: dict[str, dict[str, Any]] = {
+    "loss": {
+        "type": str.lower,
+        "choices": get_args(LossName),
+        "help": "the error (cross-entropy for classes, else squared)",
+    },
+    "init": {
+        "type": str.lower,
+        "choices": get_args(Initialisation),
+        "help": "how unset weights start (uniform)",
+    },
+}
 
 
-def add_training_options(parser: argparse.ArgumentParser) -> None:
+def add_training_options(parser: argparse.ArgumentParser, one_network: bool = False) -> None:
+    """A search ranks by its own error and makes its own starts."""
     group = parser.add_argument_group("training")
-    for name, details in _OPTIONS.items():
+    for name, details in (_OPTIONS | _FOR_ONE_NETWORK if one_network else _OPTIONS).items():
         group.add_argument(f"--{name.replace('_', '-')}", **details)
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
+    return {
+        name: value
+        for name in _OPTIONS | _FOR_ONE_NETWORK
+        if (value := getattr(arguments, name, None)) is not None
+    }
 
 
 def settings_from(arguments: argparse.Namespace, base: Settings) -> Settings:

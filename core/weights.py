@@ -16,7 +16,7 @@ from neurodraw.core.training.starts import initialize
 def with_random_weights(project: Project, seed: int) -> Project:
     """Frozen ones stay, and with them the scaling and the record of seen rows."""
     blank = project.network.without_weights()
-    network = initialize(blank, seed)
+    network = initialize(blank, seed, project.settings.init)
     return _afresh(project, network) if blank.is_blank else replace(project, network=network)
 
 

@@ -49,7 +49,7 @@ def _later_workspace(index: int, document: Document) -> Any:
 def opening_example() -> Project:
     """With its starting weights drawn already, so that the synapses have their colours."""
     project = load(OPENING_EXAMPLE)
-    return replace(project, network=initialize(project.network, project.settings.seed))
+    return replace(project, network=initialize(project.network, project.settings.seed, project.settings.init))
 
 
 class MainWindow(QMainWindow):

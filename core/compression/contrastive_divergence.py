@@ -7,7 +7,7 @@ from typing import Any
 
 from neurodraw.core.compression.backend import Backend
 from neurodraw.core.compression.machine_training import Examples, MachineTrainer
-from neurodraw.core.training.optimisers.descent import adam
+from neurodraw.core.training.optimisers.descent import Pace, adam
 from neurodraw.core.training.progress import StopReason
 
 BATCH = 128
@@ -37,7 +37,7 @@ class ContrastiveDivergence(MachineTrainer):
             self._updates += 1
             gradient = self.gradient(pool[start : start + BATCH])
             self.parameters, self._mean, self._square = adam(
-                backend.math, self.parameters, gradient, self._mean, self._square, rate, self._updates
+                backend.math, self.parameters, gradient, self._mean, self._square, Pace(rate, self._updates)
             )
 
         error = float(self.machine(self.parameters).error(backend, examples.validation, examples.gaussian))

@@ -1,26 +1,34 @@
 """A network's value, gradient and Jacobian, on either back end."""
 
-from importlib import import_module
-from typing import Any
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.engine.objective import Objective
 
 
+class Evaluator(Protocol):
+    def outputs(self, graph: Graph, parameters: np.ndarray, inputs: np.ndarray) -> np.ndarray: ...
+    def jacobian(self, graph: Graph, parameters: np.ndarray, inputs: np.ndarray) -> np.ndarray: ...
+    def errors_and_gradients(
+        self, objective: Objective, parameters: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]: ...
+
+
 def outputs(
-    graph: Graph, parameters: Any, inputs: Any, device: str = "cpu", precision: str = "float64"
+    graph: Graph, parameters: ArrayLike, inputs: ArrayLike, device: str = "cpu", precision: str = "float64"
 ) -> np.ndarray:
     """[sample, output]"""
-    return _backend(device).outputs(graph, *_checked(graph, parameters, inputs), device, precision)
+    return _evaluator(device, precision).outputs(graph, *_checked(graph, parameters, inputs))
 
 
 def jacobian(
-    graph: Graph, parameters: Any, inputs: Any, device: str = "cpu", precision: str = "float64"
+    graph: Graph, parameters: ArrayLike, inputs: ArrayLike, device: str = "cpu", precision: str = "float64"
 ) -> np.ndarray:
     """[sample, output, parameter]: each output's derivative by each parameter."""
-    return _backend(device).jacobian(graph, *_checked(graph, parameters, inputs), device, precision)
+    return _evaluator(device, precision).jacobian(graph, *_checked(graph, parameters, inputs))
 
 
 def errors_and_gradients(
@@ -28,15 +36,32 @@ def errors_and_gradients(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For [member, parameter]: each member's error and its gradient, with no penalty."""
     objective.check_members(parameters)
-    return _backend(device).errors_and_gradients(objective, parameters, device, precision)
+    return _evaluator(device, precision).errors_and_gradients(objective, parameters)
 
 
-def _backend(device: str) -> Any:
+def gauss_newton(
+    objective: Objective, parameters: np.ndarray, precision: str = "float64"
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """One member's error, JᵀJ and Jᵀr on the CPU: the last two are half its curvature and its gradient."""
+    from neurodraw.core.engine.cpu.wide_system import WideSystem
+
+    objective.check_members(parameters[None])
+    error, system = WideSystem(objective, precision).build(parameters)
+    return error, system[:, :-1], system[:, -1]
+
+
+def _evaluator(device: str, precision: str) -> Evaluator:
     """Each takes a second or more to import, so only the one in use is."""
-    return import_module(f"neurodraw.core.engine.{'cpu.' if device == 'cpu' else 'torch_'}backend")
+    if device == "cpu":
+        from neurodraw.core.engine.cpu.backend import CpuEvaluator
+
+        return CpuEvaluator(precision)
+    from neurodraw.core.engine.torch_backend import TorchEvaluator
+
+    return TorchEvaluator(device, precision)
 
 
-def _checked(graph: Graph, parameters: Any, inputs: Any) -> tuple[np.ndarray, np.ndarray]:
+def _checked(graph: Graph, parameters: ArrayLike, inputs: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """The kernels check no bounds."""
     parameters, inputs = np.asarray(parameters, float), np.asarray(inputs)
     if parameters.shape != (graph.parameter_count,) or inputs.shape[1:] != (graph.input_count,):

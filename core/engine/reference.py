@@ -16,12 +16,19 @@ def _sigmoid(z: np.ndarray) -> np.ndarray:
     return np.where(z < 0, small, 1) / (1 + small)
 
 
+def _log_softmax(sums: np.ndarray) -> np.ndarray:
+    """Along axis 1."""
+    shifted = sums - sums.max(axis=1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+
+
 NUMPY = SimpleNamespace(
     abs=np.abs,
     cos=np.cos,
     erf=np.vectorize(math.erf, otypes=[float]),
     exp=np.exp,
     log1p=np.log1p,
+    log_softmax=_log_softmax,
     sigmoid=_sigmoid,
     sin=np.sin,
     sqrt=np.sqrt,

@@ -20,7 +20,8 @@ from neurodraw.core.training.conditioning import Conditioning
 from neurodraw.core.training.inner_task import inner_task
 from neurodraw.core.training.measures import error_of
 from neurodraw.core.training.optimisers.methods import METHODS, with_defaults
-from neurodraw.core.training.optimisers.population import Population, start_population
+from neurodraw.core.training.optimisers.population import Population
+from neurodraw.core.training.optimisers.start import start_population
 from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_epoch
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import random_starts
@@ -28,8 +29,6 @@ from neurodraw.core.training.starts import random_starts
 FITTING_ERROR, SCORE, MARGIN = range(3)
 """The measures of a fit: its error, what it is ranked by, and the standard error of that."""
 SLICE_SECONDS = 0.05
-EPOCHS_FOR_A_STEP = {"marquardt": 1, "descent": 5, "annealing": 25}
-"""Efforts count steps of Levenberg–Marquardt. Other methods get this many of their epochs for one."""
 VALIDATION_FOLDS = 16
 SPREADS = (0.3, 1.0, 2.0, 4.0)
 MOST_OUTPUT_GAIN = 500.0
@@ -85,7 +84,7 @@ class Trainer:
         return [results[number] for number in range(len(fits))]
 
     def epochs(self, steps: int) -> int:
-        return steps if self.as_in_thesis else steps * EPOCHS_FOR_A_STEP[METHODS[self.settings.method].family]
+        return steps if self.as_in_thesis else steps * METHODS[self.settings.method].family.epochs_for_a_step
 
     def work_a_step(self, graph: Graph) -> float:
         """For one start among many, in multiplications."""
@@ -154,7 +153,7 @@ class Trainer:
         bent = random_starts(graph, inputs, total - total // 2, rng, given)
         # Those all bend among the samples, while the best fit of a smooth function may use only tails.
         plain = rng.standard_normal((total // 2, len(given))) * np.resize(SPREADS, (total // 2, 1))
-        if self.settings.method == "lm" and not (self.settings.l2 or self.decay):
+        if METHODS[self.settings.method].family.has_curvature and not (self.settings.l2 or self.decay):
             # Such fits cancel large terms, in valleys that are hardly ever reached from small output weights.
             last = np.flatnonzero(graph.targets >= graph.neuron_count - graph.output_count)
             plain[:, last] *= MOST_OUTPUT_GAIN ** rng.random((len(plain), 1))
@@ -171,7 +170,7 @@ class Trainer:
                 shaken, shaken * rng.standard_normal(shaken.shape), starts[:, :copies]
             )
             # Every second copy also has one hidden neuron drawn anew, to hop to another valley.
-            neurons = np.concatenate([graph.targets, np.argsort(graph.biases) + graph.input_count])
+            neurons = graph.owners
             chosen = graph.input_count + rng.integers(
                 max(1, fit.architecture.hidden), size=(len(starts), copies, 1)
             )

@@ -166,7 +166,7 @@ class Plan:
         if method == "auto":
             by_descent = as_in_thesis or asked.rate is not None or asked.batch is not None
             method = "anneal" if not smooth else "sgd" if by_descent else "lm"
-        if method_named(method).needs_gradient and not smooth:
+        if method_named(method).family.needs_gradient and not smooth:
             message = tr(
                 "A step neuron has no gradient, so {method} cannot train it. Use annealing, or auto."
             )

@@ -53,6 +53,13 @@ def inner_task(
         conditioning.centre_only()
     inner = conditioning.apply(samples)
     whole = Objective(
-        graph, inner.inputs, inner.targets, sample_weights, classifies, asked.l1 or 0.0, asked.l2 or 0.0
+        graph,
+        inner.inputs,
+        inner.targets,
+        sample_weights,
+        classifies,
+        asked.l1 or 0.0,
+        asked.l2 or 0.0,
+        loss_name=asked.loss,
     )
     return InnerTask(conditioning, inner, whole)

@@ -2,23 +2,44 @@
 
 import numpy as np
 
+from neurodraw.core.engine.evaluate import outputs
+from neurodraw.core.engine.graph import Graph, with_outputs
+from neurodraw.core.engine.losses import Loss, loss_on
+from neurodraw.core.engine.reference import NUMPY
+from neurodraw.core.network.activations import LINEAR
+from neurodraw.core.network.scores import logits
+from neurodraw.core.tasks.split import Samples
+
+
+def measure(
+    graph: Graph, parameters: np.ndarray, samples: Samples, loss: Loss, scale: np.ndarray | float = 1.0
+) -> tuple[float, float | None]:
+    """The error in the user's units, one of the network's being `scale`, and for classes the accuracy."""
+    readings = outputs(with_outputs(graph, loss.activations), parameters, samples.inputs)
+    error = _mean_error(loss, readings, samples.targets, scale)
+    if not loss.classifies:
+        return error, None
+    with np.errstate(all="ignore"):
+        return error, accuracy_of(*(logits(each, loss.activations) for each in (readings, samples.targets)))
+
 
 def error_of(
-    outputs: np.ndarray, targets: np.ndarray, classifies: bool, scale: np.ndarray | float = 1.0
+    sums: np.ndarray, targets: np.ndarray, classifies: bool, scale: np.ndarray | float = 1.0
 ) -> float:
-    """The mean over samples and outputs of (N − target)², or the mean cross-entropy in nats."""
-    with np.errstate(all="ignore"):
-        if not classifies:
-            misses = outputs - targets
-            return float(np.mean(np.einsum("so,so->o", misses, misses) * np.square(scale)) / len(misses))
-        log_mass = np.logaddexp.reduce(outputs, axis=1, initial=0 if outputs.shape[1] == 1 else -np.inf)
-        return float(np.mean(log_mass - np.einsum("so,so->s", outputs, targets)))
+    """Of linear outputs under the default loss."""
+    return _mean_error(loss_on((LINEAR,) * sums.shape[1], classifies), sums, targets, scale)
 
 
-def accuracy_of(outputs: np.ndarray, targets: np.ndarray) -> float:
-    if outputs.shape[1] == 1:
-        return float(np.mean((outputs > 0) == (targets > 0.5)))
-    return float(np.mean(outputs.argmax(axis=1) == targets.argmax(axis=1)))
+@np.errstate(all="ignore")
+def _mean_error(loss: Loss, readings: np.ndarray, targets: np.ndarray, scale: np.ndarray | float) -> float:
+    shares = loss.factor * (1 if loss.is_cross_entropy else np.square(scale))
+    return float(loss.terms(NUMPY, readings, targets, shares)[0].sum() / len(readings))
+
+
+def accuracy_of(scores: np.ndarray, targets: np.ndarray) -> float:
+    if scores.shape[1] == 1:
+        return float(np.mean((scores > 0) == (targets > 0)))
+    return float(np.mean(scores.argmax(axis=1) == targets.argmax(axis=1)))
 
 
 def error_of_a_constant(targets: np.ndarray, classifies: bool) -> float:

@@ -9,15 +9,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.split import Samples, Split
 from neurodraw.core.training.auto.evidence import EvidenceStrategy
 from neurodraw.core.training.auto.held_back import HeldBackStrategy
-from neurodraw.core.training.measures import accuracy_of, error_of
-from neurodraw.core.training.optimisers import annealing_loop, state
+from neurodraw.core.training.measures import measure
 from neurodraw.core.training.optimisers.population import Population
+from neurodraw.core.training.optimisers.state import Status
 from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_epoch
 from neurodraw.core.training.plan import make_plan
 from neurodraw.core.training.progress import Annealing, Choice, Guard, Progress, StopReason
@@ -42,11 +41,11 @@ class Run:
         self._limit = plan.settings.epochs
         work = work_an_epoch(graph, len(split.train), plan.settings.restarts, plan.settings)
         self._longest_slice = max(1, int(SLICE_SECONDS * WORK_A_SECOND / work))
-        if strategy.method.family == "descent" and work < 5 * SLICE_SECONDS * WORK_A_SECOND:
+        if strategy.method.family.in_batches and work < 5 * SLICE_SECONDS * WORK_A_SECOND:
             # Each slice ends in a pass to measure the error.
             self._longest_slice = max(self._longest_slice, 8)
         # A guard needs early checkpoints. Otherwise one is not worth its cost for a few milliseconds.
-        watched = plan.guard or strategy.method.family == "marquardt"
+        watched = plan.guard or strategy.method.family.has_curvature
         self._shortest_slice = 1 if watched else max(1, self._longest_slice // 10)
         self._checkpoint, self._last_slice, self._shown = 1, 0, 0
         rows = max(200, int(WORK_IN_A_SNAPSHOT / (graph.forward_work + 100)))
@@ -97,9 +96,9 @@ class Run:
     def _decide(self) -> StopReason | None:
         """At a checkpoint: why the run ends here, if it does."""
         strategy, population = self._strategy, self._population
-        if (population.statuses == state.BELOW_TOLERANCE).any():
+        if (population.statuses == Status.BELOW_TOLERANCE).any():
             return StopReason.TOLERANCE
-        if (population.statuses == state.DIVERGED).all() or np.isinf(population.errors).all():
+        if (population.statuses == Status.DIVERGED).all() or np.isinf(population.errors).all():
             return StopReason.DIVERGED
         if population.epoch > 0:
             strategy.review()
@@ -107,7 +106,7 @@ class Run:
             return StopReason.EPOCHS
         if not strategy.has_stalled() or (self._epoch < self._limit and strategy.go_on()):
             return None
-        return StopReason.REFUSALS if (population.statuses == state.REFUSED).any() else StopReason.CONVERGED
+        return StopReason.REFUSALS if (population.statuses == Status.REFUSED).any() else StopReason.CONVERGED
 
     def _snapshot(self, reason: StopReason | None) -> Progress:
         strategy, split = self._strategy, self._split
@@ -131,7 +130,7 @@ class Run:
             device=strategy.plan.device,
             train_accuracy=train_accuracy,
             test_accuracy=test_accuracy,
-            annealing=self._annealing() if strategy.method.family == "annealing" else None,
+            annealing=self._annealing(),
             choice=choice,
             stop_reason=reason,
         )
@@ -140,7 +139,7 @@ class Run:
         strategy, population = self._strategy, self._population
         epochs_done = strategy.earlier_epochs + population.epochs_done
         if reason is StopReason.TOLERANCE:
-            reached = np.flatnonzero(population.statuses == state.BELOW_TOLERANCE)
+            reached = np.flatnonzero(population.statuses == Status.BELOW_TOLERANCE)
             first = reached[epochs_done[reached].argmin()]
             return int(epochs_done[first]), population.parameters[first], strategy.choice()
         is_complete = reason is StopReason.CONVERGED or (
@@ -156,16 +155,15 @@ class Run:
         return self._population.parameters[self._shown]
 
     def _measure(self, parameters: np.ndarray, samples: Samples) -> tuple[float, float | None]:
-        answers, split = outputs(self._strategy.graph, parameters, samples.inputs), self._split
-        error = error_of(answers, samples.targets, split.classifies, split.output_scale)
-        return error, accuracy_of(answers, samples.targets) if split.classifies else None
+        loss = self._population.objective.loss
+        return measure(self._strategy.graph, parameters, samples, loss, self._split.output_scale)
 
-    def _annealing(self) -> Annealing:
-        temperature, taken, current = (
-            float(self._population.number(kind)[min(self._shown, len(self._population) - 1)])
-            for kind in (annealing_loop.TEMPERATURE, annealing_loop.TAKEN, annealing_loop.CURRENT_ERROR)
-        )
-        return Annealing(temperature, taken / max(self._last_slice, 1), current * self._strategy.error_unit)
+    def _annealing(self) -> Annealing | None:
+        chain = self._population.chain(min(self._shown, len(self._population) - 1))
+        if chain is None:
+            return None
+        acceptance = chain.taken / max(self._last_slice, 1)
+        return Annealing(chain.temperature, acceptance, chain.current_error * self._strategy.error_unit)
 
 
 def _thinned(samples: Samples, rows: int) -> Samples:

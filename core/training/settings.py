@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, ValidationError, convert
 from msgspec.structs import asdict, replace
 
+from neurodraw.core.engine.losses import LossName
 from neurodraw.core.messages import InputError, tr
 
 Device = Literal["auto", "cpu", "cuda", "mps", "torch-cpu"]
+Initialisation = Literal["uniform", "xavier", "he", "small", "zeros"]
 Positive = Annotated[float, Meta(gt=0, le=1e30)]
 NonNegative = Annotated[float, Meta(ge=0, le=1e30)]
 Count = Annotated[int, Meta(ge=1, le=10**12)]
@@ -20,6 +22,12 @@ class Settings(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """The most epochs. For annealing an epoch is one move."""
     batch: Count | Literal["all"] | None = None
     rate: Positive | None = None
+    weight_decay: NonNegative | None = None
+    """λ of adamw: a step first shrinks every parameter by rate·λ of itself."""
+    loss: LossName | None = None
+    """By default cross-entropy for classes, else squared."""
+    init: Initialisation | None = None
+    """How parameters that have no value get one."""
     tolerance: NonNegative | None = None
     """Stop below this training error, in the user's units. 0 turns every early stop off."""
     restarts: Annotated[int, Meta(ge=1, le=100_000)] | None = None

@@ -1,41 +1,90 @@
 """Random starting weights."""
 
+from collections import Counter
+
 import numpy as np
 
-from neurodraw.core.engine.graph import Graph
+from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.engine.reference import NUMPY, incoming
-from neurodraw.core.network.activations import ACTIVATIONS, DEFAULT_ACTIVATION
+from neurodraw.core.messages import tr_later
+from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.network.check import check
 from neurodraw.core.network.model import Network
+from neurodraw.core.training.settings import Initialisation
 
 SCALES = np.array([1.0, 2.0, 0.5, 4.0, 1.0, 2.0, 8.0, 3.0])
 """Members take these in turn. Gentle starts find smooth fits, and steep ones find sharp features."""
 PROBES = 16
 BIAS_SPREAD = 0.5
+SMALL_SPREAD = 0.01
+ALIVE_PROBES = 64
+INITIALISATION_TITLES: dict[Initialisation, str] = {
+    "uniform": tr_later("Suited to each neuron"),
+    "xavier": tr_later("Xavier"),
+    "he": tr_later("He"),
+    "small": tr_later("Small"),
+    "zeros": tr_later("Zeros"),
+}
 
 
-def initialize(network: Network, seed: int) -> Network:
-    """Give random values to the parameters that have none. The network need not be computable."""
-    return (
-        network
-        if network.has_weights
-        else network.with_parameters(initial_parameters(network, seed).tolist())
-    )
+def initialize(network: Network, seed: int, init: Initialisation | None = None) -> Network:
+    """Give values to the parameters that have none. The network need not be computable."""
+    if network.has_weights:
+        return network
+    return network.with_parameters(initial_parameters(network, seed, init).tolist())
 
 
-def initial_parameters(network: Network, seed: int) -> np.ndarray:
+def initial_parameters(network: Network, seed: int, init: Initialisation | None = None) -> np.ndarray:
     known = np.array(network.parameters, float)
-    if not np.isnan(known).any():
+    unset = np.isnan(known)
+    if not unset.any():
         return known
-    fan_in = dict.fromkeys(network.by_id, 0)
-    for synapse in network.synapses:
-        fan_in[synapse.target] += 1
-    spread = {n.id: 1 / np.sqrt(max(fan_in[n.id], 1)) for n in network.neurons}
-    for neuron in network.hidden:
-        spread[neuron.id] *= ACTIVATIONS[neuron.activation or DEFAULT_ACTIVATION].gain
-    spreads = [spread[synapse.target] for synapse in network.synapses] + [BIAS_SPREAD] * len(network.biased)
-    # Uniform, with that standard deviation for weights.
-    drawn = np.random.default_rng(seed).uniform(-np.sqrt(3), np.sqrt(3), len(spreads)) * spreads
-    return np.where(np.isnan(known), drawn, known)
+    rng, init = np.random.default_rng(seed), init or "uniform"
+    # All have a standard deviation of 1, before the spreads.
+    is_normal = init in ("he", "small")
+    draws = rng.standard_normal(len(known)) if is_normal else rng.uniform(-np.sqrt(3), np.sqrt(3), len(known))
+    parameters = np.where(unset, draws * _spreads(network, init) + 0.0, known)
+    if init == "uniform" and any(n.function == "relu" for n in network.biased) and check(network).computable:
+        _revive(flatten(network), parameters, unset, rng)
+    return parameters
+
+
+def _spreads(network: Network, init: Initialisation) -> np.ndarray:
+    synapses = network.synapses
+    into, out_of = Counter(synapse.target for synapse in synapses), Counter(s.source for s in synapses)
+    fan_in = np.array([into[synapse.target] for synapse in synapses])
+    match init:
+        case "uniform":
+            gain = {neuron.id: ACTIVATIONS[neuron.function].gain for neuron in network.neurons}
+            weights = 1 / np.sqrt(fan_in) * [gain[synapse.target] for synapse in synapses]
+        case "xavier":
+            weights = np.sqrt(2 / (fan_in + np.array([out_of[synapse.source] for synapse in synapses])))
+        case "he":
+            weights = np.sqrt(2 / fan_in)
+        case "small" | "zeros":
+            weights = np.full(len(synapses), SMALL_SPREAD * (init == "small"))
+    return np.append(weights, [BIAS_SPREAD * (init == "uniform")] * len(network.biased))
+
+
+def _revive(graph: Graph, parameters: np.ndarray, unset: np.ndarray, rng: np.random.Generator) -> None:
+    """Lift the bias of each ReLU that is off for most usual inputs, since no gradient would pass it.
+
+    Inputs usually lie in [0, 1] or around 0, and it has to be on for half of either kind.
+    """
+    values = np.empty((graph.neuron_count, 2 * ALIVE_PROBES))
+    probes = rng.random((graph.input_count, ALIVE_PROBES))
+    values[: graph.input_count] = np.hstack([probes, 2 * probes - 1])
+    with np.errstate(all="ignore"):
+        for neuron, (synapses, bias) in enumerate(
+            zip(incoming(graph), graph.biases, strict=True), graph.input_count
+        ):
+            sums = parameters[synapses] @ values[graph.sources[synapses]]
+            if graph.activations[neuron] == "relu" and unset[bias]:
+                lower_median = np.sort(sums.reshape(2, -1))[:, ALIVE_PROBES // 2].min()
+                parameters[bias] = np.fmax(parameters[bias], SMALL_SPREAD - lower_median)
+            values[neuron] = ACTIVATIONS[graph.activations[neuron]].function(NUMPY, sums + parameters[bias])[
+                0
+            ]
 
 
 def random_starts(

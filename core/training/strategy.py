@@ -9,7 +9,8 @@ from neurodraw.core.tasks.split import Samples, Split
 from neurodraw.core.tasks.wild_cells import wild_rows
 from neurodraw.core.training.inner_task import inner_task
 from neurodraw.core.training.optimisers.methods import METHODS
-from neurodraw.core.training.optimisers.population import Population, start_population
+from neurodraw.core.training.optimisers.population import Population
+from neurodraw.core.training.optimisers.start import start_population
 from neurodraw.core.training.plan import TrainingPlan
 from neurodraw.core.training.plateau import Plateau
 from neurodraw.core.training.progress import Choice
@@ -24,8 +25,6 @@ MARGIN_DECAY = 0.01
 """Times the sample count: enough to put the border between separable classes midway."""
 LARGEST_IN_FLOAT32 = 1e3
 """Weights or data beyond this usually cancel each other, which takes float64."""
-PATIENCE = {"marquardt": 100, "annealing": 8_000, "descent": 3_000}
-"""Steps without progress, at the least."""
 RATE_CUTS = 3
 
 
@@ -37,10 +36,10 @@ class Strategy:
     def __init__(self, network: Network, graph: Graph, split: Split, plan: TrainingPlan) -> None:
         self.graph, self.plan, self._split = graph, plan, split
         self.method = method = METHODS[plan.settings.method]
-        self.drawn = initial_parameters(network, plan.asked.seed)
+        self.drawn = initial_parameters(network, plan.asked.seed, plan.asked.init)
         self._has_weights = any(value is not None for value in network.parameters)
         self._rng = np.random.default_rng([plan.asked.seed, 1])
-        by_the_book = method.family == "descent" and not plan.is_auto
+        by_the_book = method.family.in_batches and not plan.is_auto
         self._inner = inner_task(
             graph,
             split.train,
@@ -62,7 +61,7 @@ class Strategy:
     @property
     def error_unit(self) -> float:
         """What an error of 1 in the population is in the user's units, at the most."""
-        if self._split.classifies:
+        if self._inner.whole.loss.is_cross_entropy:
             return 1.0
         return self._inner.conditioning.error_unit(float(self._split.output_scale.max()))
 
@@ -81,7 +80,7 @@ class Strategy:
         population = self.population
         if not self._cuts_left or population.finished.all():
             return self._try_again()
-        population.options = population.options._replace(rate=population.options.rate / 3)
+        population.cut_rate(3)
         self._cuts_left -= 1
         self._plateau.wait_again(population.epoch)
         return True
@@ -112,9 +111,9 @@ class Strategy:
             self.earlier_evaluations += self.population.evaluations
         plan, family = self.plan, self.method.family
         self._plateau = Plateau(
-            max(3, PATIENCE[family] * plan.settings.batch_size(len(samples)) // len(samples))
+            max(3, family.patience * plan.settings.batch_size(len(samples)) // len(samples))
         )
-        self._cuts_left = RATE_CUTS if family == "descent" and plan.asked.rate is None else 0
+        self._cuts_left = RATE_CUTS if family.in_batches and plan.asked.rate is None else 0
         settings = self._inner_settings(starts, samples)
         return start_population(self._inner.objective(samples, decay), starts, settings, plan.device)
 
@@ -122,7 +121,7 @@ class Strategy:
         """The first is the network as drawn, unless it has no weights and plain ones would not do."""
         graph, count, conditioning = self.graph, self.plan.settings.restarts, self._inner.conditioning
         first = conditioning.to_inner(self.drawn)
-        usable = self._has_weights or not conditioning.is_needed
+        usable = self._has_weights or self.plan.asked.init is not None or not conditioning.is_needed
         if count == 1 and usable:
             return first[None]
         inputs = samples.inputs[~wild_rows(samples.inputs)]

@@ -59,7 +59,11 @@ class Probe:
         self.train, self.test = map(_thinned, (self.prepared.train, self.prepared.test))
         if not self.misfit:
             with suppress(NotComputableError):
-                network = initialize(_computable_part(self.prepared.network, report), project.settings.seed)
+                network = initialize(
+                    _computable_part(self.prepared.network, report),
+                    project.settings.seed,
+                    project.settings.init,
+                )
                 self.graph, self._start = flatten(network), np.array(network.parameters, float)
         self._answers = not any(neuron.id in report.spoiled for neuron in project.network.outputs)
         self._wiring = _wiring(project.network)

@@ -27,7 +27,7 @@ def start_runs(project: Project, racers: Sequence[str] = ()) -> tuple[list["Run"
     _ = ready.imprint  # Worked out here, off the window's thread.
     if not racers:
         return [Run(network, prepared.split, settings)], ready
-    network, seconds = initialize(network, settings.seed), settings.seconds or RACE_SECONDS
+    network, seconds = initialize(network, settings.seed, settings.init), settings.seconds or RACE_SECONDS
     entries = [changed(settings, method=method, restarts=1, seconds=seconds) for method in racers]
     list(
         warm_up([kernel_settings(entry, entry.method) for entry in entries])

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 import torch
 
+from neurodraw.core.engine.cpu.randomness import shuffle
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.network import templates
-from neurodraw.core.training.optimisers import annealing_loop, marquardt, state
+from neurodraw.core.training.optimisers import marquardt
 from neurodraw.core.training.optimisers.methods import METHODS
-from neurodraw.core.training.optimisers.population import start_population
+from neurodraw.core.training.optimisers.start import start_population
 from neurodraw.core.training.settings import Settings
 
 SMOOTH = ("sigmoid", "tanh", "softplus", "gelu", "sine", "gaussian")
@@ -17,6 +18,7 @@ TORCH_OPTIMISERS = {
     "sgd": lambda vector: torch.optim.SGD([vector], 0.01),
     "momentum": lambda vector: torch.optim.SGD([vector], 0.01, momentum=0.9),
     "adam": lambda vector: torch.optim.Adam([vector], 0.01),
+    "adamw": lambda vector: torch.optim.AdamW([vector], 0.01, weight_decay=0.3),
 }
 
 
@@ -37,14 +39,14 @@ def random_problem(network, members, samples=21, classifies=False, **penalties):
 def test_descent_matches_torch_optim(random_network, autograd, exact_device, method, batch, members):
     network = random_network(3, SMOOTH)
     objective, starts = random_problem(network, members, l1=0.003, l2=0.01)
-    settings = Settings(method=method, batch=batch, rate=0.01, seed=5, precision="float64")
+    settings = Settings(method=method, batch=batch, rate=0.01, weight_decay=0.3, seed=5, precision="float64")
     population = start_population(objective, starts, settings, exact_device)
     population.advance(3)
 
     vector = torch.tensor(starts[-1], requires_grad=True)
     optimiser, order = TORCH_OPTIMISERS[method](vector), np.empty(21, np.uint32)
     for epoch in range(3):
-        state.shuffle(order, 5, epoch)
+        shuffle(order, 5, epoch)
         assert sorted(order) == list(range(21))
         for rows in np.split(order, range(batch, 21, batch) if batch != "all" else 1):
             weights = vector[: len(network.synapses)]
@@ -97,7 +99,7 @@ def test_classic_annealing_follows_the_paper(device):
         Objective(graph, inputs, 0 * inputs), np.tile([1.0, 0], (chains, 1)), settings, device
     )
     population.advance(1)
-    moves = population.vector(annealing_loop.CURRENT) - [1, 0]
+    moves = population.state().current - [1, 0]
     taken = moves[(moves != 0).any(axis=1)]
     assert (taken != 0).mean() > 0.999
     np.testing.assert_allclose(np.abs(taken).max(axis=0), [0.5, 0.1], rtol=0.01)
@@ -109,12 +111,12 @@ def test_classic_annealing_follows_the_paper(device):
     assert taken[:, 0].mean() == pytest.approx((chance * (weight - 1)).sum() / chance.sum(), abs=0.015)
     assert population.errors.max() <= 1
 
-    assert population.number(annealing_loop.TEMPERATURE) == pytest.approx(0.5)
+    assert population.chain(0).temperature == pytest.approx(0.5)
     population.advance(10)
-    assert population.number(annealing_loop.TEMPERATURE) == pytest.approx(0.5 / np.log(11), rel=1e-5)
+    assert population.chain(0).temperature == pytest.approx(0.5 / np.log(11), rel=1e-5)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [name for name in METHODS if name != "perceptron"])
 def test_padding_stays_zero_and_members_can_be_dropped(autograd, device, method):
     network, rng = templates.thesis("N36"), np.random.default_rng(1)
     inputs = np.linspace(-1, 1, 12)[:, None]

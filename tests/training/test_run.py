@@ -14,6 +14,8 @@ from neurodraw.core.training.run import Run
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import initialize
 
+FOR_ANY_NETWORK = ["auto", *(name for name, method in METHODS.items() if not method.refusal)]
+
 N34 = templates.thesis("N34")
 
 
@@ -21,7 +23,7 @@ def finish(network, split, **settings):
     return list(Run(network, split, Settings(**settings)))[-1]
 
 
-@pytest.mark.parametrize("method", ["auto", *METHODS])
+@pytest.mark.parametrize("method", FOR_ANY_NETWORK)
 def test_every_method_learns_and_reports_the_true_error(curve, autograd, device, method):
     split = curve(lambda x: 3 + x * x, samples=16, domain=(-1, 2))
     epochs = 300 if method.startswith("anneal") else 30
@@ -37,7 +39,7 @@ def test_every_method_learns_and_reports_the_true_error(curve, autograd, device,
     assert last.train_error == pytest.approx(error.item(), rel=1e-6)
 
 
-@pytest.mark.parametrize("method", ["auto", *METHODS])
+@pytest.mark.parametrize("method", FOR_ANY_NETWORK)
 def test_one_seed_gives_one_result_however_it_is_sliced_or_shared(curve, monkeypatch, method):
     settings = Settings(method=method, epochs=300, restarts=40, seed=7)
     whole = list(Run(N34, curve(), settings))[-1]
@@ -64,13 +66,13 @@ def test_the_tolerance_is_in_the_users_units(curve):
     assert last.stop_reason is StopReason.TOLERANCE and 0.01 < last.train_error < 100
 
 
-@pytest.mark.parametrize("method", ["auto", *METHODS])
+@pytest.mark.parametrize("method", FOR_ANY_NETWORK)
 def test_targets_whose_squares_underflow_meet_a_tolerance(curve, method):
     last = finish(N34, curve(lambda x: 1e-170 * x), method=method, tolerance=1e-3)
     assert last.stop_reason is StopReason.TOLERANCE and last.train_error < 1e-3
 
 
-@pytest.mark.parametrize("method", ["auto", *METHODS])
+@pytest.mark.parametrize("method", FOR_ANY_NETWORK)
 def test_a_tolerance_of_zero_runs_every_epoch(curve, method):
     last = finish(
         templates.layered("1-1"), curve(lambda x: 2 * x), method=method, tolerance=0, epochs=400, refusals=3
@@ -101,7 +103,7 @@ def test_steps_refuse_gradients_and_anneal_under_auto(curve):
     assert last.method == "anneal" and last.train_error < 1e-9
 
 
-@pytest.mark.parametrize("method", ["auto", *METHODS])
+@pytest.mark.parametrize("method", FOR_ANY_NETWORK)
 def test_frozen_parameters_keep_every_bit(curve, method):
     network = initialize(N34, 0)
     neurons = tuple(replace(n, frozen=n.id == "h1") for n in network.neurons)

@@ -9,11 +9,11 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from neurodraw.core.engine import devices
 from neurodraw.core.engine.graph import flatten
+from neurodraw.core.engine.layers import LayeredNetwork
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.engine.torch_backend import TorchNetwork
 from neurodraw.core.messages import InputError
 from neurodraw.core.network import templates
-from neurodraw.core.training.optimisers.population import start_population
+from neurodraw.core.training.optimisers.start import start_population
 from neurodraw.core.training.plan import make_plan
 from neurodraw.core.training.settings import Settings
 
@@ -61,14 +61,14 @@ def test_running_out_of_memory_splits_the_batch_and_loses_nothing(monkeypatch, m
     roomy, tight = population_of(20, method), population_of(20, method)
     roomy.advance(8)
     tight.advance(3)
-    forward, calls = TorchNetwork.forward, iter(range(10**6))
+    forward, calls = LayeredNetwork.forward, iter(range(10**6))
 
     def forward_in_little_memory(self, parameters, inputs):
         if len(parameters) > 6 and next(calls) >= 2:
             raise torch.OutOfMemoryError
         return forward(self, parameters, inputs)
 
-    monkeypatch.setattr(TorchNetwork, "forward", forward_in_little_memory)
+    monkeypatch.setattr(LayeredNetwork, "forward", forward_in_little_memory)
     tight.advance(5)
     np.testing.assert_allclose(tight.parameters, roomy.parameters, atol=1e-8)
 

@@ -1,5 +1,7 @@
 """The evaluator on the CPU."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from neurodraw.core.engine.compiling import inlined, kernel
@@ -15,48 +17,62 @@ FEW_SAMPLES = 200
 """Too few to repay the search for bundles."""
 
 
-def outputs(
-    graph: Graph, parameters: np.ndarray, inputs: np.ndarray, device: str, precision: str
-) -> np.ndarray:
-    result = np.empty((len(inputs), graph.output_count), precision)
-    parameters = np.array(parameters, precision)
+@dataclass(frozen=True)
+class CpuEvaluator:
+    precision: str
 
-    def fill(stretch: tuple[int, int]) -> None:
-        _outputs(_work_on(graph, inputs[slice(*stretch)], precision), parameters, result[slice(*stretch)])
+    def outputs(self, graph: Graph, parameters: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+        result = np.empty((len(inputs), graph.output_count), self.precision)
+        parameters = np.array(parameters, self.precision)
 
-    run_on_all_cores(fill, share_out(len(inputs), len(inputs) * graph.forward_work))
-    return result
+        def fill(stretch: tuple[int, int]) -> None:
+            _outputs(
+                _work_on(graph, inputs[slice(*stretch)], self.precision), parameters, result[slice(*stretch)]
+            )
 
+        run_on_all_cores(fill, share_out(len(inputs), len(inputs) * graph.forward_work))
+        return result
 
-def jacobian(
-    graph: Graph, parameters: np.ndarray, inputs: np.ndarray, device: str, precision: str
-) -> np.ndarray:
-    lanes = lane_count(precision)
-    lines = -(-len(inputs) // (DEPTH * lanes)) * DEPTH
-    blocks = aligned_zeros((graph.output_count, lines, graph.parameter_count, lanes), precision)
-    _jacobian(
-        _work_on(graph, inputs, precision), np.array(parameters, precision), blocks.reshape(len(blocks), -1)
-    )
-    return blocks.transpose(1, 3, 0, 2).reshape(-1, graph.output_count, graph.parameter_count)[: len(inputs)]
+    def jacobian(self, graph: Graph, parameters: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+        lanes = lane_count(self.precision)
+        lines = -(-len(inputs) // (DEPTH * lanes)) * DEPTH
+        blocks = aligned_zeros((graph.output_count, lines, graph.parameter_count, lanes), self.precision)
+        _jacobian(
+            _work_on(graph, inputs, self.precision),
+            np.array(parameters, self.precision),
+            blocks.reshape(len(blocks), -1),
+        )
+        return blocks.transpose(1, 3, 0, 2).reshape(-1, graph.output_count, graph.parameter_count)[
+            : len(inputs)
+        ]
 
-
-def errors_and_gradients(
-    objective: Objective, parameters: np.ndarray, device: str, precision: str
-) -> tuple[np.ndarray, np.ndarray]:
-    packing = Packing(objective, len(parameters), precision)
-    vectors = packing.pack_vectors(np.stack([parameters, parameters], axis=1))
-    errors = aligned_zeros((packing.groups, 1, packing.lanes), precision)
-    stretches = share_out(
-        packing.groups, 3 * len(parameters) * packing.samples * objective.graph.forward_work
-    )
-    run_on_all_cores(lambda stretch: _gradients(packing.work(), *stretch, vectors, errors), stretches)
-    return packing.unpack_numbers(errors)[:, 0], packing.unpack_vector(vectors[:, 1])
+    def errors_and_gradients(
+        self, objective: Objective, parameters: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        packing = Packing(objective, len(parameters), self.precision)
+        vectors = packing.pack_vectors(np.stack([parameters, parameters], axis=1))
+        errors = aligned_zeros((packing.groups, 1, packing.lanes), self.precision)
+        stretches = share_out(
+            packing.groups, 3 * len(parameters) * packing.samples * objective.graph.forward_work
+        )
+        run_on_all_cores(lambda stretch: _gradients(packing.work(), *stretch, vectors, errors), stretches)
+        return packing.unpack_numbers(errors)[:, 0], packing.unpack_vector(vectors[:, 1])
 
 
 def _work_on(graph: Graph, inputs: np.ndarray, precision: str) -> Work:
     """For inputs alone, read where they lie."""
     table = np.require(inputs, precision, ["C", "W"]).ravel()
-    samples = (table, graph.input_count, 1, len(inputs), table[:0], False, True)
+    samples = (
+        table,
+        graph.input_count,
+        1,
+        len(inputs),
+        table[:0],
+        0,
+        False,
+        np.uint32(graph.activated_count),
+        True,
+    )
     return Work._make(
         (*graph_fields(graph, len(inputs) > FEW_SAMPLES), *samples, *scratch_fields(graph, precision, DEPTH))
     )
@@ -94,7 +110,7 @@ def _jacobian(work: Work, parameters: np.ndarray, blocks: np.ndarray) -> None:
                 work,
                 parameters,
                 blocks[output][first * work.parameter_count :],
-                np.int64(work.parameter_count),
+                (1, np.int64(work.parameter_count)),
             )
 
 

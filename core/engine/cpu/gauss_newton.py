@@ -36,9 +36,10 @@ from neurodraw.core.engine.cpu.tiles import (
     stage,
     target_slot,
 )
-from neurodraw.core.engine.objective import SMALLEST_PROBABILITY
+from neurodraw.core.engine.losses import FOR_EACH_OUTPUT, UNDER_SOFTMAX
 
-sqrt = lanewise(lambda m, x: m.sqrt(x))
+line_of = lanewise(*(rules.line for rules in FOR_EACH_OUTPUT))
+softmax_line_of = lanewise(*(rules.line for rules in UNDER_SOFTMAX))
 
 FOUR = (0, 0, 0, 0)
 BLOCK = (0, 0) if FEW_REGISTERS else FOUR
@@ -66,8 +67,8 @@ def build_system(
         error = add_rows(error, loss(work))
         for output in range(work.first_output, work.neuron_count):
             block = jacobian[lines * side * lanes :]
-            store_apart(block, work.parameter_count, _seed(work, output), side)
-            backward(work, parameters, block, side)
+            store_apart(block, work.parameter_count, seed_line(work, output), side)
+            backward(work, parameters, block, (1, side))
             lines += len(work.depth)
             is_last = first + step >= work.sample_count and output == work.neuron_count - 1
             if lines == JACOBIAN_LINES or is_last:
@@ -80,24 +81,19 @@ def build_system(
 
 
 @inlined
-def _seed(work: Work, output: int) -> Any:
+def seed_line(work: Work, output: int) -> Any:
     """Set the outputs' deltas for one line of J, and return that line's residual."""
     share, target = get(work, share_slot(work)), get(work, target_slot(work, output))
-    if not work.classifies:
-        root = sqrt(share)
-        for other in range(work.first_output, work.neuron_count):
-            put(work, delta_slot(work, other), root * (1.0 if other == output else 0.0))
-        return root * (get(work, output) - target)
-
-    # A softmax's curvature is the sum over classes c of p_c·(e_c − p)(e_c − p)ᵀ; a sigmoid's is p·(1 − p).
-    probability = get(work, slope_slot(work, output))
-    single = work.neuron_count - work.first_output == 1
-    weight = (probability * (1 - probability) if single else probability) + SMALLEST_PROBABILITY
-    root = sqrt(0.5 * share * weight)
+    if work.softmax:
+        root, residual = softmax_line_of(work.loss, get(work, slope_slot(work, output)), target, share)
+    else:
+        root, residual = line_of(work.loss, get(work, output), target, share)
     for other in range(work.first_output, work.neuron_count):
-        direction = (1.0 if other == output else 0.0) - get(work, slope_slot(work, other))
-        put(work, delta_slot(work, other), root if single else root * direction)
-    return root * (probability - target) / weight
+        direction = repeat(work.tiles, 1.0 if other == output else 0.0, work.depth)
+        if work.softmax:
+            direction -= get(work, slope_slot(work, other))
+        put(work, delta_slot(work, other), root * direction)
+    return residual
 
 
 @inlined

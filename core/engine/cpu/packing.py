@@ -32,7 +32,12 @@ def graph_fields(graph: Graph, bundles: bool) -> tuple[Any, ...]:
     loose = np.ones(graph.parameter_count, bool)
     loose[: graph.synapse_count] = places[1][graph.sources] == LOOSE
     codes = {name: code for code, name in enumerate(ACTIVATIONS)}
-    counts = (graph.input_count, graph.neuron_count - graph.output_count, graph.neuron_count)
+    counts = (
+        graph.input_count,
+        graph.neuron_count - graph.output_count,
+        graph.activated_count,
+        graph.neuron_count,
+    )
     return (
         *map(np.uint32, (*counts, graph.parameter_count)),
         np.array([codes[name] for name in graph.activations], np.uint32),
@@ -84,7 +89,7 @@ class Packing:
     def __init__(
         self, objective: Objective, members: int, dtype: Any, batch: int | None = None, deepest: int = DEPTH
     ) -> None:
-        self.graph = graph = objective.graph
+        self.graph = graph = objective.graph_for_the_loss
         self.members, self.dtype = members, dtype
         self.lanes = lanes = lane_count(dtype)
         self.samples = samples = len(objective.inputs)
@@ -112,7 +117,9 @@ class Packing:
         else:
             own_targets = self._grouped(objective.targets.transpose(0, 2, 1)).astype(dtype).ravel()
         strides = (columns, 1) if self.shuffles else (1, samples)
-        self._fields = (table.ravel("K"), *strides, samples, own_targets, objective.classifies, self.shared)
+        sloped = graph.neuron_count - graph.output_count if objective.unit_slopes else graph.activated_count
+        loss = (int(objective.loss.is_cross_entropy), objective.loss.softmax, np.uint32(sloped))
+        self._fields = (table.ravel("K"), *strides, samples, own_targets, *loss, self.shared)
 
     def work(self) -> Work:
         scratch = scratch_fields(self.graph, self.dtype, self.depth, self.samples * self.shuffles)

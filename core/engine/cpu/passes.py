@@ -35,9 +35,15 @@ from neurodraw.core.engine.cpu.tiles import (
     stage,
     target_slot,
 )
+from neurodraw.core.engine.losses import FOR_EACH_OUTPUT, UNDER_SOFTMAX
 from neurodraw.core.network.activations import ACTIVATIONS
 
+Strides = tuple[int, int]
+"""In a Jacobian: the rows from one parameter to the next, and from one row of a tile to the next."""
+
 activate = lanewise(*(activation.function for activation in ACTIVATIONS.values()))
+terms = lanewise(*(rules.terms for rules in FOR_EACH_OUTPUT))
+softmax_terms = lanewise(*(rules.terms for rules in UNDER_SOFTMAX))
 exp = lanewise(lambda m, x: m.exp(x))
 log1p = lanewise(lambda m, x: m.log1p(x))
 
@@ -56,7 +62,7 @@ def forward(work: Work, parameters: np.ndarray) -> None:
             link = work.incoming[np.uint64(synapse)]
             weighted += entry(work, parameters, link.parameter) * get(work, link.neuron)
             synapse, done = synapse + 1, link.last > 0
-        if neuron < work.first_output:
+        if neuron < work.activated_count:
             weighted, slope = activate(work.activations[neuron], weighted)
             put(work, slope_slot(work, neuron), slope)
         put(work, neuron, weighted)
@@ -85,42 +91,47 @@ def _bundle_sums(work: Work, parameters: Any, starts: Any, links: Any, first: in
 def loss(work: Work) -> Any:
     """The tile's part of the error. Leaves that part's derivatives as the outputs' deltas."""
     share = get(work, share_slot(work))
-    result = repeat(work.tiles, 0, work.depth)
-    if not work.classifies:
-        for output in range(work.first_output, work.neuron_count):
-            miss = get(work, output) - get(work, target_slot(work, output))
-            result += share * miss * miss
-            put(work, delta_slot(work, output), (share + share) * miss)
+    result = mass = pulls = repeat(work.tiles, 0, work.depth)
+    outputs = range(work.first_output, work.neuron_count)
+    if not work.softmax:
+        for output in outputs:
+            error, delta = terms(work.loss, get(work, output), get(work, target_slot(work, output)), share)
+            put(work, delta_slot(work, output), delta)
+            result += error
         return result
 
-    # A single output is a softmax against a second class whose output is fixed at 0.
-    single = work.neuron_count - work.first_output == 1
-    top = result if single else get(work, work.first_output)
-    for output in range(work.first_output, work.neuron_count):
+    top = get(work, work.first_output)
+    for output in outputs:
         top = where(get(work, output) < top, top, get(work, output))
-    mass = exp(-top) if single else result
-    for output in range(work.first_output, work.neuron_count):
+    for output in outputs:
         put(work, slope_slot(work, output), exp(get(work, output) - top))
         mass += get(work, slope_slot(work, output))
-    for output in range(work.first_output, work.neuron_count):
+    log_mass = top + log1p(mass - 1)
+    for output in outputs:
         probability, target = get(work, slope_slot(work, output)) / mass, get(work, target_slot(work, output))
+        error, delta, pull = softmax_terms(
+            work.loss, probability, get(work, output) - log_mass, target, share
+        )
         put(work, slope_slot(work, output), probability)
-        put(work, delta_slot(work, output), share * (probability - target))
-        result += target * get(work, output)
-    return share * (top - result + log1p(mass - 1))
+        put(work, delta_slot(work, output), delta)
+        result, pulls = result + error, pulls + pull
+    for output in outputs:
+        slot = delta_slot(work, output)
+        put(work, slot, get(work, slot) - get(work, slope_slot(work, output)) * pulls)
+    return result
 
 
 @inlined
-def backward(work: Work, parameters: np.ndarray, result: np.ndarray, stride: int | None) -> None:
+def backward(work: Work, parameters: np.ndarray, result: np.ndarray, strides: Strides | None) -> None:
     """From the outputs' deltas to the derivative by each parameter.
 
-    With a `stride`, `result` is the Jacobian, in lines that many rows long. Without, it is the gradient:
+    With `strides`, `result` is the Jacobian. Without, it is the gradient:
     bundles add to it at once, and loose parameters gather in `work.sums` first.
     """
     for remaining in range(work.neuron_count):
         neuron = np.uint32(work.neuron_count - 1 - remaining)
         place = LOOSE
-        if stride is None and len(work.depth) <= DEEPEST_WITH_BUNDLES:
+        if strides is None and len(work.depth) <= DEEPEST_WITH_BUNDLES:
             place = work.outgoing_bundles[neuron]
             if place == LAST:
                 _bundle_gradient(work, neuron - 3, result)
@@ -134,25 +145,27 @@ def backward(work: Work, parameters: np.ndarray, result: np.ndarray, stride: int
         while not done:
             link = work.outgoing[np.uint64(synapse)]
             later = get(work, delta_slot(work, link.neuron))
-            _deliver(work, link.parameter, value * later, result, stride)
+            _deliver(work, link.parameter, value * later, result, strides)
             delta += entry(work, parameters, link.parameter) * later
             synapse, done = synapse + 1, link.last > 0
         if neuron < work.input_count:
             continue
         if place != LOOSE or neuron >= work.first_output:
             delta = get(work, delta_slot(work, neuron))
-        if neuron < work.first_output:
+        if neuron < work.sloped_count:
             delta *= get(work, slope_slot(work, neuron))
             put(work, delta_slot(work, neuron), delta)
-        _deliver(work, work.biases[neuron], delta, result, stride)
+        _deliver(work, work.biases[neuron], delta, result, strides)
 
 
 @inlined
-def _deliver(work: Work, parameter: int, derivative: Any, result: np.ndarray, stride: int | None) -> None:
-    if stride is None:
+def _deliver(
+    work: Work, parameter: int, derivative: Any, result: np.ndarray, strides: Strides | None
+) -> None:
+    if strides is None:
         store(work.sums, parameter, add_rows(load(work.sums, parameter), derivative))
     else:
-        store_apart(result, parameter, derivative, stride)
+        store_apart(result, parameter * strides[0], derivative, strides[1])
 
 
 @inlined

@@ -7,6 +7,7 @@ good to a few units in the last place.
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -60,6 +61,14 @@ class Vector:
         return Vector(self.m, self.m.builder.not_(self.value))
 
 
+class Index(Vector):
+    """A whole number or a truth that fills the lanes, and that can also choose among rules."""
+
+    def __init__(self, m: "VectorMath", value: ir.Value, integer: ir.Value) -> None:
+        super().__init__(m, value)
+        self.integer = integer
+
+
 class VectorMath:
     def __init__(self, builder: ir.IRBuilder, bits: int, count: int) -> None:
         self.builder = builder
@@ -76,6 +85,32 @@ class VectorMath:
 
     def where(self, condition: Vector, chosen: Any, other: Any) -> Vector:
         return Vector(self, self.builder.select(condition.value, self.raw(chosen), self.raw(other)))
+
+    def choose(self, index: Index, rules: Sequence[Callable[..., Any]], *operands: object) -> Any:
+        def branch(rule: Callable[..., Any]) -> list[ir.Value]:
+            results = rule(self, *operands)
+            return [self.raw(result) for result in (results if isinstance(results, tuple) else (results,))]
+
+        merged = self.switch(index.integer, [partial(branch, rule) for rule in rules])
+        return tuple(Vector(self, value) for value in merged) if merged[1:] else Vector(self, merged[0])
+
+    def switch(self, index: ir.Value, branches: Sequence[Callable[[], list[ir.Value]]]) -> list[ir.Value]:
+        builder = self.builder
+        blocks = [builder.append_basic_block() for _ in branches]
+        end = builder.append_basic_block()
+        switch = builder.switch(index, blocks[0])
+        arrivals = []
+        for number, (block, branch) in enumerate(zip(blocks, branches, strict=True)):
+            switch.add_case(number, block)
+            builder.position_at_end(block)
+            arrivals.append((branch(), builder.block))
+            builder.branch(end)
+        builder.position_at_end(end)
+        merged = [builder.phi(result.type) for result in arrivals[0][0]]
+        for results, block in arrivals:
+            for phi, result in zip(merged, results, strict=True):
+                phi.add_incoming(result, block)
+        return merged
 
     def abs(self, x: Vector) -> Vector:
         return self._builtin("fabs", x)

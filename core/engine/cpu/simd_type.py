@@ -5,7 +5,6 @@ cost of interpreting a graph over many samples. In arithmetic a row repeats to f
 number takes the lanes' own precision. Arrays are addressed flat, in rows, with no bounds check.
 """
 
-import inspect
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -57,7 +56,7 @@ def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
     return memory[start : start + size].view(dtype).reshape(shape)
 
 
-def _row_of(array: Any, rows: int = 1) -> Lanes:
+def row_of(array: Any, rows: int = 1) -> Lanes:
     return Lanes(array.dtype, rows * ROW_BYTES * 8 // array.dtype.bitwidth)
 
 
@@ -65,17 +64,17 @@ def _shuffle(builder: Any, value: Any, picks: Sequence[int]) -> Any:
     return builder.shuffle_vector(value, value, ir.Constant(ir.VectorType(I32, len(picks)), list(picks)))
 
 
-def _splat(builder: Any, scalar: Any, count: int) -> Any:
+def splat(builder: Any, scalar: Any, count: int) -> Any:
     single = builder.insert_element(ir.Constant(ir.VectorType(scalar.type, 1), None), scalar, I32(0))
     return _shuffle(builder, single, [0] * count)
 
 
-def _widen(context: Any, builder: Any, value: Any, given: Any, wanted: Lanes) -> Any:
+def widen(context: Any, builder: Any, value: Any, given: Any, wanted: Lanes) -> Any:
     if isinstance(given, Lanes):
         if given.count == wanted.count:
             return value
         return _shuffle(builder, value, [lane % given.count for lane in range(wanted.count)])
-    return _splat(builder, context.cast(builder, value, given, wanted.dtype), wanted.count)
+    return splat(builder, context.cast(builder, value, given, wanted.dtype), wanted.count)
 
 
 def _rows(builder: Any, value: Any, width: int) -> list[Any]:
@@ -99,7 +98,7 @@ def _trace(context: Any, builder: Any, operands: Any, values: Any) -> tuple[Vect
     common = _common(operands)
     m = VectorMath(builder, common.dtype.bitwidth, common.count)
     pairs = zip(values, operands, strict=True)
-    return m, [Vector(m, _widen(context, builder, value, given, common)) for value, given in pairs]
+    return m, [Vector(m, widen(context, builder, value, given, common)) for value, given in pairs]
 
 
 def _define_operator(symbol: Any, arity: int, gives_mask: bool, does: Any = None) -> None:
@@ -134,8 +133,7 @@ def lanewise(*rules: Callable[..., Any]) -> Any:
     """
 
     def results_of(rule: Any, m: VectorMath, vectors: list[Vector]) -> list[Any]:
-        takes_m = next(iter(inspect.signature(rule).parameters)) == "m"
-        results = rule(m, *vectors) if takes_m else rule(*vectors)
+        results = rule(m, *vectors)
         return [m.raw(result) for result in (results if isinstance(results, tuple) else (results,))]
 
     def declare(typing_context: Any, *given: Any) -> Any:
@@ -153,31 +151,13 @@ def lanewise(*rules: Callable[..., Any]) -> Any:
             values = cgutils.unpack_tuple(builder, packed[0])
             m, vectors = _trace(context, builder, operands, values[-len(operands) :])
             branches = [lambda rule=rule: results_of(rule, m, vectors) for rule in rules]
-            results = _switch(builder, values[0], branches) if len(rules) > 1 else branches[0]()
+            results = m.switch(values[0], branches) if len(rules) > 1 else branches[0]()
             return context.make_tuple(builder, signature.return_type, results) if results[1:] else results[0]
 
         result = types.Tuple(returned) if returned[1:] else returned[0]
         return result(types.StarArgTuple.from_types(given)), generate
 
     return intrinsic(declare)
-
-
-def _switch(builder: Any, index: Any, branches: Sequence[Callable[[], list[Any]]]) -> list[Any]:
-    blocks = [builder.append_basic_block() for _ in branches]
-    end = builder.append_basic_block()
-    switch = builder.switch(index, blocks[0])
-    arrivals = []
-    for number, (block, branch) in enumerate(zip(blocks, branches, strict=True)):
-        switch.add_case(number, block)
-        builder.position_at_end(block)
-        arrivals.append(branch())
-        builder.branch(end)
-    builder.position_at_end(end)
-    merged = [builder.phi(result.type) for result in arrivals[0]]
-    for block, results in zip(blocks, arrivals, strict=True):
-        for phi, result in zip(merged, results, strict=True):
-            phi.add_incoming(result, block)
-    return merged
 
 
 where = lanewise(lambda m, condition, chosen, other: m.where(condition, chosen, other))
@@ -194,32 +174,32 @@ def _loader(lanes: Lanes, scale: int) -> Any:
 @intrinsic
 def width(typing_context: Any, array: Any) -> Any:
     """How many of this array's numbers make a row."""
-    return types.intp(array), lambda context, *_: context.get_constant(types.intp, _row_of(array).count)
+    return types.intp(array), lambda context, *_: context.get_constant(types.intp, row_of(array).count)
 
 
 @intrinsic
 def load(typing_context: Any, array: Any, row: Any) -> Any:
-    return _row_of(array)(array, row), _loader(_row_of(array), _row_of(array).count)
+    return row_of(array)(array, row), _loader(row_of(array), row_of(array).count)
 
 
 @intrinsic
 def load_tile(typing_context: Any, array: Any, row: Any, depth: Any) -> Any:
     """`depth` is a tuple with an item for each row, so that the tile's size is known when compiling."""
-    tile = _row_of(array, len(depth))
-    return tile(array, row, depth), _loader(tile, _row_of(array).count)
+    tile = row_of(array, len(depth))
+    return tile(array, row, depth), _loader(tile, row_of(array).count)
 
 
 @intrinsic
 def repeat(typing_context: Any, array: Any, value: Any, depth: Any) -> Any:
     """A tile in the array's precision, full of one number or one row."""
-    tile = _row_of(array, len(depth))
-    return tile(array, value, depth), lambda c, builder, _, values: _widen(c, builder, values[1], value, tile)
+    tile = row_of(array, len(depth))
+    return tile(array, value, depth), lambda c, builder, _, values: widen(c, builder, values[1], value, tile)
 
 
 @intrinsic
 def store(typing_context: Any, array: Any, row: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = _address(context, builder, signature, values, _row_of(array).count, values[2].type)
+        address = _address(context, builder, signature, values, row_of(array).count, values[2].type)
         builder.store(values[2], address, align=4)
 
     return types.void(array, row, lanes), generate
@@ -230,8 +210,8 @@ def store_apart(typing_context: Any, array: Any, row: Any, tile: Any, stride: An
     """Store a tile's rows `stride` rows apart."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        rows = _rows(builder, values[2], _row_of(array).count)
-        address = _address(context, builder, signature, values, _row_of(array).count, rows[0].type)
+        rows = _rows(builder, values[2], row_of(array).count)
+        address = _address(context, builder, signature, values, row_of(array).count, rows[0].type)
         for value in rows:
             builder.store(value, address, align=4)
             address = builder.gep(address, [values[3]])
@@ -266,7 +246,7 @@ def total(typing_context: Any, row: Any) -> Any:
 @intrinsic
 def four_totals(typing_context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """The sum across each of four tiles. Folded together, they take a third of the shuffles."""
-    count = _row_of(a).count
+    count = row_of(a).count
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         def add(terms: Sequence[Any]) -> Any:
@@ -296,18 +276,23 @@ def any_lane(typing_context: Any, mask: Any) -> Any:
     return types.boolean(mask), generate
 
 
+def hashed(m: VectorMath, counter: Any, stride: Any) -> Vector:
+    """Numbers in (0, 1): lane k holds a hash of counter + k·stride, so there is no state to keep."""
+    builder, count = m.builder, m.floats.count
+    words = ir.VectorType(I32, count)
+    start, step = (splat(builder, builder.trunc(value, I32), count) for value in (counter, stride))
+    bits = builder.add(start, builder.mul(step, words(list(range(count)))))
+    for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35), (16, 1)):  # MurmurHash3's finaliser.
+        bits = builder.mul(builder.xor(bits, builder.lshr(bits, words(shift))), words(factor))
+    return (Vector(m, builder.sitofp(builder.lshr(bits, words(9)), m.floats)) + 0.5) * 2.0**-23
+
+
 @intrinsic
 def uniform(typing_context: Any, array: Any, counter: Any, stride: Any) -> Any:
-    """A row of numbers in (0, 1): lane k holds a hash of counter + k·stride, so there is no state to keep."""
-    row = _row_of(array)
+    """A `hashed` row in the array's precision."""
+    row = row_of(array)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        words = ir.VectorType(I32, row.count)
-        start, step = (_splat(builder, builder.trunc(value, I32), row.count) for value in values[1:])
-        bits = builder.add(start, builder.mul(step, words(list(range(row.count)))))
-        for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35), (16, 1)):  # MurmurHash3's finaliser.
-            bits = builder.mul(builder.xor(bits, builder.lshr(bits, words(shift))), words(factor))
-        m = VectorMath(builder, row.dtype.bitwidth, row.count)
-        return ((Vector(m, builder.sitofp(builder.lshr(bits, words(9)), m.floats)) + 0.5) * 2.0**-23).value
+        return hashed(VectorMath(builder, row.dtype.bitwidth, row.count), *values[1:]).value
 
     return row(array, types.uint64, types.uint64), generate

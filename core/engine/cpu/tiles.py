@@ -23,9 +23,10 @@ class Work(NamedTuple):
 
     input_count: int
     first_output: int
+    activated_count: int
     neuron_count: int
     parameter_count: int
-    """These four are unsigned, which spares the kernels a test for negative indices."""
+    """These five are unsigned, which spares the kernels a test for negative indices."""
     activations: np.ndarray
     biases: np.ndarray
     incoming_starts: np.ndarray
@@ -45,7 +46,11 @@ class Work(NamedTuple):
     sample_count: int
     own_targets: np.ndarray
     """[group, output, sample, member of the group], flat; empty where the table's targets serve all."""
-    classifies: bool
+    loss: int
+    """The index of its rules."""
+    softmax: bool
+    sloped_count: int
+    """Neurons from this number on have a slope of 1."""
     shared: bool
     depth: tuple[int, ...]
     order: np.ndarray
@@ -73,7 +78,7 @@ def share_slot(work: Work) -> int:
 
 @inlined
 def slope_slot(work: Work, neuron: int) -> int:
-    """f' at the neuron's weighted sum. An output has none, and keeps its class's probability here."""
+    """f' at the neuron's weighted sum. Under a softmax, an output keeps its class's probability here."""
     return share_slot(work) + 1 + neuron
 
 

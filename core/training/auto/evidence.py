@@ -11,8 +11,8 @@ from neurodraw.core.training.auto.left_out import (
     left_out_error_of_a_constant,
 )
 from neurodraw.core.training.auto.rules import is_two_valued
-from neurodraw.core.training.optimisers import marquardt, marquardt_loop, state
 from neurodraw.core.training.optimisers.population import Population
+from neurodraw.core.training.optimisers.state import Status
 from neurodraw.core.training.progress import Choice
 from neurodraw.core.training.ranking import Ranking
 
@@ -52,7 +52,7 @@ class ByEvidence(Ranking):
         first = (
             self.DECAYS_FOR_CLASSES[0] if objective.classifies else min(self.FIRST_DECAY, self._count / 1000)
         )
-        population.set_number(state.L2, (self.BOLD_DECAY if bold else first) / self._count)
+        population.decays = (self.BOLD_DECAY if bold else first) / self._count
 
     def review(self) -> float | None:
         population, count = self.population, self._count
@@ -60,7 +60,7 @@ class ByEvidence(Ranking):
             return None
         self._reviewed = population.epoch
         graph, classifies = population.objective.graph, population.objective.classifies
-        decay, objectives = population.number(state.L2), population.objectives
+        decay, objectives = population.decays, population.objectives
         squares = (population.parameters[:, graph.trainable & graph.is_weight] ** 2).sum(axis=1) + 1e-12
 
         # How many parameters the data determine is the slope of log det by log decay.
@@ -77,22 +77,16 @@ class ByEvidence(Ranking):
 
         wanted = np.clip(np.clip(wanted, decay / 10, decay * self._largest_change), 1e-14, 1)
         self._largest_change = 10.0
-        changed = (np.abs(np.log(wanted / decay)) > 0.05) & (population.statuses != state.DIVERGED)
-        population.set_number(state.L2, np.where(changed, wanted, decay))
-        self._wake(changed & (population.statuses == state.CONVERGED))
+        changed = (np.abs(np.log(wanted / decay)) > 0.05) & (population.statuses != Status.DIVERGED)
+        population.decays = np.where(changed, wanted, decay)
+        population.wake(changed & (population.statuses == Status.CONVERGED))
         return float(self._scores.min())
 
     def leader(self) -> int:
         return super().leader() if self._scores is None else int(self._scores.argmin())
 
     def decay(self) -> float:
-        return float(self.population.number(state.L2)[self.leader()])
-
-    def _wake(self, members: np.ndarray) -> None:
-        population = self.population
-        damping = population.number(marquardt_loop.DAMPING)
-        population.set_number(marquardt_loop.DAMPING, np.where(members, marquardt.FIRST_DAMPING, damping))
-        population.set_number(state.STATUS, np.where(members, state.RUNNING, population.statuses))
+        return float(self.population.decays[self.leader()])
 
 
 class Candidate(NamedTuple):

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.tasks.split import Samples
 from neurodraw.core.training.auto.guarded import NO_PATTERN, WORTH_FITTING, GuardedStrategy
 from neurodraw.core.training.auto.left_out import has_missed_a_pattern
-from neurodraw.core.training.measures import error_of, error_of_a_constant
+from neurodraw.core.training.measures import error_of_a_constant, measure
 from neurodraw.core.training.optimisers.population import Population
 from neurodraw.core.training.progress import Choice
 from neurodraw.core.training.ranking import Ranking, score_of
@@ -35,8 +34,7 @@ class ByHeldBackError(Ranking):
 
     def error_of(self, parameters: np.ndarray) -> float:
         objective = self.population.objective
-        answers = outputs(objective.graph, parameters, self.held_back.inputs)
-        return error_of(answers, self.held_back.targets, objective.classifies)
+        return measure(objective.graph, parameters, self.held_back, objective.loss)[0]
 
 
 class HeldBackStrategy(GuardedStrategy):

@@ -5,12 +5,12 @@ from msgspec.structs import replace
 
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.tasks.split import Samples, Split
+from neurodraw.core.training.optimisers.family import Family
+from neurodraw.core.training.optimisers.marquardt import MOST_PARAMETERS_IN_LANES
 from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_epoch
 from neurodraw.core.training.progress import Guard
 from neurodraw.core.training.settings import Settings
 
-MOST_PARAMETERS_IN_LANES = 400
-"""Past this, Levenberg–Marquardt's system leaves the cache, and LAPACK is faster."""
 SECONDS_FOR_RESTARTS = 1.5
 """The core time that `auto` and `anneal` expect to spend before they do with fewer starts."""
 FEWEST_POINTS_FOR_A_MARGIN = 20
@@ -34,12 +34,12 @@ def choose_restarts(graph: Graph, samples: int, settings: Settings) -> int:
     return next((n for n in counts if work_an_epoch(graph, samples, n, settings) <= affordable), 2)
 
 
-def choose_guard(split: Split, family: str) -> Guard | None:
+def choose_guard(split: Split, family: Family) -> Guard | None:
     if not split.noisy:
         return "margin" if split.classifies and len(split.train) >= FEWEST_POINTS_FOR_A_MARGIN else None
     if is_truth_table(split.train):
         return "exact"
-    return "evidence" if family == "marquardt" else "held-back"
+    return "evidence" if family.has_curvature else "held-back"
 
 
 def is_truth_table(samples: Samples) -> bool:

@@ -5,54 +5,66 @@ from typing import Any
 
 import numpy as np
 
-from neurodraw.core.engine.cpu.packing import Packing
+from neurodraw.core.engine.cpu.gauss_newton import JACOBIAN_LINES, side_for
+from neurodraw.core.engine.cpu.packing import DEPTH, Packing
 from neurodraw.core.engine.cpu.parallel_sweep import Mates
 from neurodraw.core.engine.cpu.simd_type import aligned_zeros
+from neurodraw.core.engine.cpu.tiles import Work
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.threads import run_on_all_cores, share_out
-from neurodraw.core.training.optimisers.state import Span
+from neurodraw.core.training.optimisers.cpu_backend import Systems, find_pivots, kernel_of
+from neurodraw.core.training.optimisers.family import Family
+from neurodraw.core.training.optimisers.state import Span, field_names
+
+DEEPEST_SWEEP = 8
 
 
 class CpuRunner:
     def __init__(
-        self, loop: Any, options: Any, objective: Objective, vectors: np.ndarray, precision: str
+        self, family: Family[Any], objective: Objective, vectors: np.ndarray, precision: str, batch: int
     ) -> None:
-        self._loop = loop
-        batch = getattr(options, "batch", None)
-        self._packing = packing = Packing(objective, len(vectors), precision, batch, loop.DEEPEST)
+        members, self._family = len(vectors), family
+        deepest = DEPTH if family.has_curvature else DEEPEST_SWEEP
+        self._packing = packing = Packing(objective, members, precision, batch, deepest)
         self._vectors = packing.pack_vectors(vectors)
+        self._work_an_epoch = family.work_an_epoch(objective.graph, packing.samples, members, batch)
         # A loop either keeps a system for each group, or goes through the samples with a crew.
-        self._mates = None if hasattr(loop, "kept_space") else Mates(packing)
-        self._kept = [self._mates.crew] if self._mates else loop.kept_space(packing, options)
-        self._scratch: dict[int, tuple[Any, list[np.ndarray]]] = {}
+        self._mates = None if family.has_curvature else Mates(packing)
+        self._side = side_for(objective.graph.parameter_count) if family.has_curvature else 0
+        self._kept = aligned_zeros((packing.groups, self._side**2 * packing.lanes), precision)
+        self._scratch: dict[int, tuple[Work, Systems | None]] = {}
 
-    def run(self, numbers: np.ndarray, span: Span, options: Any, work_an_epoch: float) -> np.ndarray:
-        """Run the span's epochs, and return the members' numbers as they then stand."""
-        packed = self._packing.pack_numbers(numbers)
+    def run(self, numbers: np.ndarray, span: Span) -> np.ndarray:
+        packed, loop = self._packing.pack_numbers(numbers), kernel_of(self._family)
+        crew = self._mates.crew if self._mates else None
 
         def run_stretch(numbered: tuple[int, tuple[int, int]]) -> None:
             thread, groups = numbered
-            work, own = self._scratch_of(thread, options)
-            self._loop.run_in_lanes(work, groups, self._vectors, packed, span, options, *self._kept, *own)
+            work, systems = self._scratch_of(thread)
+            loop(work, groups, self._vectors, packed, span, crew, systems)
 
-        stretches = share_out(self._packing.groups, work_an_epoch * (span.last - span.first + 1))
-        with self._mates.helping(self._scratch_of(0, options)[0]) if self._mates else nullcontext():
+        stretches = share_out(self._packing.groups, self._work_an_epoch * (span.last - span.first + 1))
+        with self._mates.helping(self._scratch_of(0)[0]) if self._mates else nullcontext():
             run_on_all_cores(run_stretch, enumerate(stretches))
         return self._packing.unpack_numbers(packed)
 
-    def vector(self, kind: int) -> np.ndarray:
-        return self._packing.unpack_vector(self._vectors[:, kind])
+    def vector(self, place: int) -> np.ndarray:
+        return self._packing.unpack_vector(self._vectors[:, place])
 
-    def pivots(self, ridges: np.ndarray, options: Any) -> np.ndarray:
-        packing, count = self._packing, self._packing.graph.parameter_count
-        work, (spare, _, _, solution) = self._scratch[0]
-        pivots = aligned_zeros((packing.groups, count, packing.lanes), packing.dtype)
-        ridges = packing.pack_numbers(ridges[:, None])
-        self._loop.pivots_in_lanes(work, self._vectors, ridges, options, *self._kept, spare, solution, pivots)
+    def pivots(self, ridges: np.ndarray) -> np.ndarray:
+        packing = self._packing
+        free = self._vectors.take(field_names(self._family.state)[0].index("free"), axis=1)
+        pivots = aligned_zeros((packing.groups, packing.graph.parameter_count, packing.lanes), packing.dtype)
+        scratch = aligned_zeros((2, packing.vector_length), packing.dtype)
+        find_pivots(*self._scratch_of(0), free, packing.pack_numbers(ridges[:, None]), scratch, pivots)
         return packing.unpack_numbers(pivots)
 
-    def _scratch_of(self, thread: int, options: Any) -> tuple[Any, list[np.ndarray]]:
+    def _scratch_of(self, thread: int) -> tuple[Work, Systems | None]:
         if thread not in self._scratch:
-            own = [] if self._mates else self._loop.scratch_space(self._packing, options)
-            self._scratch[thread] = self._packing.work(), own
+            packing, side = self._packing, self._side
+            room = (
+                aligned_zeros((lines * side * packing.lanes,), packing.dtype)
+                for lines in (side, JACOBIAN_LINES, 1, 1)
+            )
+            self._scratch[thread] = packing.work(), Systems(side, self._kept, *room) if side else None
         return self._scratch[thread]

@@ -1,45 +1,29 @@
 """Many starts of one method, trained side by side: the stepping interface that every optimiser has."""
 
-from importlib import import_module
+from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
 
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.messages import InputError, tr
-from neurodraw.core.training.optimisers import state
+from neurodraw.core.engine.reference import NUMPY
+from neurodraw.core.training.optimisers.backend import Runner
+from neurodraw.core.training.optimisers.blas_runner import BlasRunner, suits_blas
 from neurodraw.core.training.optimisers.cpu_runner import CpuRunner
 from neurodraw.core.training.optimisers.methods import method_named, with_defaults
-from neurodraw.core.training.optimisers.workload import work_an_epoch
+from neurodraw.core.training.optimisers.state import ChainReading, Span, State, Status, field_names
 from neurodraw.core.training.settings import Settings
 
 MOST_EPOCHS_IN_A_CALL = 1 << 23
 """Loops count epochs in their own precision, and float32 is exact only to 2²⁴."""
 
-
-def start_population(
-    objective: Objective, starts: np.ndarray, settings: Settings, device: str = "cpu"
-) -> "Population":
-    """`starts` is [member, parameter]. Of `settings`, the method and its own fields count here.
-
-    A member finishes below `settings.tolerance`, in the objective's units, or when it can get no further;
-    a tolerance of 0 turns both off.
-    """
-    if method_named(settings.method).needs_gradient and not objective.graph.has_gradient:
-        message = tr("A step neuron has no gradient, so {method} cannot train it. Use annealing, or auto.")
-        raise InputError(message.format(method=settings.method))
-    if settings.method == "anneal":
-        from neurodraw.core.training.optimisers.tuned_annealing import TunedAnnealing
-
-        return TunedAnnealing(objective, starts, settings, device)
-    return Population(objective, starts, settings, device)
+Members = np.ndarray | Sequence[int]
 
 
 class Population:
-    _numbers: np.ndarray
+    _runner: Runner
     _fresh: bool
-    _work: float
-    _runner: Any
 
     def __init__(self, objective: Objective, starts: np.ndarray, settings: Settings, device: str) -> None:
         objective.check_members(starts)
@@ -47,11 +31,21 @@ class Population:
         self.epoch = 0
         self.epochs_done = np.zeros(len(starts), int)
         """For each member: fewer than `epoch` once it has finished."""
-        self._loop = import_module(
-            f"neurodraw.core.training.optimisers.{method_named(settings.method).family}_loop"
-        )
-        self._starts = np.array(starts, float)
-        self.start_again(objective.l2)
+        self._method = method_named(settings.method)
+        self._starts, self._round = np.array(starts, float), (0, 1)
+        self._vector_names, self._number_names = field_names(self._method.family.state)
+
+        zeros: dict[str, Any] = {name: np.zeros(starts.shape[1]) for name in self._vector_names}
+        zeros |= {name: np.zeros(len(starts)) for name in self._number_names}
+        self._state: State = self._method.family.state(**zeros)
+        """Its per-member fields are kept up to date. The runner has the others."""
+        state = self._state
+        state.parameters, state.free = self._starts, objective.free(len(starts))
+        state.is_weight += objective.graph.is_weight
+        state.error += np.inf
+        state.l2 += objective.l2
+        state.begin(objective, self.settings)
+        self._lay_out(_stacked(state, self._vector_names, starts.shape))
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -59,98 +53,126 @@ class Population:
     @property
     def parameters(self) -> np.ndarray:
         """[member, parameter]"""
-        return self.vector(state.PARAMETERS)
+        return self._with_every_fixed_bit(self._runner.vector(self._vector_names.index("parameters")))
 
     @property
     def errors(self) -> np.ndarray:
-        """Of `parameters`, without the penalty."""
-        return self.number(state.ERROR)
+        """Of `parameters`, without the penalty. A NaN reads as infinity."""
+        return np.fmin(np.asarray(self._measured().error), np.inf)
 
     @property
     def objectives(self) -> np.ndarray:
-        return self.errors + self.number(state.PENALTY)
+        state = self._measured()
+        return np.fmin(np.asarray(state.error + state.penalty), np.inf)
 
     @property
     def statuses(self) -> np.ndarray:
-        return self.number(state.STATUS).astype(int)
+        return np.array(self._measured().status, int)
 
     @property
     def finished(self) -> np.ndarray:
-        return self.statuses != state.RUNNING
+        return self.statuses != Status.RUNNING
 
     @property
     def evaluations(self) -> int:
         """Passes over the samples, summed over members."""
         return int(self.epochs_done.sum())
 
-    def vector(self, kind: int) -> np.ndarray:
-        """A vector of parameters. Those that are not free keep every bit, whatever the precision."""
-        return np.where(self.objective.free(len(self)), self._runner.vector(kind), self._starts)
+    @property
+    def decays(self) -> np.ndarray:
+        """Each member's own l2."""
+        return np.array(self._state.l2)
 
-    def number(self, kind: int) -> np.ndarray:
-        """One of the numbers that `state` and the method's loop name, for each member."""
-        if self._fresh:
-            Population.advance(self, 0)
-        return np.fmin(self._numbers[:, kind], np.inf)  # A NaN reads as infinity.
+    @decays.setter
+    def decays(self, values: np.ndarray | float) -> None:
+        self._state.l2 = np.full(len(self), values, float)
 
-    def set_number(self, kind: int, values: Any) -> None:
-        self._numbers[:, kind] = values
+    def state(self) -> Any:
+        """A copy of the family's whole state, in NumPy's arrays."""
+        state = copy(self._measured())
+        for place, name in enumerate(self._vector_names):
+            setattr(state, name, self._runner.vector(place))
+        return state
+
+    def chain(self, member: int) -> ChainReading | None:
+        """For annealing."""
+        return self._measured().chain(member)
 
     def log_gains(self, ridges: np.ndarray) -> np.ndarray:
-        """For Levenberg–Marquardt: log det(I + JᵀJ / ridge) over each member's free parameters."""
-        self.number(state.ERROR)
-        return np.log(np.fmax(self._runner.pivots(ridges, self.options) / ridges[:, None], 1)).sum(axis=1)
+        """For a family that has curvature: log det(I + JᵀJ / ridge) over each member's free parameters."""
+        self._measured()
+        return np.log(np.fmax(self._runner.pivots(ridges) / ridges[:, None], 1)).sum(axis=1)
+
+    def wake(self, members: np.ndarray) -> None:
+        """Let the members in this mask go on, although they have finished."""
+        self._measured().wake(NUMPY, members)
+
+    def cut_rate(self, factor: float) -> None:
+        """Divide the rate by this."""
+        self._state.cut_rate(factor)
 
     def advance(self, epochs: int) -> None:
-        settings, end = self.settings, self.epoch + int(epochs)
+        settings, state, end = self.settings, self._state, self.epoch + int(epochs)
         while self._fresh or self.epoch < end:
-            span = state.Span(
-                first=self.epoch,
-                last=min(end, self.epoch + MOST_EPOCHS_IN_A_CALL),
-                fresh=self._fresh,
+            span = Span(
+                self.epoch,
+                min(end, self.epoch + MOST_EPOCHS_IN_A_CALL),
+                self._fresh,
+                *self._round,
+                method=self._method.family.methods.index(self._method),
+                batch=self._batch,
                 tolerance=float(settings.tolerance or -np.inf),
                 may_stop=settings.tolerance != 0,
                 l1=float(self.objective.l1),
-                penalised=bool(self.objective.l1 or self._numbers[:, state.L2].any()),
+                penalised=bool(self.objective.l1 or self.decays.any()),
                 seed=int(settings.seed),
             )
-            self._numbers[:, state.EPOCHS_DONE] = 0
-            self._numbers = self._runner.run(self._numbers, span, self.options, self._work)
-            self.epochs_done += self._numbers[:, state.EPOCHS_DONE].astype(int)
+            state.epochs_done = np.zeros(len(self))
+            self._take_numbers(self._runner.run(_stacked(state, self._number_names, (len(self),)), span))
+            self.epochs_done += np.asarray(state.epochs_done, int)
             self.epoch, self._fresh = span.last, False
 
-    def start_again(self, l2: float) -> None:
-        """Put every member back at its start. The count of epochs goes on."""
-        objective, starts = self.objective, self._starts
-        self.options, own_vectors, own_numbers = self._loop.start(objective, self.settings, starts)
-        vectors = [starts, objective.free(len(starts)), objective.graph.is_weight, *own_vectors]
-        numbers = [np.inf, 0, l2, state.RUNNING, 0, *own_numbers]
-        self.epochs_done[:] = self.epoch
-        self._lay_out(_stacked(vectors, starts.shape), _stacked(numbers, starts.shape[:1]))
-
-    def keep(self, members: Any) -> None:
+    def keep(self, members: Members) -> None:
         """Go on with these members only, in this order."""
-        members = np.arange(len(self))[members]
-        self.number(state.ERROR)
-        vectors = np.stack([self._runner.vector(kind)[members] for kind in range(self._vector_kinds)], axis=1)
-        self.objective = self.objective.of_members(members)
+        state = self.state()
+        vectors = _stacked(state, self._vector_names, self._starts.shape)[members]
+        self._take_numbers(_stacked(state, self._number_names, (len(self),))[members])
+        self.objective = self.objective.of_members(np.asarray(members))
         self._starts, self.epochs_done = self._starts[members], self.epochs_done[members]
-        self._lay_out(vectors, self._numbers[members])
+        self._lay_out(vectors)
 
-    def _lay_out(self, vectors: np.ndarray, numbers: np.ndarray) -> None:
-        objective, precision = self.objective, str(self.settings.precision)
-        self._numbers, self._vector_kinds, self._fresh = numbers, vectors.shape[1], True
-        self._work = work_an_epoch(objective.graph, len(objective.inputs), len(vectors), self.settings)
-        if self.device == "cpu":
-            self._runner = CpuRunner(self._loop, self.options, objective, vectors, precision)
-        else:
+    @property
+    def _batch(self) -> int:
+        return int(self.settings.batch_size(len(self.objective.inputs)))
+
+    def _measured(self) -> State:
+        if self._fresh:
+            Population.advance(self, 0)
+        return self._state
+
+    def _with_every_fixed_bit(self, parameters: np.ndarray) -> np.ndarray:
+        """Parameters that are not free stay exactly as they were, whatever the precision."""
+        return np.where(self.objective.free(len(self)), parameters, self._starts)
+
+    def _take_numbers(self, numbers: np.ndarray) -> None:
+        vars(self._state).update(zip(self._number_names, numbers.T, strict=True))
+
+    def _lay_out(self, vectors: np.ndarray) -> None:
+        family, objective, precision = self._method.family, self.objective, str(self.settings.precision)
+        self._fresh = True
+        if self.device != "cpu":
             from neurodraw.core.training.optimisers.torch_runner import TorchRunner
 
-            self._runner = TorchRunner(self._loop, objective, vectors, self.device, precision)
+            self._runner = TorchRunner(family, objective, vectors, precision, self.device)
+        elif suits_blas(family, objective.graph, self._batch * len(self)):
+            self._runner = BlasRunner(family, objective, vectors, precision)
+        else:
+            self._runner = CpuRunner(family, objective, vectors, precision, self._batch)
 
 
-def _stacked(kinds: list[Any], shape: tuple[int, ...]) -> np.ndarray:
-    stack = np.empty((shape[0], len(kinds), *shape[1:]))
-    for index, kind in enumerate(kinds):
-        stack[:, index] = kind
+def _stacked(state: State, names: tuple[str, ...], shape: tuple[int, ...]) -> np.ndarray:
+    """These fields as [member, field, …]."""
+    stack = np.empty((shape[0], len(names), *shape[1:]))
+    for place, name in enumerate(names):
+        stack[:, place] = getattr(state, name)
     return stack

@@ -1,20 +1,28 @@
-"""A population's state as every optimiser's loop sees it: vectors over parameters, and single numbers."""
+"""What every optimiser keeps for the members of a population. A family adds its own fields.
 
-from typing import Any, NamedTuple
+A rule is a function `rule(m, state, …)` that sets fields of the state. It is written for one parameter of one
+member, and a back end runs it for all of them at once. What it stores per member must not depend on
+what is per parameter: the back end supplies such sums.
+"""
 
-import numpy as np
+from dataclasses import dataclass, fields
+from enum import IntEnum
+from typing import Annotated, NamedTuple, TypeAlias
 
-from neurodraw.core.engine.compiling import inlined, kernel
-from neurodraw.core.engine.cpu.simd_type import lanewise, load, repeat, store, where
-from neurodraw.core.engine.cpu.tiles import ROW, Work, member_total, row_count
-from neurodraw.core.engine.objective import penalty
+from neurodraw.core.engine.arithmetic import Mask, Math, Value
+from neurodraw.core.engine.objective import Objective
+from neurodraw.core.training.settings import Settings
 
-# Each family's own vectors and numbers follow these.
-PARAMETERS, FREE, IS_WEIGHT, OWN_VECTORS = range(4)
-ERROR, PENALTY, L2, STATUS, EPOCHS_DONE, OWN_NUMBERS = range(6)
-RUNNING, BELOW_TOLERANCE, CONVERGED, REFUSED, DIVERGED = range(5)
+PerParameter: TypeAlias = Annotated[Value, "for each parameter of each member"]
+PerMember: TypeAlias = Annotated[Value, "for each member"]
 
-penalty_in_lanes = lanewise(penalty)
+
+class Status(IntEnum):
+    RUNNING = 0
+    BELOW_TOLERANCE = 1
+    CONVERGED = 2
+    REFUSED = 3
+    DIVERGED = 4
 
 
 class Span(NamedTuple):
@@ -24,6 +32,12 @@ class Span(NamedTuple):
     last: int
     fresh: bool
     """The members' errors are not known yet."""
+    round_start: int
+    round_length: int
+    """A schedule's clock shows (epoch − round_start) / round_length."""
+    method: int
+    """Its place in its family."""
+    batch: int
     tolerance: float
     may_stop: bool
     l1: float
@@ -31,68 +45,62 @@ class Span(NamedTuple):
     seed: int
 
 
-@inlined
-def is_running(numbers: np.ndarray) -> Any:
-    return load(numbers, STATUS) <= RUNNING
+class ChainReading(NamedTuple):
+    """Where an annealer's chain stands."""
+
+    temperature: float
+    taken: float
+    """Moves taken in the last call."""
+    current_error: float
 
 
-@inlined
-def finish(numbers: np.ndarray, condition: Any, status: int) -> None:
-    store(numbers, STATUS, where(is_running(numbers) & condition, status, load(numbers, STATUS)))
+@dataclass
+class State:
+    parameters: PerParameter
+    """The member's result so far."""
+    free: PerParameter
+    """1 where training may move the parameter, else 0."""
+    is_weight: PerParameter
+    error: PerMember
+    penalty: PerMember
+    l2: PerMember
+    status: PerMember
+    epochs_done: PerMember
+    """In this call."""
+
+    @property
+    def running(self) -> Mask:
+        return self.status <= Status.RUNNING
+
+    def finish(self, m: Math, condition: Mask, status: Status) -> None:
+        self.status = m.where(self.running & condition, status.value, self.status)
+
+    def count_epoch(self, m: Math, counts: Mask) -> None:
+        self.epochs_done = m.where(counts, self.epochs_done + 1, self.epochs_done)
+
+    # The rest runs between calls, on NumPy's arrays.
+
+    def begin(self, objective: Objective, settings: Settings) -> None:
+        """Set the family's own fields, which start at 0."""
+
+    def wake(self, m: Math, members: Mask) -> None:
+        """Let finished members go on, because their objective has changed."""
+        self.status = m.where(members, Status.RUNNING.value, self.status)
+
+    def cut_rate(self, factor: float) -> None:
+        """Divide the rate, in a family that has one."""
+
+    def chain(self, member: int) -> ChainReading | None:
+        return None
 
 
-@inlined
-def update(numbers: np.ndarray, kind: int, condition: Any, value: Any) -> None:
-    store(numbers, kind, where(condition, value, load(numbers, kind)))
-
-
-@inlined
-def count_epoch(numbers: np.ndarray) -> None:
-    update(numbers, EPOCHS_DONE, is_running(numbers), load(numbers, EPOCHS_DONE) + 1)
-
-
-@inlined
-def copy_where(condition: Any, source: np.ndarray, target: np.ndarray) -> None:
-    for row in range(row_count(source)):
-        update(target, row, condition, load(source, row))
-
-
-@inlined
-def total_penalty(work: Work, span: Span, vectors: np.ndarray, numbers: np.ndarray, of: np.ndarray) -> Any:
-    result = repeat(of, 0, ROW)
-    for row in range(row_count(of) if span.penalised else 0):
-        result += (
-            load(vectors[IS_WEIGHT], row) * penalty_in_lanes(load(of, row), span.l1, load(numbers, L2))[0]
-        )
-    return member_total(work, result)
-
-
-def finish_in_torch(m: Any, numbers: list[Any], condition: Any, status: int) -> None:
-    numbers[STATUS] = m.where((numbers[STATUS] == RUNNING) & condition, status, numbers[STATUS])
-
-
-def total_penalty_in_torch(m: Any, span: Span, vectors: list[Any], numbers: list[Any], of: Any) -> Any:
-    if not span.penalised:
-        return numbers[L2]
-    return (vectors[IS_WEIGHT] * penalty(m, of, span.l1, numbers[L2])[0]).sum(1, keepdim=True)
-
-
-@inlined
-def scramble(seed: int, counter: int) -> Any:
-    """SplitMix64. Randomness comes from counters, so it does not depend on how a run is cut into slices."""
-    bits = np.uint64(seed) * np.uint64(0xD1342543DE82EF95) + np.uint64(counter) * np.uint64(
-        0x9E3779B97F4A7C15
+def field_names(kind: type[State]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The fields that are per parameter, and those per member, in the back ends' order."""
+    return (
+        tuple(field.name for field in fields(kind) if field.type == PerParameter),
+        tuple(field.name for field in fields(kind) if field.type == PerMember),
     )
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
 
 
-@kernel
-def shuffle(order: np.ndarray, seed: int, epoch: int) -> None:
-    """Fill `order` with the samples as this epoch visits them."""
-    key = scramble(seed, epoch + 1)
-    for place in range(len(order)):
-        other = ((scramble(key, place) >> np.uint64(32)) * np.uint64(place + 1)) >> np.uint64(32)
-        order[place] = order[other]
-        order[other] = place
+def note_penalty(m: Math, state: State, penalty: Value) -> None:
+    state.penalty = penalty

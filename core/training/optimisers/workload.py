@@ -9,12 +9,6 @@ WORK_A_SECOND = 2e10
 
 
 def work_an_epoch(graph: Graph, samples: int, members: int, settings: Settings) -> float:
-    """In multiplications, counting what a small batch wastes."""
-    count, family = graph.parameter_count, METHODS[settings.method].family
-    if family == "descent":
-        batch = settings.batch_size(samples)
-        return -(-samples // batch) * (members * batch + 64) * 3.0 * graph.forward_work
-    passes = (members * samples + 64.0) * graph.forward_work
-    if family == "annealing":
-        return passes + 30 * members * count
-    return 6 * passes + members * count**2 * (samples * graph.output_count + count) / 2
+    """In multiplications."""
+    family = METHODS[settings.method].family
+    return family.work_an_epoch(graph, samples, members, settings.batch_size(samples))
