@@ -5,11 +5,12 @@ import re
 from pathlib import Path
 from typing import Any
 
+from neurodraw.cli.numbers import count, number
 from neurodraw.cli.printing import progress_bar
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.tasks.expression import parse
 from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask, Task
 from neurodraw.core.tasks.points import POINT_SETS
+from neurodraw.core.tasks.typed import missing_codes, read_number
 
 # Each of these means something only beside one of the options after it.
 _NEEDS = {
@@ -36,8 +37,8 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
         metavar="END",
         help="LOW HIGH, once or for each variable (0 1)",
     )
-    group.add_argument("--samples", type=int, metavar="N", help="how many points of a formula or a set")
-    group.add_argument("--noise", type=float, help="the scatter of a point set (0 to 1) or of a formula")
+    group.add_argument("--samples", type=count, metavar="N", help="how many points of a formula or a set")
+    group.add_argument("--noise", type=number, help="the scatter of a point set (0 to 1) or of a formula")
     group.add_argument("--inputs", metavar="A,B", help="columns by name or number; 2-5 is a range")
     group.add_argument("--outputs", metavar="C", help="the target columns (the last ones)")
     group.add_argument(
@@ -110,7 +111,7 @@ def table_task_from(arguments: argparse.Namespace, **choices: Any) -> TableTask:
         sheet=arguments.sheet,
         header=arguments.header,
         decimal=arguments.decimal,
-        missing=arguments.missing and tuple(code for code in arguments.missing if code.lower() != "none"),
+        missing=arguments.missing and missing_codes(arguments.missing),
         encoding=arguments.encoding,
         **choices,
     )
@@ -121,8 +122,7 @@ def table_task_from(arguments: argparse.Namespace, **choices: Any) -> TableTask:
 
 
 def _domain(words: list[str]) -> tuple[tuple[float, float], ...]:
-    ends = [parse(word) for word in words]
-    if len(ends) % 2 or any(end.variables for end in ends):
+    if len(words) % 2:
         raise InputError(tr("--domain takes numbers in pairs, such as --domain -1 1 or --domain 0 2pi."))
-    values = [float(end.evaluate({})) for end in ends]
+    values = [read_number(word) for word in words]
     return tuple(zip(values[::2], values[1::2], strict=True))

@@ -13,7 +13,7 @@ COLUMN_REASONS = {
     "date": tr_later("dates or times"),
     "counter": tr_later("it numbers the rows"),
     "names": tr_later("names or remarks"),
-    "sparse": tr_later("mostly empty"),
+    "sparse": tr_later("too many gaps"),
     "constant": tr_later("one value only"),
     "empty": tr_later("empty"),
     "group": tr_later("it names the groups"),
@@ -97,7 +97,7 @@ class Account:
             if names := tuple(each.column for each in self.left_out if each.reason == reason):
                 said.append(tr("Left out ({reason}): {names}.").format(reason=tr(words), names=_some(names)))
         for code in dict.fromkeys(each.code for each in self.gap_codes):
-            places = tuple(f"{each.column} ({each.count:,})" for each in self.gap_codes if each.code == code)
+            places = tuple(_counted(each.column, each.count) for each in self.gap_codes if each.code == code)
             said.append(tr("{code} is read as a gap in {names}.").format(code=code, names=_some(places)))
         gaps = [each for each in self.dropped if each.column is not None]
         for each in [each for each in self.dropped if each.column is None] + gaps[:3]:
@@ -105,13 +105,17 @@ class Account:
             sentence = tr(ROW_REASONS[each.reason])
             column = _some((each.column or "",))
             said.append(sentence.format(column=column, count=each.count, total=self.rows_read, lines=lines))
-        if others := tuple(f"{each.column} ({each.count:,})" for each in gaps[3:]):
-            said.append(tr("There are gaps in {names} too.").format(names=_some(others)))
+        if others := tuple(_counted(each.column or "", each.count) for each in gaps[3:]):
+            said.append(tr("More gaps: {names}.").format(names=_some(others)))
         wild = tr("Row {row}, column “{name}”: {value:.10g} is far from all the others. Is it a mistake?")
         return said + [
             wild.format(row=cell.line, name=_some((cell.column,)), value=cell.value)
             for cell in self.wild_cells[:LINES_NAMED]
         ]
+
+
+def _counted(name: str, count: int) -> str:
+    return f"{listed([name])} ({count:,})"
 
 
 def _some(names: tuple[str, ...]) -> str:

@@ -28,56 +28,74 @@ from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.tables.files import choose_table_file
-from neurodraw.gui.tables.loading import Loaded, Verdict, chosen_task, judge, load
+from neurodraw.gui.tables.loading import Loaded, TestLines, Verdict, chosen_task, judge, load
 from neurodraw.gui.tables.models import INPUT, NAME, TARGET, ColumnsModel, RowsModel
-from neurodraw.gui.widgets import Label, button, set_role
+from neurodraw.gui.tables.options import TableOptions
+from neurodraw.gui.widgets import Label, Section, button, scrolling, set_role
 
+MOST_LINES = 6
 MAX_PASTED = 20_000_000
 """Characters. A pasted table is saved inside the network's file."""
 
 
 def choose_table(
-    parent: QWidget | None, path: Path | str | None = None, task: TableTask | None = None
+    parent: QWidget | None,
+    path: Path | str | None = None,
+    task: TableTask | None = None,
+    test_lines: TestLines | None = None,
 ) -> TableTask | None:
     """Preview `task`, or the file at `path`, or else a file that the user picks."""
     if task is None:
         if not (path := path or choose_table_file(parent)):
             return None
         task = TableTask(str(Path(path).absolute()))
-    dialog = TableDialog(task, parent)
+    dialog = TableDialog(task, parent, test_lines)
     chosen = dialog.chosen_task() if dialog.exec() else None
     dialog.deleteLater()
     return chosen
 
 
-def paste_table(parent: QWidget | None) -> TableTask | None:
-    return choose_table(parent, task=TableTask(text=QApplication.clipboard().text()))
+def paste_table(parent: QWidget | None, test_lines: TestLines | None = None) -> TableTask | None:
+    return choose_table(parent, task=TableTask(text=QApplication.clipboard().text()), test_lines=test_lines)
 
 
 class TableDialog(QDialog):
-    def __init__(self, task: TableTask, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, task: TableTask, parent: QWidget | None = None, test_lines: TestLines | None = None
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Choose the columns"))
         self._task, self._job = task, Job(str, self)
         self.model: ColumnsModel | None = None
-        self.rows, self.outcome = Label(wrap=True), Label(wrap=True)
+        self._test_lines = test_lines
+        self.account, self.outcome = Label(wrap=True), Label(wrap=True)
+        self.account.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.account.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._account_area = scrolling(self.account)
+        self.options = TableOptions()
+        self.options.reading_changed.connect(self._reread)
+        self.options.use_changed.connect(self._judge)
+        self.options.group.activated.connect(self._group_changed)
+        self.options.show_task(task)
+        rare = (task.encoding, task.missing, task.split, task.group)
+        self.more = Section(tr("More options"), self.options, rare != (None,) * 4 or not task.scaling)
         self.use_button = button(tr("Use this table"), self.accept, primary=True)
         self.use_button.setDefault(True)
         self.pages = QStackedWidget()
         self.pages.addWidget(self._waiting_page())
         self.pages.addWidget(self._preview_page())
-        texts, footer = QVBoxLayout(), QHBoxLayout()
-        texts.addWidget(self.rows)
-        texts.addWidget(self.outcome)
-        footer.addLayout(texts, 1)
+        footer = QHBoxLayout()
+        footer.addWidget(self.outcome, 1)
         for each in (_plain_button(tr("Cancel"), self.reject), self.use_button):
             footer.addWidget(each, 0, Qt.AlignmentFlag.AlignBottom)
         layout = QVBoxLayout(self)
         layout.addLayout(self._source_row())
         layout.addWidget(self.pages, 1)
+        layout.addWidget(self.more)
+        layout.addWidget(self._account_area)
         layout.addLayout(footer)
         QShortcut(QKeySequence.StandardKey.Paste, self, self.paste)
-        self.resize(1040, 600)
+        self.resize(1040, 640)
         self.show_task(task)
 
     def _source_row(self) -> QHBoxLayout:
@@ -151,6 +169,7 @@ class TableDialog(QDialog):
         self.header.setCurrentIndex([None, True, False].index(task.header))
         self.decimal.setCurrentIndex([None, ".", ","].index(task.decimal))
         self.classify.setChecked(task.classify)
+        self.options.show_task(task)
         self._job.cancel()
         self._show_status(tr("Reading the table…"), None)
         if task.text is not None and not task.text.strip():
@@ -169,6 +188,7 @@ class TableDialog(QDialog):
     def chosen_task(self) -> TableTask:
         assert self.model
         task = replace(self._task, classify=self.classify.isChecked() and self.classify.isEnabled())
+        task = self.options.applied_to(task)
         return chosen_task(task, self.model.loaded.table, self.model.having(INPUT), self.model.having(TARGET))
 
     def done(self, result: int) -> None:
@@ -187,7 +207,7 @@ class TableDialog(QDialog):
         task = (
             self.chosen_task()
             if self.pages.currentIndex() and sheet in (None, self._sheet_read)
-            else self._task
+            else self.options.applied_to(self._task)
         )
         self.show_task(
             replace(task, sheet=sheet, header=self.header.currentData(), decimal=self.decimal.currentData())
@@ -219,7 +239,7 @@ class TableDialog(QDialog):
         self.progress.setVisible(role is None)
         self.progress.setValue(0)
         self.use_button.setEnabled(False)
-        self.rows.clear()
+        self._show_account([])
         self.outcome.clear()
 
     def _show_table(self, loaded: Loaded) -> None:
@@ -227,6 +247,7 @@ class TableDialog(QDialog):
         self.sheet.addItems(loaded.table.sheets)
         self.sheet.setCurrentText(loaded.table.sheet or "")
         self.sheet.setVisible(len(loaded.table.sheets) > 1)
+        self.options.show_columns(loaded.table.names, loaded.group)
         old, self.model = self.model, ColumnsModel(loaded, self)
         self.model.chosen.connect(self._judge)
         self.columns_view.setModel(self.model)
@@ -251,14 +272,27 @@ class TableDialog(QDialog):
             )
 
     def _judge(self) -> None:
-        assert self.model
+        if not self.model or not self.pages.currentIndex():
+            return
         loaded, inputs, outputs = self.model.loaded, self.model.having(INPUT), self.model.having(TARGET)
         self.classify.setEnabled(len(outputs) == 1 and not loaded.table.columns[outputs[0]].is_text)
-        classify = self.classify.isChecked() and self.classify.isEnabled()
-        self._start(Job(partial(judge, loaded, inputs, outputs, classify), self), self._show_verdict)
+        work = partial(judge, loaded, inputs, outputs, self.chosen_task(), self._test_lines)
+        self._start(Job(work, self), self._show_verdict)
+
+    def _group_changed(self, place: int) -> None:
+        """The column that names the groups stops being an input."""
+        if self.model and self.model.roles.get(place - 1) == INPUT:
+            self.model.assign([place - 1], None)
+
+    def _show_account(self, sentences: list[str]) -> None:
+        self.account.setText("\n".join(sentences))
+        lines = min(max(len(sentences), 3), MOST_LINES)
+        self._account_area.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 6)
 
     def _show_verdict(self, verdict: Verdict) -> None:
-        self.rows.setText(verdict.rows)
+        self._show_account(verdict.account)
+        if isinstance(rows := self.rows_view.model(), RowsModel):
+            rows.mark_test_rows(verdict.test_lines)
         self.outcome.setText(verdict.outcome)
         set_role(self.outcome, None if verdict.usable else "error")
         self.use_button.setEnabled(verdict.usable)

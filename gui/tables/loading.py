@@ -1,8 +1,8 @@
 """The preview's work on a worker thread, where Polars is imported too. No Qt here."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Collection, Generator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -12,7 +12,12 @@ from neurodraw.core.tasks.coder import input_names, listed, output_names
 from neurodraw.core.tasks.model import TableTask
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from neurodraw.core.tasks.tables.table import Table
+
+TestLines = Callable[[TableTask], "np.ndarray"]
+"""The lines of the file that would be test rows under a task."""
 
 
 @dataclass(frozen=True)
@@ -22,15 +27,19 @@ class Loaded:
     outputs: list[int]
     kinds: list[str]
     gaps: list[int]
+    left_out: dict[int, str]
+    """Why a column is of no use by default."""
+    group: str | None
 
 
 @dataclass(frozen=True)
 class Verdict:
-    rows: str
-    """How many are used, and why the others are not."""
+    account: list[str]
+    """What is read and what is left out, as the commands say it."""
     outcome: str
     """The neurons that this choice needs, or what is wrong with it."""
     usable: bool
+    test_lines: Collection[int] = field(default_factory=frozenset)
 
 
 def load(task: TableTask) -> Generator[float, None, Loaded]:
@@ -40,52 +49,53 @@ def load(task: TableTask) -> Generator[float, None, Loaded]:
 
     table = yield from load_steps(task)
     choice = choose(table, TableTask())
-    if task.inputs or task.outputs:
-        with suppress(InputError):
+    reasons, group = choice.left_out, None
+    with suppress(InputError):
+        if task.inputs or task.outputs or task.group:
             choice = choose(table, task)
+        group = table.names[table.find([task.group])[0]] if task.group else None
     kinds = [_kind(table, index) for index in range(len(table.columns))]
-    return Loaded(table, choice.inputs, choice.outputs, kinds, [int(c.gaps.sum()) for c in table.columns])
+    gaps = [int(column.gaps.sum()) for column in table.columns]
+    return Loaded(table, choice.inputs, choice.outputs, kinds, gaps, reasons, group)
 
 
 def _kind(table: "Table", index: int) -> str:
     column = table.columns[index]
     if column.labels is not None:
         return tr("text, values: {count:,}").format(count=len(column.labels))
+    if column.time:
+        return tr("date") if column.time == "date" else tr("time")
     if len(column.odd_rows):
         return tr("number, faults: {count:,}").format(count=len(column.odd_rows))
     return tr("empty") if column.is_empty else tr("number")
 
 
-def judge(loaded: Loaded, inputs: list[int], outputs: list[int], classify: bool) -> Verdict:
-    from neurodraw.core.tasks.tables.choosing import Choice, complete_rows
-    from neurodraw.core.tasks.tables.selection import dataset_from
+def judge(
+    loaded: Loaded, inputs: list[int], outputs: list[int], task: TableTask, test_lines: TestLines | None
+) -> Verdict:
+    from neurodraw.core.tasks.tables.choosing import Choice
+    from neurodraw.core.tasks.tables.selection import account_of, dataset_from
 
     table = loaded.table
-    used = int(complete_rows(table, inputs + outputs).sum())
-    rows = tr("Rows used: {used:,} of {total:,}.").format(used=used, total=len(table))
-    if used < len(table):
-        holed = sorted(
-            (index for index in inputs + outputs if loaded.gaps[index]), key=lambda i: -loaded.gaps[i]
-        )
-        rows = tr("Rows used: {used:,} of {total:,}. Left out: {dropped:,}, for gaps in {columns}").format(
-            used=used,
-            total=len(table),
-            dropped=len(table) - used,
-            columns=listed(
-                [f"{listed([table.names[index]], longest=28)} ({loaded.gaps[index]:,})" for index in holed], 4
-            ),
-        )
-    if not inputs or not outputs:
-        return Verdict(rows, tr("Tick at least one input and one target."), usable=False)
+    grouped = dict.fromkeys(table.find([task.group] if task.group else []), "group")
+    choice = Choice(inputs, outputs, task.classify, loaded.left_out | grouped)
     try:
-        encoding = dataset_from(table, Choice(inputs, outputs, classify), TableTask()).encoding
+        if not inputs or not outputs:
+            raise InputError(tr("Tick at least one input and one target."))
+        data = dataset_from(table, choice, task)
     except InputError as error:
-        return Verdict(rows, str(error), usable=False)
+        return Verdict(account_of(table, choice).sentences(), str(error), usable=False)
+    assert data.account
+    encoding, account, tested = data.encoding, data.account.sentences(), frozenset[int]()
+    with suppress(InputError):
+        if test_lines and len(lines := test_lines(task)):
+            tested = frozenset(lines.tolist())
+            account[0] += " " + tr("Test rows, marked “test”: {count:,}.").format(count=len(lines))
     needs = tr("Input neurons needed: {inputs}. Output neurons: {outputs}.")
     if encoding.classes:
         needs = tr("Input neurons needed: {inputs}. Output neurons: {outputs}, for the classes {classes}")
     counts = {"inputs": len(input_names(encoding)), "outputs": len(output_names(encoding))}
-    return Verdict(rows, needs.format(classes=listed(encoding.classes or (), 5), **counts), usable=True)
+    return Verdict(account, needs.format(classes=listed(encoding.classes or (), 5), **counts), True, tested)
 
 
 def chosen_task(task: TableTask, table: "Table", inputs: list[int], outputs: list[int]) -> TableTask:

@@ -1,5 +1,6 @@
 """What the preview's two views show: the columns with their roles, and the rows."""
 
+from collections.abc import Collection
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
@@ -97,7 +98,12 @@ class RowsModel(QAbstractTableModel):
     def __init__(self, columns: ColumnsModel) -> None:
         super().__init__(columns)
         self._columns, self._table = columns, columns.loaded.table
+        self._test_lines: Collection[int] = ()
         columns.chosen.connect(self._repaint)
+
+    def mark_test_rows(self, lines: Collection[int]) -> None:
+        self._test_lines = lines
+        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.rowCount() - 1)
 
     def _repaint(self) -> None:
         self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
@@ -110,7 +116,9 @@ class RowsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            return str(self._table.lines[section]) if role == Role.DisplayRole else None
+            line = int(self._table.lines[section])
+            title = tr("{row} test").format(row=line) if line in self._test_lines else str(line)
+            return title if role == Role.DisplayRole else None
         name = self._table.names[section][:200]
         if role == Role.TextAlignmentRole:
             return LEFT if self._table.columns[section].is_text else RIGHT
@@ -120,9 +128,8 @@ class RowsModel(QAbstractTableModel):
         column, use = self._table.columns[index.column()], self._columns.roles.get(index.column())
         value = column.values[index.row()]
         if role == Role.DisplayRole:
-            return (
-                f"{value:.10g}" if value == value and not column.is_text else column.cell(index.row())[:200]
-            )
+            plain = value == value and not column.is_text and not column.time
+            return f"{value:.10g}" if plain else column.cell(index.row())[:200]
         if role == Role.TextAlignmentRole:
             return LEFT if column.is_text else RIGHT
         if role == Role.ForegroundRole and use is None:

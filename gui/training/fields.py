@@ -1,40 +1,15 @@
 """A field for a number, typed as people type it."""
 
-import math
-import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
-from neurodraw.core.messages import InputError, tr
-from neurodraw.core.tasks.expression import parse
+from neurodraw.core.messages import InputError
+from neurodraw.core.tasks.typed import read_count, read_number
 from neurodraw.gui.widgets import plain_tooltip, set_role
 
-_GROUPED = re.compile(r"[1-9]\d{0,2}([,\s]\d{3})+")
-
-
-def read_number(text: str) -> float:
-    """Such as 0,5 or 1e-3 or 2*pi."""
-    text = text.strip()
-    if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text):
-        raise InputError(tr("“{text}” could mean two numbers. Write it without the comma.").format(text=text))
-    expression = parse(re.sub(r"(?<=\d),(?=\d)", ".", text))
-    value = math.nan if expression.variables else float(expression.evaluate({}))
-    if not math.isfinite(value):
-        raise InputError(tr("“{text}” is not a number.").format(text=text[:40]))
-    return value
-
-
-def read_count(text: str) -> int:
-    """Such as 10,000 or 1e6."""
-    text = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text.strip()) else text.strip()
-    if text.isdecimal() and len(text) < 30:
-        return int(text)
-    value = read_number(text)
-    if not value.is_integer():
-        raise InputError(tr("“{text}” is not a whole number.").format(text=text[:40]))
-    return int(value)
+__all__ = ["Field", "number_text", "read_count", "read_number"]
 
 
 def number_text(value: float | str | None) -> str:

@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from neurodraw.core.tasks.model import TableTask
-from neurodraw.core.tasks.prepare import ports
+from neurodraw.core.tasks.prepare import dataset_of, ports
 from neurodraw.gui.tables.dialog import TableDialog
 from neurodraw.gui.tables.models import INPUT, KIND, TARGET
 
@@ -14,8 +15,8 @@ TEXT = "kind\t<b>size</b>\tnote\tprice\n" + "".join(
 
 @pytest.fixture
 def opened(qtbot):
-    def opened(task):
-        qtbot.addWidget(dialog := TableDialog(task))
+    def opened(task, **options):
+        qtbot.addWidget(dialog := TableDialog(task, **options))
         dialog.show()
         return dialog
 
@@ -35,13 +36,14 @@ def test_choosing_columns_with_the_mouse(qtbot, opened):
     qtbot.waitUntil(dialog.use_button.isEnabled)
     assert dialog.chosen_task().inputs == ("kind", "<b>size</b>")
     assert [dialog.model.index(row, KIND).data() for row in (0, 1)] == ["text, values: 2", "number"]
-    assert dialog.rows.text() == "Rows used: 19 of 20. Left out: 1, for gaps in <b>size</b> (1)"
-    assert dialog.rows.textFormat() == Qt.TextFormat.PlainText
+    assert dialog.account.text().splitlines() == dataset_of(TableTask(text=TEXT), None, 0).account.sentences()
+    assert "A gap in “<b>size</b>” costs 1 of 20 rows: 2." in dialog.account.text()
+    assert dialog.account.textFormat() == Qt.TextFormat.PlainText
 
     tick(qtbot, dialog, 1, INPUT)
     tick(qtbot, dialog, 0, TARGET)
     qtbot.waitUntil(dialog.use_button.isEnabled)
-    assert dialog.rows.text() == "Rows used: 20 of 20."
+    assert dialog.account.text().startswith("Rows used: 20 of 20.")
     assert ports(dialog.chosen_task()) == (["price"], ["kind"])
 
     tick(qtbot, dialog, 2, TARGET)
@@ -56,6 +58,35 @@ def test_an_ambiguous_comma_is_settled_in_the_dialog(qtbot, opened):
     qtbot.waitUntil(dialog.use_button.isEnabled)
     assert dialog.chosen_task().decimal == "."
     assert dialog.rows_view.model().index(0, 1).data() == "1234"
+
+
+def test_the_rare_options_reach_the_task(qtbot, opened, tmp_path):
+    rows = "".join(f"{'АБВ'[i % 3]};{i * 7 % 11};{-1 if i == 4 else i * i}\n" for i in range(12))
+    (tmp_path / "t.csv").write_bytes(f"Цех;Рост;Вес\n{rows}".encode("cp866"))
+    dialog = opened(TableTask(str(tmp_path / "t.csv")), test_lines=lambda task: np.array([3]))
+    qtbot.waitUntil(dialog.use_button.isEnabled)
+    options = dialog.options
+    assert not options.isVisible()
+    dialog.more.header.click()
+    for box, value in ((options.encoding, "cp866"), (options.group, "Цех"), (options.split, "last")):
+        box.setCurrentIndex(box.findData(value))
+        box.activated.emit(box.currentIndex())
+        qtbot.waitUntil(dialog.use_button.isEnabled)
+    options.scaling.click()
+    qtbot.keyClicks(options.missing, "-1\r")
+    qtbot.waitUntil(lambda: "-1 is read as a gap in Вес (1)." in dialog.account.text())
+    assert dialog.isVisible()
+    assert dialog.rows_view.model().headerData(1, Qt.Orientation.Vertical) == "3 test"
+    assert dialog.chosen_task() == TableTask(
+        str(tmp_path / "t.csv"),
+        "Рост",
+        "Вес",
+        split="last",
+        group="Цех",
+        missing="-1",
+        encoding="cp866",
+        scaling=False,
+    )
 
 
 def test_a_missing_file_is_named_and_pasting_mends_it(qtbot, opened, tmp_path):

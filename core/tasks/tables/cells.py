@@ -1,5 +1,6 @@
 """Cells of text to typed columns: numbers however they are spelt, gaps, and categories."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,6 +19,8 @@ MISSING_NUMBER = [
 # The sign in it is either a decimal mark or a separator of thousands.
 DOUBTFUL = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 FEW_CATEGORIES = 12
+# What stands before a number, the number, and what stands after it, as in "12,5 m2".
+AFFIXED = r"([^\d+−-]{0,8}?)\s*([-+−]?[0-9](?:[0-9\s.,'’]*[0-9])?)\s*((?:[^\d\s.,][^\d]{0,11}[23]?)?)"
 
 
 @dataclass
@@ -45,8 +48,11 @@ def typed_columns(
         elif dated := time_column(cells := _cleared(cells, missing)):
             typed.append(dated)
         else:
-            read[index] = _numbers(cells)
-            typed.append(_column(cells, read[index].values))
+            bare = _without_unit(cells)
+            read[index] = _numbers(bare)
+            typed.append(_column(bare, read[index].values))
+            if bare is not cells:
+                typed[-1] = text_column(cells) if typed[-1].is_text else replace(typed[-1], spelt=cells)
         yield typed
     numeric = [index for index in read if not typed[index].is_text]
     commas = any(read[i].shown or read[i].spelt.str.contains(",", literal=True).any() for i in numeric)
@@ -56,6 +62,9 @@ def typed_columns(
         for index, (shown, doubtful) in signs.items():
             marks = {decimal} if decimal else shown or everywhere or {usual or ".", usual or ","}
             typed[index] = _settled(typed[index], read[index].spelt, doubtful, marks)
+    elif decimal is None and not any(_shows_a_point(read[index]) for index in numeric):
+        for index in numeric:
+            typed[index] = _with_points_settled(typed[index], read[index], usual)
     yield typed
 
 
@@ -67,6 +76,27 @@ def _cleared(cells: pl.Series, missing: Sequence[str]) -> pl.Series:
     """Codes that are numbers are found later, however they are spelt."""
     words = [code for code in missing if not code.lstrip("-−").replace(".", "").replace(",", "").isdecimal()]
     return cells.replace(words, None) if words else cells
+
+
+def _without_unit(cells: pl.Series) -> pl.Series:
+    """Numbers that all have one prefix or suffix lose it. Labels such as T1 and "class 2" stay whole."""
+    sample = cells.drop_nulls().head(50).to_list()
+    matches = [match for cell in sample if len(cell) < 60 and (match := re.fullmatch(AFFIXED, cell))]
+    affixes = [(match[1], match[3]) for match in matches if match[1] or match[3]]
+    if len(set(affixes)) != 1 or len(affixes) < 0.8 * sum(match[2] != "0" for match in matches):
+        return cells
+    prefix, suffix = affixes[0]
+    if (
+        2 * len(matches) <= len(sample)
+        or pl.Series([prefix + suffix]).str.contains(r"^[\p{Sc}%()'-]+$").item()
+    ):
+        return cells  # These signs are part of a number's spelling.
+    if prefix and all(match[2].isdecimal() for match in matches):
+        numbers = {int(match[2]) for match in matches}
+        apart = all(match.start(2) > len(prefix) or prefix.endswith(".") for match in matches)
+        if not apart or len(prefix) > 4 or max(numbers) - min(numbers) < 2 * len(numbers):
+            return cells
+    return cells.str.strip_prefix(prefix).str.strip_suffix(suffix).str.strip_chars()
 
 
 def _as_floats(cells: pl.Series) -> np.ndarray:
@@ -130,6 +160,26 @@ def _signs(numbers: _Numbers) -> tuple[set[str], np.ndarray]:
     sure = numbers.spelt.filter(~doubtful & ~np.isnan(numbers.values))
     shown = {mark for mark in ".," if sure.str.contains(mark, literal=True).any()}
     return shown | numbers.shown, np.flatnonzero(doubtful)
+
+
+def _shows_a_point(numbers: _Numbers) -> bool:
+    # The first rows nearly always tell.
+    start = _Numbers(numbers.values[:100], numbers.spelt.head(100), numbers.shown)
+    return "." in _signs(start)[0] or "." in _signs(numbers)[0]
+
+
+def _with_points_settled(column: TableColumn, numbers: _Numbers, usual: str | None) -> TableColumn:
+    """Where every point in the table has three digits after it, as in 980, 1.040, 1.100."""
+    _, doubtful = _signs(numbers)
+    if not len(doubtful):
+        return column
+    # Fractions are written without a point only when they happen to be whole, and then are no larger.
+    plain = np.abs(np.delete(column.values, doubtful))
+    hundreds = (plain >= 100).any() and np.nanmax(plain) < 1000
+    hundreds = hundreds and np.median(np.abs(column.values[doubtful])) < 100
+    if hundreds and usual == ",":
+        return _settled(column, numbers.spelt, doubtful, {","})
+    return replace(column, doubt=numbers.spelt[int(doubtful[0])]) if hundreds or usual == "," else column
 
 
 def _settled(column: TableColumn, spelt: pl.Series, doubtful: np.ndarray, marks: set[str]) -> TableColumn:

@@ -12,7 +12,8 @@ from neurodraw.core.tasks.tables.table import Table, TableColumn
 from neurodraw.core.tasks.tables.times import time_order
 
 MANY_CATEGORIES = 100
-MOST_GAPS = 0.5
+# Words with more gaps than the first share are remarks. An input may cost the second share of the rows.
+MOSTLY, MOST_GAPS = 0.5, 0.2
 FEWEST_ROWS_TO_JUDGE = 5
 SAMPLE = 2000
 SEVERAL_TARGETS = r"(?i)(?:y|out|output|target)[ _]?[0-9]+"
@@ -29,8 +30,8 @@ class Choice:
     classify: bool = False
     left_out: dict[int, str] = field(default_factory=dict)
     """Why a column is of no use by default: a key of the account's COLUMN_REASONS."""
-    dates_as_text: bool = False
-    """The network has a neuron for each date."""
+    as_written: bool = False
+    """The network has a neuron for each date, or for each value such as "5 kg"."""
 
 
 def choose(table: Table, task: TableTask, network: Network | None = None) -> Choice:
@@ -48,8 +49,8 @@ def choose(table: Table, task: TableTask, network: Network | None = None) -> Cho
     for size in range(len(present) + 1):
         for back in combinations(present, size):
             choice = _choice(table, task, network, reasons, back) if back else plain
-            ways = [choice, replace(choice, dates_as_text=True)]
-            for way in ways if any(table.columns[index].time for index in choice.inputs) else ways[:1]:
+            ways = [choice, replace(choice, as_written=True)]
+            for way in ways if any(table.columns[i].spelt is not None for i in choice.inputs) else ways[:1]:
                 if _width(table, way) == len(network.inputs):
                     return way
     return plain
@@ -73,7 +74,7 @@ def useless_columns(table: Table) -> dict[int, str]:
             reasons[index] = "names"
         elif len(table) < FEWEST_ROWS_TO_JUDGE:
             continue
-        elif column.gaps.mean() > MOST_GAPS:
+        elif column.gaps.mean() > MOSTLY:
             reasons[index] = "sparse"
         elif np.fmin.reduce(column.values) == np.fmax.reduce(column.values) and not len(column.odd_rows):
             reasons[index] = "constant"
@@ -139,10 +140,14 @@ def _choice(
         outputs = _targets(table, task, network, free if first or not likely else likely, reasons)
     if inputs is None:
         others = [index for index in everything if index not in outputs]
+        answered = complete_rows(table, outputs)
         for index in others:
             column = table.columns[index]
-            if reasons.get(index) == "sparse" and _costs_few(table, index, outputs):
-                del reasons[index]
+            if reasons.get(index) in (None, "sparse") and column.gaps.any():
+                reasons.pop(index, None)
+                cost, rows = column.gaps[answered].sum(), answered.sum()
+                if rows >= FEWEST_ROWS_TO_JUDGE and cost > rows * (MOST_GAPS if rows >= 20 else MOSTLY):
+                    reasons[index] = "sparse"
             if column.labels is not None and len(column.labels) > MANY_CATEGORIES:
                 reasons.setdefault(index, "names")
         useful = [index for index in others if index not in reasons]
@@ -152,11 +157,6 @@ def _choice(
             inputs = inputs or [index for index in others if reasons.get(index) == last_resort]
     used = {*inputs, *outputs}
     return Choice(inputs, outputs, task.classify, {i: why for i, why in reasons.items() if i not in used})
-
-
-def _costs_few(table: Table, index: int, outputs: list[int]) -> bool:
-    rows = complete_rows(table, outputs)
-    return bool(table.columns[index].gaps[rows].sum() <= MOST_GAPS * rows.sum())
 
 
 def _targets(
@@ -223,7 +223,7 @@ def _width(table: Table, choice: Choice) -> int:
     rows, width = complete_rows(table, choice.inputs + choice.outputs), 0
     for index in choice.inputs:
         column = table.columns[index]
-        as_text = column.is_text or (choice.dates_as_text and column.spelt is not None)
+        as_text = column.is_text or (choice.as_written and column.spelt is not None)
         width += len(np.unique(column.values[rows])) if as_text else 1
     return width
 

@@ -1,25 +1,24 @@
 """CSV, TSV and spaced text to a grid of cells, a block at a time."""
 
-import codecs
 import csv
 import io
 import locale
-import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile, zip_longest
 
-import charset_normalizer
+import chardet
 import numpy as np
 import polars as pl
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.tables.cells import DOUBTFUL
 from neurodraw.core.tasks.tables.grid import Grid
 from neurodraw.core.tasks.tables.layout import (
     SAMPLE_ROWS,
     SPACED,
-    Head,
     Row,
     find_head,
     find_separator,
@@ -33,7 +32,8 @@ BLOCK = 4 << 20
 MAX_LINE = 1 << 20
 COMMON_GAPS = ["NA", "?"]
 # What spreadsheets and editors save in. Left to try every code page, a detector errs on a table's few words.
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "latin_1", locale.getencoding()]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251"]
+ENCODINGS += re.findall(r"^cp(?:125[0-8]|874|932|949)$", locale.getencoding())
 
 
 class Irregular(Exception):
@@ -43,15 +43,19 @@ class Irregular(Exception):
 def read_delimited(content: bytes, task: TableTask, hurry: bool) -> Grid:
     """In a hurry, columns that begin as plain numbers go straight to floats, or Irregular is raised."""
     stream = io.BytesIO(content)
-    encoding = "utf-8" if task.text is not None else task.encoding or _encoding(content)
+    encoding = "ascii" if task.text is not None else task.encoding or _encoding(content)
     try:
-        text = io.TextIOWrapper(stream, encoding, errors="replace")
+        # A file that begins in ASCII may go on in UTF-8. In a code page, only letters can be misread.
+        errors = "strict" if task.encoding or encoding == "ascii" else "replace"
+        text = io.TextIOWrapper(stream, "utf-8" if encoding == "ascii" else encoding, errors=errors)
     except (LookupError, ValueError) as error:
         message = tr("There is no encoding “{name}”. Try utf-8, cp1251 or cp1252.")
         raise InputError(message.format(name=encoding)) from error
     block = _block(text).lstrip("\ufeff")
     if re.search(r"[\0-\x08]", block[:65536]):
         raise InputError(tr("This is not a table. Save it as CSV, TSV, spaced text, xlsx, xls or ods."))
+    if re.search(r"(?im)^@relation\s", block[:65536]) and re.search(r"(?im)^@attribute\s", block):
+        raise InputError(tr("ARFF is not read. Save the table as CSV."))
     lines = io.StringIO(block).readlines(MAX_LINE // 4)
     preamble = sum(1 for _ in takewhile(lambda line: line.isspace() or line.startswith("#"), lines))
     del lines[preamble + SAMPLE_ROWS :]
@@ -61,11 +65,13 @@ def read_delimited(content: bytes, task: TableTask, hurry: bool) -> Grid:
     head = find_head(sample, task.header)
     widths = [len(row) for row in sample[head.start :] if any(row)]
     width = max(set(widths), key=widths.count, default=0)
+    if head.names and len(head.names) == width - 1 and _has_row_names(sample[head.start :], lines, separator):
+        head = replace(head, names=["", *head.names])
     if spaced and head.names and width and len(head.names) != width:
         # A label such as "Data:" may open the line. Otherwise a name holds a space, and no telling which.
         if len(head.names) != width + 1 or not head.names[0].endswith(":"):
             raise uneven_header(head.start, len(head.names), width)
-        head = Head(head.names[1:], head.start)
+        head = replace(head, names=head.names[1:])
     width = max(width, len(head.names or ()))
     check_size(1, width)
 
@@ -79,10 +85,17 @@ def read_delimited(content: bytes, task: TableTask, hurry: bool) -> Grid:
     mark = usual if usual and "," in first and "." not in first else "."
     hurry = hurry and width > 1 and task.decimal in (None, mark)
     floats = _plain_columns(sample[head.start :], mark) if hurry else set()
+    # Until a number such as 0.5 shows that the point is a decimal mark, 1.200 needs a closer look.
+    cells = (cell for row in sample[head.start :] for cell in row)
+    unsure = floats and not any(
+        "." in cell and is_number(cell) and not re.match(DOUBTFUL, cell) for cell in cells
+    )
 
     def blocks(block: str) -> Iterator[tuple[pl.DataFrame, float]]:
         rows = 0
         while block:
+            if unsure and "." in block and re.search(r"\.[0-9]{3}\b", block):
+                raise Irregular
             frame = (_spaced if spaced else _separated)(block, separator, width, floats, mark)
             check_size(rows := rows + len(frame), width)
             yield frame, stream.tell() / len(content)
@@ -94,8 +107,16 @@ def read_delimited(content: bytes, task: TableTask, hurry: bool) -> Grid:
         width,
         spaced,
         usual,
-        None if codecs.lookup(encoding).name in ("ascii", "utf-8") else encoding,
+        None if encoding.lower().startswith(("ascii", "utf-8")) else encoding,
     )
+
+
+def _has_row_names(rows: list[Row], lines: list[str], separator: str) -> bool:
+    """R writes each row's name before it, and no name for that column in the header."""
+    firsts = [row[0] for row in rows if any(row)]
+    counted = separator != "," and firsts == [str(number + 1) for number in range(len(firsts))]
+    quoted = all(line.startswith('"') for line in lines[-len(firsts) :] if line.strip())
+    return len(set(firsts)) == len(firsts) > 1 and (quoted or counted)
 
 
 def _plain_columns(rows: list[Row], mark: str) -> set[int]:
@@ -112,20 +133,22 @@ def _plain_columns(rows: list[Row], mark: str) -> set[int]:
 
 
 def _encoding(content: bytes) -> str:
-    """Judged by the start, since rows of numbers drown the words. UTF-8 never fits by chance."""
-    guesses = charset_normalizer.from_bytes(
-        content, steps=1, chunk_size=128, threshold=math.inf, cp_isolation=ENCODINGS
-    )
-    return min(guesses, key=lambda guess: "utf_8" not in guess.could_be_from_charset).encoding
+    """Judged by the words, which rows of numbers would drown."""
+    words = re.sub(rb"[-0-9.,;\s]{4,}", b" ", content[:BLOCK])
+    return chardet.detect(words, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
 def _block(text: io.TextIOWrapper) -> str:
     """Whole rows: it never ends inside quotes."""
-    parts = [text.read(BLOCK) + text.readline(MAX_LINE)]
-    inside = '"' in parts[0] and parts[0].count('"') % 2 == 1
-    while inside and len(parts) < 1000 and (line := text.readline(MAX_LINE)):
-        parts.append(line)
-        inside ^= line.count('"') % 2 == 1
+    try:
+        parts = [text.read(BLOCK) + text.readline(MAX_LINE)]
+        inside = '"' in parts[0] and parts[0].count('"') % 2 == 1
+        while inside and len(parts) < 1000 and (line := text.readline(MAX_LINE)):
+            parts.append(line)
+            inside ^= line.count('"') % 2 == 1
+    except UnicodeError as error:
+        message = tr("The file's text is not in {name}. Choose its encoding.").format(name=text.encoding)
+        raise InputError(message + " (--encoding)") from error
     block = "".join(parts)
     if max(block.find("\n") % (len(block) + 1), len(block) - block.rfind("\n")) > MAX_LINE:
         raise InputError(

@@ -23,6 +23,7 @@ from neurodraw.core.tasks.tables.reading import load_table
 from neurodraw.core.tasks.tables.selection import dataset_from
 from neurodraw.core.tasks.tables.table import Table, TableColumn, check_size
 from neurodraw.core.tasks.tables.times import time_text
+from neurodraw.core.tasks.tables.totals import without_totals
 
 
 def dataset(
@@ -59,7 +60,7 @@ def dataset(
     )
     table = table_from(data, task)
     if targets is None:
-        return _fitted(table, task, None)
+        return _fitted(without_totals(table), task, None)
     answers = table_from(targets, task)
     if len(answers) != len(table):
         message = tr("There are {features:,} rows of features but {targets:,} of targets.")

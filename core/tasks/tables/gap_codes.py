@@ -51,6 +51,8 @@ def _code(values: np.ndarray, known: set[float]) -> float | None:
     low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
     for end in (low, high):
         nines = re.fullmatch(r"-?9[9.]*9(?:e\+\d+)?|-9", number_text(end)) is not None
+        if low == high and nines and end <= -999:
+            return end
         if not (low < high and 9 <= abs(end) < np.inf and (nines or end.is_integer())):
             continue
         rest = values[(values != end) & ~np.isnan(values)]
@@ -64,7 +66,9 @@ def _code(values: np.ndarray, known: set[float]) -> float | None:
         if end in known:
             coded = only_negative or distance > spread > 0
         elif nines:
-            coded = spread > 0 and (far or only_negative) and (repeated or (end <= -99 and far))
+            coded = (
+                (spread > 0 or end <= -999) and (far or only_negative) and (repeated or (end <= -99 and far))
+            )
         else:
             # Doses of 1, 10, 100 and 1000 are far apart too, but are few, and no step stands out.
             lone = distance > VERY_FAR * spread or (end < 0 and far and end < -FAR * abs(least))

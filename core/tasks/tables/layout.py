@@ -5,8 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
+from statistics import median
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.tables.cells import MISSING_NUMBER
@@ -14,6 +15,8 @@ from neurodraw.core.tasks.tables.cells import MISSING_NUMBER
 SAMPLE_ROWS = 400
 # Not #N/A, #3 or a column that is called #.
 COMMENT = r"^(?:# |##|//)"
+# Where the first column holds numbers, #3 is a row that was commented out. A spreadsheet's errors are not.
+COMMENT_AMONG_NUMBERS = r"^(?:#(?:$|[^A-ZА-Я]|[A-Z][a-z])|//)"
 
 # In spaced text a cell is whatever matches one of these. The second lets it hold single spaces.
 SPACED = r'"[^"]*"|[^ \t]+'
@@ -40,6 +43,9 @@ class Head:
     names: Row | None
     start: int
     """The index of the first row of data."""
+    extra: tuple[int, ...] = ()
+    """The rows between the names and the data: units, flags, or the columns' numbers."""
+    comment: str = COMMENT
 
 
 def is_number(cell: str) -> bool:
@@ -79,6 +85,8 @@ def _score(lines: list[str], separator: str) -> float:
     cells = [
         cell for row in even[len(even) // 2 :][:50] for cell in row if cell.lower() not in MISSING_NUMBER
     ]
+    if separator in "\t;|":
+        cells = [re.sub(r"(?<=[0-9])\s[^\d\s]{1,4}$", "", cell) for cell in cells]  # A unit, as in 5 kg.
     numeric = sum(map(is_number, cells)) / max(len(cells), 1)
     score = len(even) / len(rows) * (0.5 + numeric)
     if any(_JOINED.fullmatch(cell) and not is_number(cell) for cell in cells):
@@ -123,6 +131,10 @@ class _Body:
         words = self.count(row, self.numeric, _is_word)
         return 2 * words < self.count(row, self.numeric, is_number) or (not words and self.is_wide(row))
 
+    def is_setting(self, row: Row) -> bool:
+        """Such as "Samples, 15, 15" in an instrument's preamble: a word first, where the data has none."""
+        return _is_word(row[0]) and (0 in self.numeric or 0 not in self.used)
+
     def is_heading(self, row: Row) -> bool:
         if self.numeric:
             return self.is_full(row) and not self.is_data(row)
@@ -140,19 +152,30 @@ def find_head(rows: list[Row], header: bool | None) -> Head:
         named = len(places) == 1 or body.is_heading(rows[first]) if header is None else header
         return Head(rows[first], first + 1) if named else Head(None, first)
 
+    head = _head_over_numbers(rows, places, body, header)
+    return replace(head, comment=COMMENT_AMONG_NUMBERS) if 0 in body.numeric else head
+
+
+def _head_over_numbers(rows: list[Row], places: list[int], body: _Body, header: bool | None) -> Head:
     data = [body.is_data(rows[place]) for place in places]
     headings: list[int] = []
     for at, place in enumerate(places):
         # A note such as "Year, 2024" passes for data. Three in a row do not, nor a whole row under a heading.
         whole = headings and data[at] and body.count(rows[place], body.used) == len(body.used)
-        if whole or all(data[at : at + 3]):
+        if (whole or all(data[at : at + 3])) and not (at < 100 and body.is_setting(rows[place])):
             break
         if body.is_heading(rows[place]):
             headings.append(place)
     # Under a header, a row of words and numbers is a faulty row and not a second header.
     headings = [place for place in headings if not _has_number(rows[place], body)] or headings[:1]
     if headings and header is not False:
-        return Head(_name_row(rows, headings), headings[-1] + 1)
+        named = headings[-1]
+        while named - 1 in headings and _describes(rows[named], rows[named - 1]):
+            named -= 1
+        start = headings[-1] + 1
+        while start < places[-1] and _is_more_header(rows[start:], body, start - named):
+            start += 1
+        return Head(rows[named], start, tuple(range(named + 1, start)))
     after = headings[-1] if headings else -1
     start = next((at for at, fits in zip(places, data, strict=True) if fits and at > after), places[0])
     if header or (header is None and (_counts_columns(rows[start], body) or _is_scale(rows[start], body))):
@@ -171,16 +194,47 @@ def _has_number(row: Row, body: _Body) -> bool:
     return body.count(row, body.numeric, is_number) > 0
 
 
-def _name_row(rows: list[Row], headings: list[int]) -> Row:
-    """The last heading, unless that is a row of units or a rule under the names."""
-    last = rows[headings[-1]]
-    if headings[-1] - 1 in headings:
-        above = rows[headings[-1] - 1]
-        names = {cell for cell in last if re.search(r"\w", cell) and cell[0] not in "[("}
-        units = all(map(_UNIT.fullmatch, names))
-        if (0 if units else len(names)) < len({cell for cell in above if cell}) <= len(last):
-            return above
-    return last
+def _describes(row: Row, above: Row) -> bool:
+    """Whether a heading holds units, flags or a rule, for the names above it."""
+    words = {cell for cell in row if re.search(r"\w", cell) and cell[0] not in "[("}
+    names = {cell for cell in above if cell}
+    units = [word for word in words if _UNIT.fullmatch(word)]
+    if len(names) > len(row):
+        return False
+    if len(words) < len(names) or len(units) == len(words) == len(names):
+        return True
+    # No list holds every unit, but units are short, and shorter than their names.
+    short = all(len(word) <= 5 or word in units for word in words) and len(words) == len(names)
+    return short and bool(units) and sum(map(len, words)) < sum(map(len, names))
+
+
+def _is_more_header(rows: list[Row], body: _Body, headings: int) -> bool:
+    """Whether the first row gives units or flags for only some columns, or numbers the columns."""
+    row = rows[0]
+    if _has_number(row, body):
+        return _numbers_columns(row, rows[1:])
+    flags = headings > 1 and any(row) and not body.is_wide(row)
+    return not _is_comment(row) and (flags or body.count(row, body.numeric, _is_word) > 0)
+
+
+def _numbers_columns(row: Row, under: list[Row]) -> bool:
+    """Whether the row is 1, 2, 3, … as on a printed form, and is out of keeping with the rows under it."""
+    places = [place for place, cell in enumerate(row) if cell.isdecimal()]
+    if [row[place] for place in places] != [str(number + 1) for number in range(len(places))]:
+        return False
+    strange = 0
+    for number, place in enumerate(places, 1):
+        cells = [each[place] for each in under if place < len(each) and each[place]]
+        plain = [re.sub(r"\s", "", cell).replace(",", ".") for cell in cells]
+        values = sorted({float(cell) for cell in plain if re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", cell)})
+        if 2 * sum(map(_is_word, cells)) > len(cells):
+            strange += 2
+        elif len(values) > 2:
+            step = median(b - a for a, b in pairwise(values))
+            # Steps between neighbours are wide at the ends of a scatter, so the spread has a say too.
+            reach = max(3 * step, (values[-1] - values[0]) / 4)
+            strange += max(values[0] - number, number - values[-1]) > reach or values[0] > 10 * number
+    return len(places) > 1 and strange >= (2 if len(places) < 4 else 1)
 
 
 def _counts_columns(row: Row, body: _Body) -> bool:

@@ -13,6 +13,7 @@ from neurodraw.core.tasks.tables.delimited import Irregular, read_delimited
 from neurodraw.core.tasks.tables.gap_codes import with_gap_codes
 from neurodraw.core.tasks.tables.grid import table_from_grid
 from neurodraw.core.tasks.tables.table import Table
+from neurodraw.core.tasks.tables.totals import without_totals
 from neurodraw.core.tasks.tables.workbooks import is_workbook, open_sheet, read_sheet
 
 MAX_TABLE_BYTES = 1 << 30
@@ -38,7 +39,7 @@ def load_steps(task: TableTask) -> Generator[float, None, Table]:
     with _lock:
         table = _kept.get(key)
     if table is None:
-        table = with_gap_codes((yield from _read(task)), task.missing)
+        table = with_gap_codes(without_totals((yield from _read(task))), task.missing)
     with _lock:
         # The default sheet will soon be asked for by name.
         _kept.pop(key, None)

@@ -29,7 +29,7 @@ def dataset_from(table: Table, choice: Choice, task: TableTask) -> Dataset:
     if not rows.any():
         names = [table.names[i] for i in choice.inputs + choice.outputs if table.columns[i].gaps.any()]
         raise InputError(tr("No row is complete: there are gaps in {names}.").format(names=listed(names)))
-    features, feature_values = _take(table, choice.inputs, rows, False, choice.dates_as_text)
+    features, feature_values = _take(table, choice.inputs, rows, False, choice.as_written)
     targets, target_values = _take(table, choice.outputs, rows, choice.classify)
     if len(classes := targets[0].categories or ()) == 1:
         message = tr("Column “{name}” has the one value “{value}”, so there are no classes to tell apart.")
@@ -119,14 +119,14 @@ def _check(table: Table, choice: Choice) -> None:
 
 
 def _take(
-    table: Table, indices: list[int], rows: np.ndarray, as_categories: bool, dates_as_text: bool = False
+    table: Table, indices: list[int], rows: np.ndarray, as_categories: bool, as_written: bool = False
 ) -> tuple[tuple[Column, ...], np.ndarray]:
     values = np.empty((len(indices), int(rows.sum())))
     columns = []
     for place, index in enumerate(indices):
         labels = None
         column = table.columns[index]
-        if as_categories or column.is_text or (dates_as_text and column.spelt is not None):
+        if as_categories or column.is_text or (as_written and column.spelt is not None):
             values[place], labels = table.categories(index, rows, MAX_CATEGORIES)
         else:
             values[place] = table.numbers(index, rows)

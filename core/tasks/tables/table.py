@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.tasks.account import Dropped
+from neurodraw.core.tasks.account import LINES_NAMED, Dropped
 from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.dataset import number_text
 from neurodraw.core.tasks.tokens import plain_name
@@ -24,6 +24,15 @@ def check_size(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         message = tr("A table may have at most {columns:,} columns and {cells:,} cells.")
         raise InputError(message.format(columns=MAX_COLUMNS, cells=MAX_CELLS))
+
+
+def noted(skipped: tuple[Dropped, ...], reason: str, lines: list[int]) -> tuple[Dropped, ...]:
+    """With these lines added to those that were skipped for the reason."""
+    if not lines:
+        return skipped
+    old = next((each for each in skipped if each.reason == reason), Dropped(reason, 0, ()))
+    new = Dropped(reason, old.count + len(lines), tuple(sorted([*old.lines, *lines])[:LINES_NAMED]))
+    return (*(each for each in skipped if each is not old), new)
 
 
 def name_key(name: str) -> str:
@@ -43,7 +52,7 @@ class TableColumn:
     """A cell that can be read in two ways, as 1,234 and 01/02/2024 can, where nothing tells which."""
     time: Literal["date", "clock"] | None = None
     spelt: pl.Series | None = None
-    """The cells of dates or times as they were written."""
+    """The cells as they were written, where they are dates, times, or numbers with a unit."""
     codes: tuple[tuple[str, int], ...] = ()
     """The numbers that were taken for gaps, each with its count."""
 
@@ -60,6 +69,22 @@ class TableColumn:
     @property
     def is_empty(self) -> bool:
         return bool(self.gaps.all())
+
+    def take(self, rows: np.ndarray) -> "TableColumn":
+        """The rows of a mask."""
+        values, labels, kept = self.values[rows], self.labels, rows[self.odd_rows]
+        if labels is not None:
+            filled = ~np.isnan(values)
+            found, values[filled] = np.unique(values[filled], return_inverse=True)
+            labels = labels.gather(found.astype(int))
+        return replace(
+            self,
+            values=values,
+            labels=labels,
+            odd_rows=np.cumsum(rows)[self.odd_rows[kept]] - 1,
+            odd_cells=self.odd_cells.filter(kept),
+            spelt=None if self.spelt is None else self.spelt.filter(rows),
+        )
 
     def cell(self, row: int) -> str:
         if self.spelt is not None:
@@ -102,6 +127,13 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def without(self, rows: list[int], reason: str) -> "Table":
+        kept = np.ones(len(self), bool)
+        kept[rows] = False
+        columns = tuple(column.take(kept) for column in self.columns)
+        skipped = noted(self.skipped, reason, self.lines[rows].tolist())
+        return replace(self, columns=columns, lines=self.lines[kept], skipped=skipped)
 
     @cached_property
     def names(self) -> list[str]:

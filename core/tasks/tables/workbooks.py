@@ -4,12 +4,13 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 import polars as pl
-from python_calamine import CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.coder import listed
@@ -30,16 +31,18 @@ def is_workbook(content: bytes) -> bool:
 
 
 def open_sheet(content: bytes, wanted: str | None) -> tuple[CalamineSheet, tuple[str, ...]]:
-    """The sheet, by default the first that holds a table, and the names of all."""
+    """The sheet, by default the first visible one that holds a table, and the names of all."""
     try:
         if content.startswith(ZIP):
             _check_extent(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = tuple(book.sheet_names)
-        read = partial(book.get_sheet_by_name, load_merged_cells=False)
+        merges = not content.startswith(ZIP) or b"opendocument" not in content[:200]
+        read = partial(book.get_sheet_by_name, load_merged_cells=merges)
         if wanted is not None:
             return read(names[_sheet_index(names, wanted)]), names
-        sheets = map(read, names)
+        visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        sheets = map(read, visible or names)
         first = next(sheets)
         return next((s for s in chain([first], sheets) if s.height > 1 and s.width > 1), first), names
     except (InputError, KeyboardInterrupt):
@@ -74,7 +77,7 @@ def _sheet_index(names: tuple[str, ...], wanted: str) -> int:
 
 def read_sheet(sheet: CalamineSheet, header: bool | None) -> Grid:
     check_size(sheet.height, sheet.width)
-    rows = ([_text(cell) for cell in row] for row in (sheet.iter_rows() if sheet.height else ()))
+    rows = ([_text(cell) for cell in row] for row in (_unmerged(sheet) if sheet.height else ()))
     sample = list(islice(rows, SAMPLE_ROWS))
     head = find_head(sample, header)
     width = len(sample[0])
@@ -89,6 +92,26 @@ def read_sheet(sheet: CalamineSheet, header: bool | None) -> Grid:
             yield pl.DataFrame(columns).with_columns(beyond), min(1.0, done / sheet.height)
 
     return Grid(blocks(), head, width)
+
+
+def _unmerged(sheet: CalamineSheet) -> Iterator[list[Any]]:
+    """A cell that is merged downwards holds for each of its rows."""
+    left = sheet.start[1] if sheet.start else 0
+    starting: dict[int, list[tuple[int, int]]] = {}
+    merged = []
+    with suppress(MergedCellsNotSupported):
+        merged = sheet.merged_cell_ranges or []
+    for (top, column), (bottom, _) in merged:
+        if bottom > top and 0 <= column - left < sheet.width:
+            starting.setdefault(top, []).append((column - left, bottom))
+    held: list[tuple[int, int, Any]] = []
+    for index, row in enumerate(sheet.iter_rows()):
+        if held or index in starting:
+            held = [each for each in held if each[1] >= index]
+            for place, _, value in held:
+                row[place] = value
+            held += [(place, bottom, row[place]) for place, bottom in starting.get(index, ())]
+        yield row
 
 
 def _text(cell: Any) -> str:
