@@ -277,7 +277,7 @@ class TableDialog(QDialog):
         loaded, inputs, outputs = self.model.loaded, self.model.having(INPUT), self.model.having(TARGET)
         self.classify.setEnabled(len(outputs) == 1 and not loaded.table.columns[outputs[0]].is_text)
         work = partial(judge, loaded, inputs, outputs, self.chosen_task(), self._test_lines)
-        self._start(Job(work, self), self._show_verdict)
+        self._start(Job(work, self, heavy=True), self._show_verdict)
 
     def _group_changed(self, place: int) -> None:
         """The column that names the groups stops being an input."""

@@ -32,6 +32,7 @@ _NUMBER = re.compile(
 )
 # Numbers that a wrong separator has left in one cell.
 _JOINED = re.compile(r"[-+.0-9]+\s(?:.*\s)?[-+.0-9]+")
+_AFFIX = re.compile(r"^[^\d\s.,+−-]{1,4}\s(?=\d)|(?<=\d)\s?[^\d\s.,][^\d\s,]{0,3}[23]?$")
 _UNIT = re.compile(
     r"[kmcnµμM]?(?:[gmsNJWVAKlL]|Pa|Hz|mol)|h|min|sec|deg|rad|bar|[кмс]?[гмсл]|руб\.?|[\w^]*[°%$€£₽/²³][\w^]*|-?"
 )
@@ -86,7 +87,7 @@ def _score(lines: list[str], separator: str) -> float:
         cell for row in even[len(even) // 2 :][:50] for cell in row if cell.lower() not in MISSING_NUMBER
     ]
     if separator in "\t;|":
-        cells = [re.sub(r"(?<=[0-9])\s[^\d\s]{1,4}$", "", cell) for cell in cells]  # A unit, as in 5 kg.
+        cells = [_AFFIX.sub("", cell) for cell in cells]
     numeric = sum(map(is_number, cells)) / max(len(cells), 1)
     score = len(even) / len(rows) * (0.5 + numeric)
     if any(_JOINED.fullmatch(cell) and not is_number(cell) for cell in cells):
@@ -201,7 +202,9 @@ def _describes(row: Row, above: Row) -> bool:
     units = [word for word in words if _UNIT.fullmatch(word)]
     if len(names) > len(row):
         return False
-    if len(words) < len(names) or len(units) == len(words) == len(names):
+    if len(words) < len(names) or row.count("") > above.count("") + len(row) - len(above):
+        return True
+    if len(units) == len(words) == len(names):
         return True
     # No list holds every unit, but units are short, and shorter than their names.
     short = all(len(word) <= 5 or word in units for word in words) and len(words) == len(names)
