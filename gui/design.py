@@ -125,12 +125,8 @@ class DesignWorkspace(QWidget):
                 break
 
     def _follow_task(self) -> None:
-        columns = Columns()
-        if probe := self.session.preview.probe:
-            prepared = probe.prepared
-            inputs = prepared.input_names(self.canvas.document.committed.network)
-            columns = Columns(tuple(inputs), tuple(prepared.output_names))
-        self.canvas.document.show_columns(columns)
+        probe, document = self.session.preview.probe, self.canvas.document
+        document.show_columns(probe.columns(document.committed) if probe else Columns())
 
     def _start_typing(self) -> None:
         if self.canvas.document.selection:

@@ -26,6 +26,8 @@ class Columns:
 
     inputs: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
+    pending: bool = False
+    """Trained neurons do not fit the task yet. They keep their columns, so their places say nothing."""
 
     def open_to(self, network: Network, kind: Kind) -> tuple[str, ...]:
         """As many as the drawing has neurons for."""
@@ -38,6 +40,8 @@ class Columns:
 
     def worth_showing(self, network: Network) -> dict[str, str]:
         """The bindings that could be otherwise: among several columns, with enough neurons drawn."""
+        if self.pending:
+            return {}
         inputs = self.taken(network, "input") if len(network.inputs) >= len(self.inputs) > 1 else {}
         outputs = self.taken(network, "output") if len(network.outputs) >= len(self.outputs) > 1 else {}
         return inputs | outputs

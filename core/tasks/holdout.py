@@ -72,9 +72,11 @@ def random_units(
     """A mask of the rows of some unseen units. `units` numbers them as they first occur."""
     sizes, first_rows = np.bincount(units), _first_rows(units)
     fixed = int(units[: data.always_train].max(initial=-1)) + 1
-    order = fixed + np.random.default_rng(seed).permutation(len(sizes) - fixed)
+    rng = np.random.default_rng(seed)
+    order = fixed + rng.permutation(len(sizes) - fixed)
     # To hold out a row that makes up much of the table would starve the training.
-    barred = (np.bincount(units, seen) > 0) | (sizes > max(len(data) * test_fraction / 2, 2 * sizes.mean()))
+    heavy = sizes > max(len(data) * test_fraction / 2, 2 * sizes.mean())
+    barred = heavy | (np.bincount(units, seen) > 0)
     order = order[~barred[order]]
     if data.encoding.classes is not None:
         # Evenly spaced picks from units grouped by class take the same share of each.
@@ -85,6 +87,11 @@ def random_units(
     count = min(max(least, round(len(sizes) * test_fraction)), len(order), len(sizes) - 1)
     chosen = np.zeros(len(sizes), bool)
     chosen[order[((np.arange(count) + 0.5) * len(order) / max(count, 1)).astype(int)]] = True
+    if data.groups is None and not heavy.any():
+        # Where some rows are repeated, the units that were picked may fall short of the share.
+        rest = rng.permutation(order[~chosen[order]])
+        shortfall = min(round(len(data) * test_fraction), len(data) - 1) - sizes[chosen].sum()
+        chosen[rest[np.cumsum(sizes[rest]) <= shortfall]] = True
     return chosen[units]
 
 

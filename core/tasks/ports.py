@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import bound, in_order
 from neurodraw.core.network.model import Kind, Network
-from neurodraw.core.tasks.coder import PORTS_CHANGED, listed
+from neurodraw.core.tasks.coder import PORTS_CHANGED, input_names, listed
 from neurodraw.core.tasks.dataset import Dataset, number_text
 from neurodraw.core.tasks.model import Column, Encoding, Scaling
 from neurodraw.core.tasks.tokens import plain_name
@@ -91,26 +91,38 @@ def aligned(data: Dataset, known: Encoding, keep_categories: bool) -> Dataset:
     )
 
 
+def with_inputs_for(network: Network, features: tuple[Column, ...]) -> tuple[Column, ...]:
+    """Features that fed only formulas get inputs again, once the drawing has some to spare."""
+    plain = len(bound(network, "input"))
+    if plain <= len(slots(features)) and plain < len(network.inputs):
+        return features
+    return tuple(replace(column, formulas_only=False) for column in features)
+
+
+def _require_no_spare_inputs(network: Network, known: Encoding, features: tuple[Column, ...]) -> None:
+    present = {_key(column.name) for column in features}
+    lost = [column.name for column in known.features if _key(column.name) not in present]
+    if lost and len(bound(network, "input")) > len(slots(features)):
+        message = tr("The task no longer has {names}. Delete those inputs, or choose the columns again.")
+        raise InputError(message.format(names=listed(lost)))
+
+
 def seated(
     network: Network, known: Encoding, features: tuple[Column, ...]
 ) -> tuple[Network, tuple[Column, ...]]:
     """The inputs put in the order of `features`, each on the column that it had under `known`."""
     ids = [neuron.id for neuron in bound(network, "input")]
     held = dict(zip(((_key(n), v) for n, v in slots(known.features)), ids, strict=False))
-    if len(ids) > len(slots(features)) or len(ids) == len(network.inputs):
-        features = tuple(replace(column, formulas_only=False) for column in features)
+    features = with_inputs_for(network, features)
+    _require_no_spare_inputs(network, known, features)
     wanted = [(_key(name), value) for name, value in slots(features)]
     staying = {held[slot] for slot in wanted if slot in held}
     free = [each for each in ids if each not in staying]
-    if len(wanted) > len(ids):
-        names = {name for name, _ in held}
-        if new := [
-            f"{name}={value}"
-            for name, value in slots(features)
-            if value and _key(name) in names and (_key(name), value) not in held
-        ]:
-            message = tr("The network has no input for the new {values}. Add one for each.")
-            raise InputError(message.format(values=listed(new)))
+    if len(wanted) > len(ids) == len(network.inputs) or any(value for _, value in wanted[len(ids) :]):
+        names = input_names(Encoding(features, ()))
+        new = [name for name, slot in zip(names, wanted, strict=True) if slot not in held]
+        message = tr("The network has no input for {names}. Add one for each.")
+        raise InputError(message.format(names=listed(new)))
     order = [held.get(slot) or free.pop(0) for slot in wanted if slot in held or free]
     return in_order(network, order + free), features
 

@@ -33,6 +33,7 @@ from neurodraw.core.tasks.ports import (
     scalings_by_id,
     seated,
     unweighted_ports,
+    with_inputs_for,
     with_known_roles,
 )
 from neurodraw.core.tasks.seen import recorded, rows_seen
@@ -197,7 +198,9 @@ def _matched(
     if known is None or not (encoding or has_all(data, known)):
         return network, data
     data = aligned(data, known, keep_categories=not fresh)
-    network, features = (network, data.features) if fresh else seated(network, known, data.features)
+    network, features = (
+        (network, with_inputs_for(network, data.features)) if fresh else seated(network, known, data.features)
+    )
     return network, changed(data, features=features)
 
 

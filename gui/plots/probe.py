@@ -9,11 +9,13 @@ import numpy as np
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.engine.reference import forward_graph
 from neurodraw.core.messages import InputError
+from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.check import NotComputableError, Report
 from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.network.templates import from_edges
 from neurodraw.core.preparation import PreparedProject, kept_task, prepare_project
 from neurodraw.core.project import Project
+from neurodraw.core.tasks.coder import input_names, output_names
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.prepare import Prepared, Rows, ports
 from neurodraw.core.training.starts import initialize
@@ -80,6 +82,18 @@ class Probe:
     def describes(self, network: Network) -> bool:
         """Whether this is still the drawing that was probed, weights apart."""
         return self.whole and self.graph is not None and self._wiring == _wiring(network)
+
+    def columns(self, project: Project) -> Columns:
+        """What the drawing's ports stand for. Columns that trained weights lack come after their own."""
+        inputs, outputs = self.prepared.input_names(project.network), self.prepared.output_names
+        known = project.encoding if self.misfit and not project.is_fresh else None
+        if known is None or not isinstance(self.task, TableTask):
+            return Columns(tuple(inputs), tuple(outputs))
+        inputs, outputs = (
+            [name for name in dict.fromkeys(old + new) if name in new]
+            for old, new in ((input_names(known), inputs), (output_names(known), outputs))
+        )
+        return Columns(tuple(inputs), tuple(outputs), pending=True)
 
     def shows(self, prepared: Prepared) -> bool:
         """Whether these are the rows, on the same sides and under the same scaling, that were probed."""

@@ -110,12 +110,22 @@ def test_a_replaced_input_shifts_no_other(trained, rows):
     assert (encoding.inputs, encoding.outputs) == (trained.encoding.inputs, trained.encoding.outputs)
 
 
+def test_a_dropped_column_is_named_until_its_input_is_deleted(trained, rows):
+    with pytest.raises(nd.InputError, match="no longer has b"):
+        prepare_project(trained, table(rows, ["kind", "d"]))
+    project = drawn(trained, editing.delete(trained.network, ["x4"]))
+    expected = nd.predict(silenced(trained, "x4"), columns(rows))
+    np.testing.assert_allclose(
+        starting_answers(prepare_project(project, table(rows, ["kind", "d"]))), expected
+    )
+
+
 def test_a_category_that_vanishes_or_appears_shifts_no_neuron(trained, rows):
     fewer = [row for row in rows if row["kind"] != "p"]
     expected = nd.predict(trained, columns(fewer))
     np.testing.assert_allclose(starting_answers(prepare_project(trained, table(fewer))), expected)
     more = table([*fewer, rows[0] | {"kind": "brand new"}])
-    with pytest.raises(nd.InputError, match="no input for the new kind=brand new"):
+    with pytest.raises(nd.InputError, match="no input for kind=brand new"):
         prepare_project(trained, more)
     ready = prepare_project(with_an_idle_input(trained), more)
     np.testing.assert_allclose(starting_answers(ready)[:-1], expected)
