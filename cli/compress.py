@@ -13,7 +13,7 @@ from neurodraw.core.compression.images import read_image, write_image
 from neurodraw.core.compression.measures import Measures
 from neurodraw.core.compression.methods import METHODS, Plan
 from neurodraw.core.compression.model_file import load_model, save_model
-from neurodraw.core.files import require_distinct, require_writable, write_bytes
+from neurodraw.core.files import require_outputs, write_bytes
 from neurodraw.core.training.settings import Device
 
 if TYPE_CHECKING:
@@ -71,8 +71,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if "output" in arguments:
-        require_distinct(arguments.output, *(getattr(arguments, n) for n in arguments.files if n != "images"))
-        require_writable(arguments.output)
+        inputs = [getattr(arguments, name) for name in arguments.files if name != "images"]
+        require_outputs(arguments.output, inputs=inputs)
     result, text = arguments.action(arguments)
     if arguments.json:
         print_json(result)
@@ -92,9 +92,7 @@ def _train(arguments: argparse.Namespace) -> Outcome:
     plan = Plan(arguments.bits, arguments.patch, through, arguments.seconds, arguments.seed, arguments.device)
     plan.check([arguments.method])
     images = open_images(*arguments.images)
-    require_distinct(
-        arguments.output, *arguments.images, *(each for each in images.pictures if isinstance(each, Path))
-    )
+    require_outputs(arguments.output, inputs=images.files)
     lane = None
     try:
         with progress_bar(plan.seconds, "s") as bar:

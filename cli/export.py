@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 from neurodraw.core.exchange.export import export
+from neurodraw.core.files import require_outputs
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.project import Project, load
+from neurodraw.core.project import Project, load, table_file
 
 PICTURES = (".svg", ".png", ".pdf")
 
@@ -31,6 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.float32 and suffix != ".onnx":
         raise InputError(tr("--float32 is for ONNX only."))
     project = load(arguments.network)
+    require_outputs(path, inputs=[arguments.network, table_file(project.task)])
     if suffix in PICTURES:
         _picture(project, path, arguments.plot)
     else:

@@ -3,8 +3,8 @@
 import argparse
 
 from neurodraw.cli.printing import add_json_flag, print_json
-from neurodraw.core.exchange.onnx_import import import_onnx
-from neurodraw.core.files import require_distinct
+from neurodraw.core.exchange.onnx_import import read_model
+from neurodraw.core.files import require_outputs
 from neurodraw.core.project import save
 
 
@@ -15,8 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    require_distinct(arguments.output, arguments.model)
-    project = import_onnx(arguments.model)
+    project, files = read_model(arguments.model)
+    require_outputs(arguments.output, inputs=files)
     save(project, arguments.output)
     network = project.network
     counts = {kind: len(getattr(network, kind)) for kind in ("inputs", "hidden", "outputs", "synapses")}

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
-from neurodraw.cli.interrupts import INTERRUPTED
+from neurodraw.cli.interrupts import INTERRUPTED, terminations_as_ctrl_c
 from neurodraw.cli.printing import explaining_the_compiler
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.check import NotComputableError
@@ -66,7 +66,7 @@ def _dispatch(words: list[str]) -> int:
         command = importlib.import_module(f"neurodraw.cli.{module}")
         parser = Parser(prog=f"neurodraw {words[0]}", description=summary)
         command.add_arguments(parser)
-        with explaining_the_compiler():
+        with terminations_as_ctrl_c(), explaining_the_compiler():
             return int(command.run(parser.parse_args(words[1:])))
 
     parser = Parser(

@@ -7,10 +7,10 @@ import numpy as np
 
 from neurodraw.cli.task_options import add_table_options, table_task_from
 from neurodraw.core.exchange.answers_csv import write_answers
-from neurodraw.core.files import replacing, require_distinct
+from neurodraw.core.files import replacing, require_outputs
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.prediction import Predictor
-from neurodraw.core.project import load
+from neurodraw.core.project import load, table_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,11 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    predictor = Predictor(load(arguments.network))
+    project = load(arguments.network)
+    predictor = Predictor(project)
     if arguments.probabilities and predictor.encoding.classes is None:
         raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
-    if arguments.output:
-        require_distinct(arguments.output, arguments.network, arguments.data)
+    require_outputs(arguments.output, inputs=[arguments.network, arguments.data, table_file(project.task)])
     answers = predictor.answers(predictor.features(table_task_from(arguments)))
     if arguments.output:
         with replacing(arguments.output) as file:

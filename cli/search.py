@@ -5,22 +5,21 @@ import re
 import sys
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from neurodraw.cli.interrupts import INTERRUPTED, stop_requests
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
 from neurodraw.cli.task_options import add_task_options, task_from
 from neurodraw.cli.training_options import add_training_options, count, number, settings_from
-from neurodraw.core.files import require_distinct, require_writable
+from neurodraw.core.files import require_outputs
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import ACTIVATIONS, DEFAULT_ACTIVATION
-from neurodraw.core.project import Project, load, save
+from neurodraw.core.project import Project, load, save, table_file
 from neurodraw.core.search.enumeration import TooManyError, count_architectures
 from neurodraw.core.search.families import Family, polynomials, read_range, read_ranges
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import RULES, Space
-from neurodraw.core.tasks.model import TableTask, Task
+from neurodraw.core.tasks.model import Task
 from neurodraw.core.tasks.prepare import ports
 from neurodraw.core.training.settings import Settings
 
@@ -100,7 +99,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     start = load(arguments.start) if arguments.start else None
-    drawn = tuple(n.activation or DEFAULT_ACTIVATION for n in start.network.hidden) if start else ()
+    drawn = tuple(n.function for n in start.network.hidden) if start else ()
     limits = arguments.max_synapses, arguments.max_depth, arguments.max_fan_in
     space = Space(
         arguments.hidden, arguments.rule, arguments.activations or drawn or (DEFAULT_ACTIVATION,), *limits
@@ -172,12 +171,8 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
 
     if arguments.output:
         reports.require_known_suffix(arguments.output)
-    outputs = [path for path in (arguments.output, arguments.winner, arguments.progress) if path]
-    if len({Path(path).resolve() for path in outputs}) < len(outputs):
-        raise InputError(tr("--output, --winner and --progress each need a file of their own."))
-    for path in filter(None, (arguments.output, arguments.winner)):
-        require_distinct(path, arguments.start, target.path if isinstance(target, TableTask) else None)
-        require_writable(path)
+    inputs = arguments.start, table_file(target), table_file(start and start.task)
+    require_outputs(arguments.output, arguments.winner, arguments.progress, inputs=inputs)
     plan = Plan(target, space, settings, options)
     if plan.count:
         wait = "on the cluster" if options.scheduler else f"about {reports.duration(plan.estimate())}"

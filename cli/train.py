@@ -10,10 +10,9 @@ from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
 from neurodraw.cli.task_options import add_task_options, task_from
 from neurodraw.cli.training_options import add_training_options, given_settings
 from neurodraw.core.api import Trained, train
-from neurodraw.core.files import require_distinct, require_writable
-from neurodraw.core.project import load, save
+from neurodraw.core.files import require_outputs
+from neurodraw.core.project import load, save, table_file
 from neurodraw.core.tasks.holdout import Rule
-from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.training.progress import Progress, StopReason
 
 
@@ -33,9 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
     project = load(arguments.network)
     if arguments.reset:
         project = replace(project, network=project.network.without_weights())
-    require_writable(arguments.output)
+    require_outputs(arguments.output, inputs=[arguments.data, table_file(project.task)])
     task = task_from(arguments)
-    require_distinct(arguments.output, *(t.path for t in (task, project.task) if isinstance(t, TableTask)))
     with stop_requests() as stop, progress_bar(None, " epochs", "training") as bar:
 
         def show(progress: Progress) -> bool:

@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +11,10 @@ from typing import BinaryIO
 from neurodraw.core.messages import InputError, tr
 
 StrPath = str | os.PathLike[str]
+Inputs = Iterable[StrPath | None]
+"""The files that a result is made from or goes on needing."""
+
+PIPE_CHUNK = 1 << 16
 
 
 @contextmanager
@@ -24,12 +28,19 @@ def reading(path: StrPath) -> Iterator[BinaryIO]:
 
 
 def read_bytes(path: StrPath, limit: int) -> bytes:
+    """Python sets aside as many bytes as are asked for, so no more is asked for than the file has."""
     with reading(path) as file:
-        content = file.read(limit + 1)
-    if len(content) > limit:
+        size = os.fstat(file.fileno()).st_size  # 0 for a pipe.
+        chunks, total = [], 0
+        while max(size, total) <= limit and (
+            chunk := file.read(size - total if size > total else PIPE_CHUNK)
+        ):
+            chunks.append(chunk)
+            total += len(chunk)
+    if max(size, total) > limit:
         message = tr("{path} is larger than the limit of {size} MB.")
         raise InputError(message.format(path=path, size=limit >> 20))
-    return content
+    return b"".join(chunks)
 
 
 @contextmanager
@@ -65,19 +76,26 @@ def _check_replaceable(target: Path) -> None:
         raise OSError(tr("the file is read-only"))
 
 
-def require_distinct(output: StrPath, *sources: StrPath | None) -> None:
-    """A slip of the hand must not replace what the result is made from."""
-    for source in sources:
-        with suppress(OSError):
-            if source is not None and Path(output).samefile(source):
-                message = tr("{path} is being read, so the result needs another name.")
-                raise InputError(message.format(path=output))
+def require_outputs(*outputs: StrPath | None, inputs: Inputs = ()) -> None:
+    """Find out before long work, and not after it, that a result has nowhere to go or would replace an input.
+
+    Files are compared, not names, so a link or another spelling is caught too.
+    """
+    paths, sources = [path for path in outputs if path], [path for path in inputs if path]
+    if len({os.path.normcase(os.path.realpath(path)) for path in paths}) < len(paths):
+        raise InputError(tr("Each result needs a file of its own."))
+    for path in paths:
+        if any(_is_same(path, source) for source in sources):
+            message = tr("{path} is an input, and would be lost. Give the result another name.")
+            raise InputError(message.format(path=path))
+        with suppress(_Rehearsal), replacing(path):
+            raise _Rehearsal
 
 
-def require_writable(path: StrPath) -> None:
-    """Find out before long work, and not after it, that its result has nowhere to go."""
-    with suppress(_Rehearsal), replacing(path):
-        raise _Rehearsal
+def _is_same(one: StrPath, other: StrPath) -> bool:
+    with suppress(OSError, ValueError):
+        return Path(one).samefile(other)
+    return False
 
 
 class _Rehearsal(Exception):

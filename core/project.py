@@ -16,7 +16,7 @@ from neurodraw.core.fileformat.migration import migrated
 from neurodraw.core.fileformat.remarks import Remarks, remarks_in, with_remarks
 from neurodraw.core.fileformat.text import format_json, parse_json
 from neurodraw.core.fileformat.validation import validated_network
-from neurodraw.core.files import StrPath, read_bytes, write_bytes
+from neurodraw.core.files import StrPath, read_bytes, require_outputs, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.model import Encoding, Seen, TableTask, Task
@@ -53,6 +53,11 @@ class Project(Struct, frozen=True):
 def weights_checksum(network: Network) -> str:
     values = array("d", sorted(value for value in network.parameters if value))
     return hashlib.blake2b(values, digest_size=8).hexdigest()
+
+
+def table_file(task: object) -> str | None:
+    """The file that a task reads, which no result may replace."""
+    return task.path or None if isinstance(task, TableTask) else None
 
 
 def as_project(subject: Project | Network) -> Project:
@@ -115,6 +120,7 @@ def load(path: StrPath) -> Project:
 
 def save(subject: Project | Network, path: StrPath) -> None:
     project = as_project(subject)
+    require_outputs(path, inputs=[table_file(project.task)])
     if isinstance(task := project.task, TableTask) and task.path:
         project = replace(
             project, task=replace(task, path=_path_from(Path(path).resolve().parent, task.path))

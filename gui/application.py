@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.gui import jobs, language, preferences, recovery
-from neurodraw.gui.filing import Button, ask
+from neurodraw.gui.dialogs import Button, ask
 from neurodraw.gui.theme import theme
 from neurodraw.gui.window import MainWindow
 
@@ -88,12 +88,13 @@ def _recover(copy: recovery.Copy, window: MainWindow) -> None:
 
 
 def _abandon(window: MainWindow) -> None:
+    unsaved = window.document.modified or window.unsaved_results
     message = tr("The unsaved work is kept, and will be offered at the next start.")
     try:
         window.dispose(keep_for_recovery=True)
     except InputError as error:
         message = str(error)
-    if window.document.modified:
+    if unsaved:
         with suppress(OSError):  # The terminal may be what has gone.
             print(f"neurodraw: {message}", file=sys.stderr)
 

@@ -3,21 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from neurodraw.core.exchange.export import export
-from neurodraw.core.files import replacing, require_distinct
+from neurodraw.core.files import Inputs, replacing
 from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.gui import preferences
+from neurodraw.gui.dialogs import choose_output, wait_for, warn
 from neurodraw.gui.document import Document
-from neurodraw.gui.jobs import Job
 from neurodraw.gui.pictures import LONGEST_SIDES, save_drawing
 from neurodraw.gui.tables.files import choose_table_file
 
@@ -32,6 +31,9 @@ FORMATS = {
 }
 NEED_WEIGHTS = ("onnx", "py", "c")
 
+Imported = tuple[Project, list[Path]]
+"""A drawing, and the files that it came from."""
+
 
 def export_actions(
     document: Document, parent: QWidget, tell: Callable[[str], object] | None = None
@@ -43,7 +45,7 @@ def export_actions(
     return exporter.actions
 
 
-def import_model(parent: QWidget, path: Path | None = None) -> Project | None:
+def import_model(parent: QWidget, path: Path | None = None) -> Imported | None:
     if path is None:
         kinds = tr("ONNX models (*.onnx);;All files (*)")
         chosen, _ = QFileDialog.getOpenFileName(
@@ -53,13 +55,13 @@ def import_model(parent: QWidget, path: Path | None = None) -> Project | None:
             return None
         path = Path(chosen)
 
-    def read() -> Project:
-        from neurodraw.core.exchange.onnx_import import import_onnx  # onnx is slow to import.
+    def read() -> Imported:
+        from neurodraw.core.exchange.onnx_import import read_model  # onnx is slow to import.
 
-        return import_onnx(path)
+        return read_model(path)
 
-    project: Project | None = _wait_for(read, parent, tr("Reading the model…"), cancellable=True)
-    return project
+    imported: Imported | None = wait_for(read, parent, tr("Reading the model…"), cancellable=True)
+    return imported
 
 
 class Exporter(QObject):
@@ -88,16 +90,16 @@ class Exporter(QObject):
             elif path:
                 self._write(partial(export, project), path)
         except InputError as error:
-            _report(self._window, str(error))
+            warn(self._window, str(error))
 
     def _predict(self) -> None:
         try:
             predictor = Predictor(self._document.project)
         except InputError as error:
-            _report(self._window, str(error))
+            warn(self._window, str(error))
             return
         table = choose_table_file(self._window)
-        if table and (path := self._choose(f"{table.stem}-predictions", "csv")):
+        if table and (path := self._choose(f"{table.stem}-predictions", "csv", [table])):
             self._write(partial(_write_predictions, predictor, table), path)
 
     def _write(self, writer: Callable[[Path], None], path: Path) -> None:
@@ -105,57 +107,21 @@ class Exporter(QObject):
             writer(path)
             return True
 
-        if _wait_for(work, self._window, tr("Writing the file…")):
+        if wait_for(work, self._window, tr("Writing the file…")):
             self._announce(path)
 
     def _announce(self, path: Path) -> None:
         self.written.emit(tr("Saved to {path}.").format(path=path))
 
-    def _choose(self, stem: str, suffix: str) -> Path | None:
+    def _choose(self, stem: str, suffix: str, inputs: Inputs = ()) -> Path | None:
         folder = self._document.path.parent if self._document.path else preferences.last_folder()
-        dialog = QFileDialog(self._window, tr("Export"), str(folder), f"*.{suffix}")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(f"{stem}.{suffix}")
-        chosen = dialog.selectedFiles() if dialog.exec() else []
-        dialog.deleteLater()
-        return Path(chosen[0]) if chosen else None
+        suggestion = folder / f"{stem}.{suffix}"
+        return choose_output(self._window, tr("Export"), suggestion, {f"*.{suffix}": suffix}, inputs)
 
 
 def _write_predictions(predictor: Predictor, table: Path, path: Path) -> None:
     from neurodraw.core.exchange.answers_csv import write_answers  # Polars is slow to import.
 
-    require_distinct(path, table)
     answers = predictor.answers(predictor.features(TableTask(str(table))))
     with replacing(path) as file:
         write_answers(file, predictor.encoding, answers, probabilities=True)
-
-
-def _wait_for(work: Callable[[], Any], window: QWidget, text: str, cancellable: bool = False) -> Any:
-    """Its result; None if it failed, which the user is told, or if they would not wait."""
-    dialog = QProgressDialog(text, tr("Cancel"), 0, 0, window)
-    if not cancellable:
-        dialog.setCancelButton(None)
-    dialog.setWindowTitle("Neurodraw")
-    results: list[Any] = []
-    failures: list[str] = []
-    job = Job(work, dialog)
-    for signal, outcomes in ((job.finished, results), (job.failed, failures)):
-        signal.connect(outcomes.append)
-        signal.connect(dialog.accept)
-    job.start()
-    dialog.exec()
-    while job.running and not cancellable:  # Whether a file was written must not go untold.
-        dialog.exec()
-    job.cancel()
-    dialog.deleteLater()
-    if failures:
-        _report(window, failures[0])
-    return results[0] if results else None
-
-
-def _report(window: QWidget, message: str) -> None:
-    box = QMessageBox(QMessageBox.Icon.Warning, "Neurodraw", message, QMessageBox.StandardButton.Ok, window)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.exec()
-    box.deleteLater()

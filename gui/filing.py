@@ -3,28 +3,19 @@
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project, load
 from neurodraw.gui import preferences
 from neurodraw.gui.actions import refusals_to
+from neurodraw.gui.dialogs import Button, ask, choose_output
 from neurodraw.gui.document import Document
 from neurodraw.gui.tables.files import PATTERNS
 
-Button = QMessageBox.StandardButton
 OTHER_PATTERNS = f"*.onnx {PATTERNS}"
 """What File > Open takes besides networks."""
-
-
-def ask(parent: QWidget, question: str, buttons: Button, default: Button) -> Button:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "Neurodraw", question, buttons, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDefaultButton(default)
-    answer = Button(box.exec())
-    box.deleteLater()
-    return answer
 
 
 class Filing(QObject):
@@ -37,16 +28,23 @@ class Filing(QObject):
         self._document, self._window = document, window
         self._stamp: int | None = None
         """When the file had last changed, as of our own reading or writing."""
+        self.sources: list[Path] = []
+        """The files that the network was imported from."""
+        document.replaced.connect(self.sources.clear)
 
     @property
     def name(self) -> str:
         path, title = self._document.path, self._document.committed.title
         return path.name if path else tr(title)[:80] if title else tr("Untitled")
 
-    def replace(self, project: Project) -> bool:
-        if not self.may_discard():
+    def replace(self, project: Project, unsaved: bool = False, expendable: Project | None = None) -> bool:
+        """`unsaved` is work that no file holds. No question is asked about the `expendable` project."""
+        self._finish_typing()
+        if self._document.project is not expendable and not self.may_discard():
             return False
         self._document.open_project(project)
+        if unsaved:
+            self._document.undo_stack.resetClean()
         return True
 
     def open(self, path: Path, as_copy: bool = False) -> bool:
@@ -83,14 +81,12 @@ class Filing(QObject):
         return self.save_to(path)
 
     def save_as(self) -> bool:
-        kinds = tr("Networks (*.json);;All files (*)")
-        dialog = QFileDialog(self._window, tr("Save the network"), str(self._folder), kinds)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("json")
-        dialog.selectFile(self._document.path.name if self._document.path else "network.json")
-        chosen = dialog.selectedFiles() if dialog.exec() else []
-        dialog.deleteLater()
-        return bool(chosen) and self.save_to(Path(chosen[0]))
+        kinds = {tr("Networks (*.json)"): "json", f"{tr('All files')} (*)": "json"}
+        suggestion = self._document.path or self._folder / "network.json"
+        path = choose_output(
+            self._window, tr("Save the network"), suggestion, kinds, self.sources, is_network=True
+        )
+        return path is not None and self.save_to(path)
 
     def save_to(self, path: Path) -> bool:
         self._finish_typing()

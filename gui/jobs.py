@@ -27,8 +27,11 @@ def explain(error: BaseException) -> str:
 class _Worker(threading.Thread):
     """Holds no Qt object, so it may outlive its Job."""
 
-    def __init__(self, work: Callable[[], Any]) -> None:
+    def __init__(self, work: Callable[[], Any], heavy: bool) -> None:
         super().__init__(name="neurodraw-job", daemon=True)
+        self.heavy = heavy
+        self.ahead: list[_Worker] = []
+        """Those whose memory must be free before this one begins."""
         self.work: Callable[[], Any] | None = work
         self.wake = threading.Condition()
         self.paused = self.stopping = False
@@ -43,6 +46,10 @@ class _Worker(threading.Thread):
             self.wake.notify()
 
     def run(self) -> None:
+        while self.ahead:
+            self.ahead.pop().join()
+        if self.heavy and self.stopping:
+            return
         try:
             assert self.work
             outcome = self.work()
@@ -74,6 +81,9 @@ class Job(QObject):
     """Runs `work`, a generator function or a plain one, which must touch no widget.
 
     Each job ends in one `finished` or `failed`, unless it is cancelled. Signals come on the GUI thread.
+
+    Work cannot be ended in the middle of a slice. So that quick restarts do not pile up in memory, a `heavy`
+    job begins only when the heavy ones that were stopped before it have ended, if at all.
     """
 
     progress = Signal(object)
@@ -82,9 +92,9 @@ class Job(QObject):
     """What `work` returned; if nothing, or if it was stopped, its last snapshot."""
     failed = Signal(str)
 
-    def __init__(self, work: Callable[[], Any], parent: QObject | None = None) -> None:
+    def __init__(self, work: Callable[[], Any], parent: QObject | None = None, heavy: bool = False) -> None:
         super().__init__(parent)
-        worker = self._worker = _Worker(work)
+        worker = self._worker = _Worker(work, heavy)
         self._timer = QTimer(self, interval=FRAME_MS)
         self._timer.timeout.connect(self._deliver)
         self.destroyed.connect(lambda: worker.tell(stopping=True))
@@ -105,6 +115,8 @@ class Job(QObject):
 
     def start(self, paused: bool = False) -> "Job":
         self._worker.paused = paused
+        if self._worker.heavy:
+            self._worker.ahead = [worker for worker in _workers() if worker.heavy and worker.stopping]
         self._worker.start()
         self._timer.start()
         return self

@@ -65,6 +65,17 @@ class Copy:
         self.release()
 
 
+def _new_copy() -> Copy:
+    return Copy(folder() / f"{secrets.token_hex(8)}.json")
+
+
+def leave_copy(project: Project) -> None:
+    """For the next start to offer."""
+    copy = _new_copy()
+    copy.write(project, None)
+    copy.release()
+
+
 def orphans() -> list[Copy]:
     """The copies that have lost their windows, now claimed by the caller."""
     return [copy for copy in map(Copy, sorted(folder().glob("*.json"))) if copy.claim()]
@@ -76,7 +87,7 @@ class Recovery(QObject):
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
-        self._copy = Copy(folder() / f"{secrets.token_hex(8)}.json")
+        self._copy = _new_copy()
         self._writing = threading.Lock()
         self._turn = 0
         """A write that has been overtaken by a later write or a discard does nothing."""

@@ -1,5 +1,6 @@
 """A window: one document, seen through three workspaces."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -18,15 +19,21 @@ from PySide6.QtWidgets import (
 )
 
 from neurodraw.core.messages import tr
+from neurodraw.core.network import templates
+from neurodraw.core.network.binding import Columns
 from neurodraw.core.project import Project, load
+from neurodraw.core.tasks.model import Task
+from neurodraw.core.tasks.prepare import ports
 from neurodraw.core.training.starts import initialize
 from neurodraw.gui import language, preferences
 from neurodraw.gui.design import DesignWorkspace
+from neurodraw.gui.dialogs import Button, ask, wait_for
 from neurodraw.gui.document import Document
-from neurodraw.gui.filing import OTHER_PATTERNS, Button, Filing, ask
+from neurodraw.gui.filing import OTHER_PATTERNS, Filing
 from neurodraw.gui.menus import Menus
+from neurodraw.gui.panels.ports import FIRST_HIDDEN_NEURONS
 from neurodraw.gui.panels.problems import Verdict
-from neurodraw.gui.recovery import Recovery
+from neurodraw.gui.recovery import Recovery, leave_copy
 from neurodraw.gui.theme import RESOURCES, theme
 from neurodraw.gui.training.status import TrainingStatus
 from neurodraw.gui.widgets import Banner, action_button
@@ -52,6 +59,12 @@ def opening_example() -> Project:
     return replace(project, network=initialize(project.network, project.settings.seed, project.settings.init))
 
 
+def _first_project(task: Task) -> Project:
+    inputs, outputs = ports(task)
+    network = templates.layered([len(inputs), FIRST_HIDDEN_NEURONS, len(outputs)], "tanh")
+    return Project(Columns(tuple(inputs), tuple(outputs)).name_all(network), task)
+
+
 class MainWindow(QMainWindow):
     opened: ClassVar[list["MainWindow"]] = []
 
@@ -63,6 +76,8 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(self.document, self)
         self.workspaces: dict[int, Any] = {}
         """Search and Compress, once visited."""
+        self._browsed: tuple[object, Project | None] = None, None
+        """The results that were last opened from, and what was opened."""
         self._before_presenting = Qt.WindowState.WindowNoState
         self._build()
         self.filing.failed.connect(self.show_error)
@@ -85,10 +100,15 @@ class MainWindow(QMainWindow):
     def workspace_titles(self) -> list[str]:
         return [tr("Design"), tr("Search"), tr("Compress")]
 
+    @property
+    def unsaved_results(self) -> Any:
+        """The standings of a search that no file holds, or None."""
+        return self.workspaces[SEARCH].unsaved if SEARCH in self.workspaces else None
+
     def show_workspace(self, index: int) -> None:
         if index != DESIGN and index not in self.workspaces:
             self.workspaces[index] = _later_workspace(index, self.document)
-            self.workspaces[index].open_requested.connect(self.show_project)
+            self.workspaces[index].open_requested.connect(self._show_result)
             self._pages.addWidget(self.workspaces[index])
         self.tabs.setCurrentIndex(index)
         self._pages.setCurrentWidget(self.workspaces.get(index, self.design))
@@ -99,6 +119,14 @@ class MainWindow(QMainWindow):
 
     def show_project(self, project: Project) -> None:
         self.filing.replace(project)
+
+    def start_with_table(self, path: Path) -> None:
+        """An untitled document, with a small network that suits the table."""
+        from neurodraw.gui.tables.dialog import choose_table  # Slow to import, and seldom needed.
+
+        task = choose_table(self, path)
+        if task and (project := wait_for(partial(_first_project, task), self, tr("Reading the table…"))):
+            self.show_project(project)
 
     def start_afresh(self) -> None:
         """An empty canvas, for the same task."""
@@ -124,8 +152,8 @@ class MainWindow(QMainWindow):
     def import_model(self, path: Path | None = None) -> None:
         from neurodraw.gui.exporting import import_model  # Not needed for a quick start.
 
-        if project := import_model(self, path):
-            self.show_project(project)
+        if (imported := import_model(self, path)) and self.filing.replace(imported[0], unsaved=True):
+            self.filing.sources += imported[1]
 
     def present(self, on: bool) -> None:
         """Larger type and lines on the whole screen, with the room given to the network and the plots."""
@@ -155,9 +183,11 @@ class MainWindow(QMainWindow):
                 self.recovery.leave()
             else:
                 self.recovery.discard()
+            if keep_for_recovery and (results := self.unsaved_results) and results.ranking.winner:
+                leave_copy(results.ranking.winner.project)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self in self.opened and not (self._may_interrupt() and self.filing.may_discard()):
+        if self in self.opened and not self._may_close():
             event.ignore()
             return
         if theme.scale > 1:
@@ -181,10 +211,13 @@ class MainWindow(QMainWindow):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
             # Later, so that a question of ours does not hold up the program that the file came from.
-            QTimer.singleShot(0, self, lambda: self.take_file(paths[0]))
+            QTimer.singleShot(0, self, lambda: self.take_file(paths[0], dropped=True))
 
-    def take_file(self, path: Path) -> None:
-        """An ONNX model, a network, or else data for the workspace in view, which comes under any suffix."""
+    def take_file(self, path: Path, dropped: bool = False) -> None:
+        """An ONNX model, a network, or else data for the workspace in view, which comes under any suffix.
+
+        A table that is dropped on an untitled drawing becomes its task; any other starts a new document.
+        """
         suffix, compressing = path.suffix.lower(), self.tabs.currentIndex() == COMPRESS
         if suffix == ".onnx":
             self.import_model(path)
@@ -194,9 +227,25 @@ class MainWindow(QMainWindow):
             self.workspaces[COMPRESS].models.open_models([path])
         elif compressing:
             self.workspaces[COMPRESS].pictures.add_file(path)
-        else:
+        elif dropped and self.document.path is None:
             self.show_workspace(DESIGN)
             self.design.task.open_table(path)
+        else:
+            self.start_with_table(path)
+
+    def _show_result(self, project: Project) -> None:
+        """One entry may follow another unasked, while it is unchanged and its results are still at hand."""
+        results = self.workspaces[SEARCH].standings if self.tabs.currentIndex() == SEARCH else None
+        expendable = self._browsed[1] if results and results is self._browsed[0] else None
+        if self.filing.replace(project, unsaved=True, expendable=expendable):
+            self._browsed = results, self.document.project
+
+    def _may_close(self) -> bool:
+        return (
+            self._may_interrupt()
+            and self.filing.may_discard()
+            and (not self.unsaved_results or self.workspaces[SEARCH].may_discard())
+        )
 
     def _may_interrupt(self) -> bool:
         if not any(workspace.busy for workspace in self.workspaces.values()):

@@ -47,6 +47,8 @@ class ImageSet:
     """The publisher's own test images, if the set came with them."""
     layout: str | None = None
     """CIFAR-10 or STL-10, for their binary files."""
+    files: Sequence[Path] = ()
+    """All that it is read from."""
 
 
 def open_images(source: StrPath | ImageSet, *more: StrPath) -> ImageSet:
@@ -58,6 +60,7 @@ def open_images(source: StrPath | ImageSet, *more: StrPath) -> ImageSet:
             [picture for each in sets for picture in each.pictures],
             [picture for each in sets for picture in each.test],
             layouts.pop() if len(layouts) == 1 else None,
+            [file for each in sets for file in each.files],
         )
     if isinstance(source, ImageSet):
         return source
@@ -67,7 +70,7 @@ def open_images(source: StrPath | ImageSet, *more: StrPath) -> ImageSet:
     if not path.is_dir():
         if path.suffix.lower() == ".bin":
             return _binary_set([path], [])
-        return ImageSet([path])
+        return ImageSet([path], files=[path])
     entries = list(islice(path.rglob("*"), MAX_FILES + 1))
     if len(entries) > MAX_FILES:
         message = tr("The folder {path} holds more than the limit of {count} files.")
@@ -79,7 +82,7 @@ def open_images(source: StrPath | ImageSet, *more: StrPath) -> ImageSet:
     if train:
         return _binary_set(train, test)
     if pictures := [file for file in files if file.suffix.lower() in FORMATS]:
-        return ImageSet(pictures)
+        return ImageSet(pictures, files=pictures)
     if test:
         return _binary_set(test, [])
     raise InputError(tr("The folder {path} holds no images.").format(path=source))
@@ -88,7 +91,8 @@ def open_images(source: StrPath | ImageSet, *more: StrPath) -> ImageSet:
 def sample_photos() -> ImageSet:
     package = find_spec("skimage")
     assert package and package.origin
-    return ImageSet([Path(package.origin).with_name("data") / name for name in PHOTO_FILES])
+    photos = [Path(package.origin).with_name("data") / name for name in PHOTO_FILES]
+    return ImageSet(photos, files=photos)
 
 
 def _is_visible(path: Path) -> bool:
@@ -102,6 +106,7 @@ def _binary_set(train: list[Path], test: list[Path]) -> ImageSet:
         [image for file in train for image in stacks[file]],
         [image for file in test for image in stacks[file]],
         {32: "CIFAR-10", 96: "STL-10"}[sides[0]] if len(sides) == 1 else None,
+        train + test,
     )
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from neurodraw.core.exchange.c_source import c_source
 from neurodraw.core.exchange.latex_document import latex_document
 from neurodraw.core.exchange.python_source import python_source
-from neurodraw.core.files import StrPath, write_bytes
+from neurodraw.core.files import StrPath, require_outputs, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.prediction import Predictor
-from neurodraw.core.project import Project, as_project, save
+from neurodraw.core.project import Project, as_project, save, table_file
 
 
 def export(subject: Project | Network, path: StrPath, precision: str = "float64") -> None:
@@ -17,6 +17,7 @@ def export(subject: Project | Network, path: StrPath, precision: str = "float64"
     if precision not in ("float64", "float32"):
         raise InputError(tr("The precision must be float64 or float32."))
     project = as_project(subject)
+    require_outputs(path, inputs=[table_file(project.task)])
     match Path(path).suffix.lower():
         case ".onnx":
             from neurodraw.core.exchange.onnx_export import onnx_model  # onnx is slow to import.

@@ -37,6 +37,11 @@ _MALFORMED = (
 
 
 def import_onnx(path: StrPath) -> Project:
+    return read_model(path)[0]
+
+
+def read_model(path: StrPath) -> tuple[Project, list[Path]]:
+    """The drawing, and the files that it came from: weights may lie beside the model."""
     try:
         model = onnx.load_model_from_string(read_bytes(path, MAX_MODEL_BYTES))
     except DecodeError:
@@ -46,10 +51,11 @@ def import_onnx(path: StrPath) -> Project:
     properties = {entry.key: entry.value for entry in model.metadata_props}
     if isinstance(properties.get(DRAWING_KEY), str) and properties.get(DIGEST_KEY) == graph_digest(model):
         project = from_object(parse_json(properties[DRAWING_KEY].encode()))
-        return replace(project, task=None) if isinstance(project.task, TableTask) else project
+        return replace(project, task=None) if isinstance(project.task, TableTask) else project, [Path(path)]
     try:
         with np.errstate(all="ignore"):
-            return _Import(model.graph, Path(path).parent).project()
+            reader = _Import(model, Path(path))
+            return reader.project(), reader.files
     except InputError:
         raise
     except _MALFORMED as error:
@@ -57,7 +63,8 @@ def import_onnx(path: StrPath) -> Project:
 
 
 class _Import:
-    def __init__(self, graph: onnx.GraphProto, folder: Path) -> None:
+    def __init__(self, model: onnx.ModelProto, path: Path) -> None:
+        graph = model.graph
         unknown = sorted({_operator(node) for node in graph.node} - OPERATORS.keys())
         if unknown:
             message = tr(
@@ -66,7 +73,8 @@ class _Import:
             raise InputError(message.format(operators=listed(unknown)))
         if len(graph.node) > MAX_NODES:
             raise InputError(tr("A model may have at most {limit:,} operators.").format(limit=MAX_NODES))
-        self.graph, self.folder, self.drawing = graph, folder, Drawing()
+        self.graph, self.folder, self.drawing = graph, path.parent, Drawing()
+        self.files = [path]
         self.numbers = 0
         self.values: dict[str, Value] = {tensor.name: self._array(tensor) for tensor in graph.initializer}
         self.ports = [port for port in graph.input if port.name not in self.values]
@@ -76,6 +84,7 @@ class _Import:
         self.numbers += abs(math.prod(tensor.dims))
         check_size(0, self.numbers // 2)
         if external_data_helper.uses_external_data(tensor):
+            self.files.append(self.folder / external_data_helper.ExternalDataInfo(tensor).location)
             # onnx itself refuses a location outside the model's folder.
             external_data_helper.load_external_data_for_tensor(tensor, str(self.folder))
             tensor.data_location = onnx.TensorProto.DEFAULT

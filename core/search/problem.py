@@ -9,6 +9,8 @@ import numpy as np
 from msgspec import structs
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.activations import LINEAR
+from neurodraw.core.network.editing import with_output_activation
 from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.network.templates import from_edges
 from neurodraw.core.preparation import PreparedProject, prepare_project
@@ -110,6 +112,8 @@ def pose(
         rules = (_gauss_rule(count, target.domain) for count in _node_counts(most_hidden))
         return _with_coarsest(problem, list(rules), np.vstack([samples, target.bounds]))
 
+    if drawn:  # Every architecture's outputs are linear.
+        drawn = structs.replace(drawn, network=with_output_activation(drawn.network, LINEAR))
     if not (drawn and from_its_weights):
         drawn = (
             Project(_blank_ports(drawn.network), encoding=drawn.encoding)

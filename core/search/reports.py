@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from neurodraw.core.files import StrPath, write_bytes
+from neurodraw.core.files import StrPath, require_outputs, write_bytes
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.project import to_object
+from neurodraw.core.project import table_file, to_object
 from neurodraw.core.search.results import Entry, Standings
 
 SUFFIXES = (".csv", ".json")
@@ -60,6 +60,7 @@ def require_known_suffix(path: StrPath) -> str:
 
 
 def save_results(standings: Standings, path: StrPath, top: int | None = None) -> None:
+    require_outputs(path, inputs=[table_file(entry.project.task) for entry in standings.ranking[:1]])
     if require_known_suffix(path) == ".csv":
         write_bytes(path, as_csv(standings, top).encode())
     else:

@@ -5,7 +5,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from neurodraw.core.compression.images import FORMATS
+from neurodraw.core.files import Inputs
 from neurodraw.core.messages import tr
+from neurodraw.gui.dialogs import choose_output
 from neurodraw.gui.preferences import last_folder
 
 IMAGE_PATTERNS = " ".join(f"*{ending}" for ending in FORMATS)
@@ -27,10 +29,5 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
     return Path(name) if name else None
 
 
-def choose_target(parent: QWidget, title: str, kinds: str, suggestion: Path) -> Path | None:
-    dialog = QFileDialog(parent, title, str(last_folder() / suggestion), kinds)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suggestion.suffix)
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    return Path(dialog.selectedFiles()[0]) if accepted else None
+def choose_target(parent: QWidget, title: str, kinds: str, suggestion: Path, inputs: Inputs) -> Path | None:
+    return choose_output(parent, title, last_folder() / suggestion, {kinds: suggestion.suffix}, inputs)

@@ -1,6 +1,6 @@
 """The models at hand, from a race or from files, and what can be done with the chosen one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -53,6 +53,9 @@ class ModelBar(QWidget):
         """By method."""
         self._opened: dict[str, Model] = {}
         """By the file's name."""
+        self.image_files: Sequence[Path] = ()
+        """Those of the last race."""
+        self._model_files: list[Path] = []
         self._announced: Model | None = None
         self.choice = QComboBox(placeholderText=tr("No model yet"), minimumContentsLength=17)
         self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -96,6 +99,7 @@ class ModelBar(QWidget):
         self._announce()
 
     def open_models(self, paths: list[Path]) -> None:
+        self._model_files += paths
         self._run(lambda: {path.name: load_model(path) for path in paths}, self._add_opened)
 
     def save_model(self, path: Path) -> None:
@@ -164,21 +168,26 @@ class ModelBar(QWidget):
             self.open_models([path])
 
     def _ask_to_save(self) -> None:
-        if path := dialogs.choose_target(self, tr("Save the model"), _model_files(), Path("images.model")):
+        title, suggestion = tr("Save the model"), Path("images.model")
+        if path := dialogs.choose_target(self, title, _model_files(), suggestion, self.image_files):
             self.save_model(path)
 
     def _ask_to_encode(self) -> None:
         title = tr("Compress an image")
         image = dialogs.choose_file(self, title, dialogs.image_files())
-        if image and (path := dialogs.choose_target(self, title, _code_files(), image.with_suffix(".code"))):
+        if image and (path := self._target(image, title, _code_files(), image.with_suffix(".code"))):
             self.encode_file(image, path)
 
     def _ask_to_decode(self) -> None:
         title = tr("Decompress a code file")
         if code := dialogs.choose_file(self, title, _code_files()):
             suggestion = code.with_name(f"{code.stem}-decoded.png")
-            if path := dialogs.choose_target(self, title, dialogs.image_files(), suggestion):
+            if path := self._target(code, title, dialogs.image_files(), suggestion):
                 self.decode_file(code, path)
+
+    def _target(self, source: Path, title: str, kinds: str, suggestion: Path) -> Path | None:
+        inputs = [source, *self._model_files, *self.image_files]
+        return dialogs.choose_target(self, title, kinds, suggestion, inputs)
 
     def _write(self, path: Path, write: Callable[[Model], None]) -> None:
         model = self.model

@@ -77,7 +77,9 @@ class CompressWorkspace(QWidget):
         source, plan, methods = self.setup.images.source, self.setup.plan, self.setup.chosen_methods
 
         def work() -> Iterator[Standings]:
-            yield from race(open_source(source), plan, methods)
+            images = open_source(source)
+            self.models.image_files = images.files
+            yield from race(images, plan, methods)
 
         if self._job:
             self._job.deleteLater()

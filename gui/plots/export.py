@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from neurodraw.core.files import write_bytes
 from neurodraw.core.messages import InputError, tr
+from neurodraw.gui.dialogs import choose_output, warn
 from neurodraw.gui.plots.base import Plot
 from neurodraw.gui.plots.views import save_plot
+from neurodraw.gui.preferences import last_folder
 from neurodraw.gui.training.history import to_csv
 from neurodraw.gui.training.session import TrainingSession
-from neurodraw.gui.widgets import plain_tooltip
 
 if TYPE_CHECKING:
     from neurodraw.gui.plots.panel import FitViews
@@ -59,16 +60,11 @@ class PlotExport(QObject):
     def _ask(self, name: str, kinds: tuple[str, ...], save: Callable[[Path], None]) -> None:
         window: QWidget = self._errors.window()
         source = self._session.document.path
-        dialog = QFileDialog(window, tr("Export"), str(source.parent) if source else "", ";;".join(kinds))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.selectFile(f"{source.stem}-{name}" if source else name)
-        # With a default suffix, the dialog itself asks before it replaces the file that is really written.
-        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind[:3].lower()))
-        dialog.setDefaultSuffix(kinds[0][:3].lower())
-        try:
-            if dialog.exec():
-                save(Path(dialog.selectedFiles()[0]))
-        except InputError as error:
-            QMessageBox.warning(window, tr("Export"), plain_tooltip(str(error)))
-        finally:
-            dialog.deleteLater()
+        suggestion = source.with_name(f"{source.stem}-{name}") if source else last_folder() / name
+        if path := choose_output(
+            window, tr("Export"), suggestion, {kind: kind[:3].lower() for kind in kinds}
+        ):
+            try:
+                save(path)
+            except InputError as error:
+                warn(window, str(error))

@@ -158,7 +158,7 @@ class SearchForm(QWidget):
         _show_rows(self._architectures, anneals, fields["seconds"], fields["from_drawing"])
         self._rule_note.setText(tr(RULES[request.rule].description))
         if target == "task":
-            self._target_note.setText(_described(self._task))
+            self._target_note.setText(described(self._task))
         elif target == "thesis":
             note = tr("One random polynomial, one run of per-sample SGD, a shared validation sample.")
             self._target_note.setText(note)
@@ -217,7 +217,7 @@ def _show_rows(rows: QFormLayout, shown: bool, *widgets: QWidget) -> None:
         rows.setRowVisible(widget, shown)
 
 
-def _described(task: Task | None) -> str:
+def described(task: Task | None) -> str:
     match task:
         case None:
             return tr("There is none yet.")

@@ -23,6 +23,9 @@ class ResultsView(QStackedWidget):
         super().__init__()
         self._standings: Standings | None = None
         self.leaderboard, self.notes = Leaderboard(), Label(role="muted", wrap=True)
+        self.origin = Label(role="warning", wrap=True)
+        self.origin.setContentsMargins(12, 8, 12, 8)
+        self.origin.hide()
         self.comparison, self.front, self.fit = Comparison(), FrontPlot(), FitView()
         self.leaderboard.chosen.connect(self._show_chosen)
         self.leaderboard.opened.connect(self._open_chosen)
@@ -33,6 +36,7 @@ class ResultsView(QStackedWidget):
         table = QVBoxLayout(middle := QWidget())
         table.setContentsMargins(0, 0, 0, 0)
         table.setSpacing(0)
+        table.addWidget(self.origin)
         table.addWidget(self.leaderboard, 1)
         table.addWidget(self.notes)
         self.notes.setContentsMargins(12, 6, 12, 6)
@@ -58,6 +62,11 @@ class ResultsView(QStackedWidget):
         self._standings = None
         self.leaderboard.show_ranking(None)
         self.setCurrentIndex(0)
+
+    def show_origin(self, other_task: str | None) -> None:
+        message = tr("These results are for an earlier task ({task}), not for the one that is open now.")
+        self.origin.setText(message.format(task=other_task) if other_task else "")
+        self.origin.setVisible(other_task is not None)
 
     def show_standings(self, standings: "Standings") -> None:
         """They must have an entry."""

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
-    QFileDialog,
     QFrame,
     QHBoxLayout,
     QProgressBar,
@@ -19,10 +18,12 @@ from PySide6.QtWidgets import (
 )
 
 from neurodraw.core.messages import tr
+from neurodraw.core.tasks.model import Task
+from neurodraw.gui.dialogs import Button, ask, choose_output, wait_for
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.preferences import last_folder
-from neurodraw.gui.search.form import SearchForm
+from neurodraw.gui.search.form import SearchForm, described
 from neurodraw.gui.search.request import Forecast, forecast, snapshots
 from neurodraw.gui.search.results import ResultsView
 from neurodraw.gui.theme import theme
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 FORECAST_DELAY_MS = 250
 REDRAW_SECONDS = 0.3
 FORM_WIDTH = 264
+WORTH_A_QUESTION_SECONDS = 60
+"""A new search replaces the results of a shorter one unasked."""
 
 
 class SearchWorkspace(QWidget):
@@ -45,6 +48,9 @@ class SearchWorkspace(QWidget):
         super().__init__()
         self.document = document
         self.standings: Standings | None = None
+        self._exported: Standings | None = None
+        self._searched: Task | None = None
+        """The task that the results are for; None for a family."""
         self._job: Job | None = None
         self._drawn_at = 0.0
         self._too_many = False
@@ -61,6 +67,7 @@ class SearchWorkspace(QWidget):
         self.form.fields["from_drawing"].clicked.connect(self._admit_drawing)
         self.results.open_requested.connect(self.open_requested)
         document.changed.connect(self._outdate_forecast)
+        document.changed.connect(self._label_results)
         QShortcut(QKeySequence("F5"), self, self.start_or_pause)
         self._lay_out()
         self._show_state()
@@ -80,7 +87,7 @@ class SearchWorkspace(QWidget):
     def start_or_pause(self) -> None:
         if self._job:
             self._job.resume() if self._job.paused else self._job.pause()
-        else:
+        elif not self.unsaved or self.unsaved.seconds < WORTH_A_QUESTION_SECONDS or self.may_discard():
             if self._too_many:
                 self.form.fields["anneal"].setChecked(True)
             self._forecast_timer.stop()
@@ -88,10 +95,13 @@ class SearchWorkspace(QWidget):
             self.form.remember()
             self.banner.clear()
             self.standings, self._trouble = None, None
+            self._exported = None
+            self._searched = self.document.committed.task if self.form.request.target == "task" else None
+            self._label_results()
             self.results.clear()
             self.progress.setValue(0)
             self.status.setText(tr("Getting ready…"))
-            self._job = Job(partial(snapshots, self.form.request, self.document.project), self)
+            self._job = Job(partial(snapshots, self.form.request, self.document.project), self, heavy=True)
             self._job.progress.connect(self._show_progress)
             self._job.finished.connect(self._finish)
             self._job.failed.connect(self._fail)
@@ -102,14 +112,36 @@ class SearchWorkspace(QWidget):
         if self._job:
             self._job.stop()
 
-    def export(self, path: Path) -> None:
+    def export(self, path: Path) -> bool:
         from neurodraw.core.search.reports import save_results
 
-        if self.standings:
-            job = Job(partial(save_results, self.standings, path), self)
-            job.failed.connect(self.banner.show_error)
-            job.finished.connect(lambda: self.banner.show_message(tr("Saved to {path}.").format(path=path)))
-            job.start()
+        standings = self.standings
+
+        def work() -> bool:
+            assert standings
+            save_results(standings, path)
+            return True
+
+        if not wait_for(work, self, tr("Writing the file…"), tell=self.banner.show_error):
+            return False
+        self._exported = standings
+        self.banner.show_message(tr("Saved to {path}.").format(path=path))
+        return True
+
+    @property
+    def unsaved(self) -> "Standings | None":
+        """Results that no file holds. Those of an unfinished search come back when it is resumed."""
+        standings = self.standings
+        return standings if standings and standings.complete and standings is not self._exported else None
+
+    def may_discard(self) -> bool:
+        if not self.unsaved:
+            return True
+        question = tr("Save the results of the search?")
+        answer = ask(self, question, Button.Save | Button.Discard | Button.Cancel, Button.Save)
+        if answer == Button.Save:
+            return (path := self._choose_file()) is not None and self.export(path)
+        return answer == Button.Discard
 
     def showEvent(self, event: QShowEvent) -> None:
         self._outdate_forecast()
@@ -243,11 +275,13 @@ class SearchWorkspace(QWidget):
         self._show_state()
 
     def _choose_and_export(self) -> None:
-        kinds = {tr("Table (*.csv)"): "csv", tr("With the trained networks (*.json)"): "json"}
-        dialog = QFileDialog(self, tr("Export the results"), str(last_folder() / "search"), ";;".join(kinds))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("csv")
-        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
-        if dialog.exec():
-            self.export(Path(dialog.selectedFiles()[0]))
-        dialog.deleteLater()
+        if path := self._choose_file():
+            self.export(path)
+
+    def _choose_file(self) -> Path | None:
+        kinds = {tr("With the trained networks (*.json)"): "json", tr("Table (*.csv)"): "csv"}
+        return choose_output(self, tr("Export the results"), last_folder() / "search", kinds)
+
+    def _label_results(self) -> None:
+        task = self._searched
+        self.results.show_origin(None if task in (None, self.document.committed.task) else described(task))

@@ -110,7 +110,7 @@ class Playback(QObject):
         self.paused = True
         self.shown: Frame | None = None
         self._trail = _Trail()
-        self._job = Job(partial(self._trail.lay, start, measure), self)
+        self._job = Job(partial(self._trail.lay, start, measure), self, heavy=True)
         self._job.failed.connect(self.failed)
         self._owed = 0
         """Frames to show one by one, as soon as they exist."""

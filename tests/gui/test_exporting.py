@@ -12,7 +12,7 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import layered
 from neurodraw.core.project import Project, save
 from neurodraw.core.tasks.model import FormulaTask
-from neurodraw.gui import exporting
+from neurodraw.gui import dialogs, exporting
 
 NETWORK = layered("1-2-1").with_parameters([1, -2, 3, 4, 0, 0, 0])
 LABEL = "<a>&\x01</svg>"
@@ -27,9 +27,12 @@ def menu(qtbot, document, tmp_path, monkeypatch):
     """The export actions with the file dialogs answered, and what they reported."""
     qtbot.addWidget(parent := QWidget())
     reports = []
-    monkeypatch.setattr(exporting.Exporter, "_choose", lambda self, stem, suffix: tmp_path / f"out.{suffix}")
+    monkeypatch.setattr(
+        exporting.Exporter, "_choose", lambda _, stem, suffix, *inputs: tmp_path / f"out.{suffix}"
+    )
     monkeypatch.setattr(exporting, "choose_table_file", lambda parent: tmp_path / "rows.csv")
-    monkeypatch.setattr(exporting, "_report", lambda window, message: reports.append(message))
+    for module in (exporting, dialogs):
+        monkeypatch.setattr(module, "warn", lambda window, message: reports.append(message))
     yield exporting.export_actions(document, parent), reports, parent
 
 
@@ -44,7 +47,7 @@ def test_every_action_writes_its_file_and_onnx_comes_back(menu, document, tmp_pa
     assert (tmp_path / "out.csv").read_text().split() == ["y", "3.5"]
     assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
     assert "<a>&" in "".join(ElementTree.parse(tmp_path / "out.svg").getroot().itertext())
-    assert exporting.import_model(parent, tmp_path / "out.onnx").network == document.project.network
+    assert exporting.import_model(parent, tmp_path / "out.onnx")[0].network == document.project.network
 
 
 def test_failures_are_reported(menu, document, tmp_path):

@@ -64,7 +64,7 @@ def test_a_tall_layer_of_inputs_keeps_its_names(window, hand, qtbot):
 
 def test_the_open_command_takes_a_table_and_a_network_under_any_suffix(window, hand, tmp_path, monkeypatch):
     taken, table, network = [], tmp_path / "Data.XLSX", tmp_path / "run 1.5"
-    monkeypatch.setattr(window.design.task, "open_table", taken.append)
+    monkeypatch.setattr(window, "start_with_table", taken.append)
     table.touch()
     window.document.save(network)
     window.start_afresh()

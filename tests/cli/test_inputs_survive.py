@@ -1,0 +1,93 @@
+import os
+import signal
+import threading
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+import neurodraw.core as nd
+from neurodraw.core.files import read_bytes
+from neurodraw.core.training.run import Run
+
+ROWS = "a,b,price\n" + "".join(f"{i % 5},{i * i % 7},{i * 3 % 11}\n" for i in range(12))
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    for name in ("own.csv", "new.csv"):
+        Path(name).write_text(ROWS)
+    for suffix in ("svg", "py", "json"):
+        os.link("own.csv", f"own.{suffix}")
+    trained = nd.train(nd.layered("2-1"), Path("own.csv"), epochs=1).project
+    nd.save(trained, "net.json")
+    nd.export(trained, "net.onnx")
+    return trained
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train net.json -o own.csv",
+        "train net.json --data new.csv -o ./new.csv",
+        "train net.json --target x+y -o own.json",
+        "predict net.json --data new.csv -o own.csv",
+        "predict net.json --data new.csv -o new.csv",
+        "predict net.json --data new.csv -o net.json",
+        "search --hidden 1 --from net.json --data new.csv -o own.csv",
+        "search --hidden 1 --from net.json --winner net.json",
+        "search --hidden 1 --from net.json --progress own.csv",
+        "search --hidden 1 --data new.csv --progress new.csv",
+        "export net.json -o own.svg",
+        "export net.json -o own.py",
+        "export net.json -o net.json",
+        "import net.onnx -o net.onnx",
+    ],
+)
+def test_no_command_writes_over_an_input_or_the_networks_table(project, command, line):
+    before = {path: path.read_bytes() for path in Path().glob("*.*")}
+    code, _, errors = command(*line.split())
+    assert code == 2 and "is an input" in errors
+    assert {path: path.read_bytes() for path in Path().glob("*.*")} == before
+
+
+def test_nor_does_python(project):
+    found = nd.find_architecture(project.task, 1, restarts=1)
+    for write, subject in ((nd.save, project), (nd.export, project), (nd.save_results, found)):
+        with pytest.raises(nd.InputError, match="is an input"):
+            write(subject, "own.json")
+    assert Path("own.json").read_text() == ROWS
+
+
+def test_a_termination_saves_as_ctrl_c_does(project, command, monkeypatch):
+    advance = Run.advance
+
+    def terminated(*given):
+        signal.raise_signal(signal.SIGTERM)
+        return advance(*given)
+
+    monkeypatch.setattr(Run, "advance", terminated)
+    code, _, _ = command("train", "net.json", "--reset", "--method", "sgd", "-o", "out.json")
+    assert code == 130 and nd.load("out.json").network.has_weights
+    assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
+
+
+def test_reading_takes_the_memory_of_the_file_and_not_of_the_limit(tmp_path):
+    (path := tmp_path / "small.csv").write_text(ROWS)
+    tracemalloc.start()
+    content = read_bytes(path, 1 << 30)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert content == path.read_bytes() and peak < 200_000
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no named pipes")
+def test_a_pipe_is_read_whole(tmp_path):
+    os.mkfifo(path := tmp_path / "pipe")
+    content = bytes(range(256)) * 1000
+    writer = threading.Thread(target=path.write_bytes, args=[content])
+    writer.start()
+    assert read_bytes(path, len(content)) == content
+    writer.join()
