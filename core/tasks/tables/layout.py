@@ -32,7 +32,7 @@ _NUMBER = re.compile(
 )
 # Numbers that a wrong separator has left in one cell.
 _JOINED = re.compile(r"[-+.0-9]+\s(?:.*\s)?[-+.0-9]+")
-_AFFIX = re.compile(r"^[^\d\s.,+−-]{1,4}\s(?=\d)|(?<=\d)\s?[^\d\s.,][^\d\s,]{0,3}[23]?$")
+_AFFIX = re.compile(r"^[^\d\s.,+−-]{1,4}\s(?=[\d.,]+$)|(?<=\d)\s?[^\d\s.,][^\d\s,]{0,3}[23]?$")
 _UNIT = re.compile(
     r"[kmcnµμM]?(?:[gmsNJWVAKlL]|Pa|Hz|mol)|h|min|sec|deg|rad|bar|[кмс]?[гмсл]|руб\.?|[\w^]*[°%$€£₽/²³][\w^]*|-?"
 )
