@@ -16,8 +16,8 @@ from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import MAX_SAMPLES, FormulaTask, TableTask, Task
 from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.gui.document import Document
-from neurodraw.gui.panels.held_out import HeldOutDialog
 from neurodraw.gui.plots.base import shortened
+from neurodraw.gui.plots.probe import held_out_lines
 from neurodraw.gui.training.fields import Field, number_text, read_count, read_number
 from neurodraw.gui.widgets import Label, button, plain_tooltip
 
@@ -99,10 +99,8 @@ class TablePage(QWidget):
         super().__init__()
         self._set_task, self._document = set_task, document
         self.task: TableTask | None = None
-        self._prepared: Prepared | None = None
-        self.test_rows_button = button(tr("Show the test rows…"), self._show_test_rows)
         self.name, self.summary = Label(), Label(role="muted", wrap=True)
-        self.columns_button = button(tr("Choose the columns…"), self._choose_columns)
+        self.columns_button = button(tr("Columns and test rows…"), self._choose_columns)
         self.open_button = button(tr("Open…"), self.open_table, "table")
         self.paste_button = button(tr("Paste"), self._paste, "copy")
         layout = QVBoxLayout(self)
@@ -114,13 +112,11 @@ class TablePage(QWidget):
         buttons.addWidget(self.open_button, 0, 0)
         buttons.addWidget(self.paste_button, 0, 1)
         buttons.addWidget(self.columns_button, 1, 0, 1, 2)
-        buttons.addWidget(self.test_rows_button, 2, 0, 1, 2)
         layout.addLayout(buttons)
         self.show_task(None, None)
 
     def show_task(self, task: TableTask | None, prepared: Prepared | None, fits: bool = False) -> None:
-        self.task, self._prepared = task, prepared
-        self.test_rows_button.setVisible(bool(fits and prepared and len(prepared.split.test)))
+        self.task = task
         self.name.setVisible(task is not None)
         self.columns_button.setVisible(task is not None)
         summary = "" if task else tr("A spreadsheet or a text table. You can also drop one on the window.")
@@ -145,10 +141,6 @@ class TablePage(QWidget):
                 )
         self.summary.setText(summary)
 
-    def _show_test_rows(self) -> None:
-        if self._prepared:
-            HeldOutDialog(self._prepared, self.window()).open()
-
     def open_table(self, path: Path | None = None) -> None:
         from neurodraw.gui.tables.files import choose_table_file
 
@@ -161,7 +153,8 @@ class TablePage(QWidget):
         if project.is_fresh or not (encoding := project.encoding) or not encoding.named:
             return task
         inputs, outputs = (tuple(c.name for c in part) for part in (encoding.features, encoding.targets))
-        return replace(task, inputs=inputs, outputs=outputs)
+        former = project.task if isinstance(project.task, TableTask) else task
+        return replace(task, inputs=inputs, outputs=outputs, split=former.split, group=former.group)
 
     def _choose_columns(self) -> None:
         if self.task:
@@ -170,11 +163,13 @@ class TablePage(QWidget):
     def _paste(self) -> None:
         from neurodraw.gui.tables.dialog import paste_table
 
-        if task := paste_table(self.window()):
+        if task := paste_table(self.window(), partial(held_out_lines, self._document.project)):
             self._set_task(task)
 
     def _choose(self, start: TableTask) -> None:
         from neurodraw.gui.tables.dialog import choose_table  # Slow to import, and seldom needed.
 
-        if task := choose_table(self.window(), task=start):
+        if task := choose_table(
+            self.window(), task=start, test_lines=partial(held_out_lines, self._document.project)
+        ):
             self._set_task(task)

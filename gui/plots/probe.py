@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.engine.reference import forward_graph
@@ -48,11 +49,10 @@ class Probe:
 
     def __init__(self, project: Project, report: Report) -> None:
         self.task = project.task
-        self.misfit: str | None = None
-        """Why the drawing's inputs and outputs do not suit the task."""
+        self.ready, self.misfit = _prepared(project)
+        """The misfit says why the drawing's inputs and outputs do not suit the task."""
         self.graph: Graph | None = None
         self.whole = report.computable
-        self.ready = self._prepare(project)
         self.prepared = self.ready.prepared
         features = self.prepared.coder.encoding.features
         numeric = all(column.categories is None for column in features)
@@ -142,18 +142,6 @@ class Probe:
     def thinned(self) -> bool:
         return self.train is not self.prepared.train or self.test is not self.prepared.test
 
-    def _prepare(self, project: Project) -> PreparedProject:
-        task = project.task
-        assert task is not None
-        try:
-            return prepare_project(project)
-        except InputError as error:
-            task = kept_task(project, task) if isinstance(task, TableTask) else task
-            inputs, outputs = ports(task)
-            self.misfit = str(error)
-            stand_in = from_edges(len(inputs), [], len(outputs), [])
-            return prepare_project(Project(stand_in, task, project.settings))
-
     def _decode(self, values: np.ndarray) -> np.ndarray:
         assert self.graph
         return self.prepared.decode(values[-self.graph.output_count :].T)
@@ -181,6 +169,24 @@ class Probe:
             margin = margin if low < high else 0.5 * abs(low) or 0.5
             ranges.append((float(low - margin), float(high + margin)))
         return ranges
+
+
+def held_out_lines(project: Project, task: TableTask) -> np.ndarray:
+    """The test rows that the project would have on this table, by their numbers in its file."""
+    return _prepared(replace(project, task=task))[0].prepared.test_rows
+
+
+def _prepared(project: Project) -> tuple[PreparedProject, str | None]:
+    """If the drawing does not fit the task: for a network that does, and with the reason."""
+    task = project.task
+    assert task is not None
+    try:
+        return prepare_project(project), None
+    except InputError as error:
+        task = kept_task(project, task) if isinstance(task, TableTask) else task
+        inputs, outputs = ports(task)
+        stand_in = from_edges(len(inputs), [], len(outputs), [])
+        return prepare_project(Project(stand_in, task, project.settings)), str(error)
 
 
 def _wiring(network: Network) -> object:

@@ -1,7 +1,5 @@
 """Weights compute the same function until training or an edit changes them."""
 
-import dataclasses
-
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -95,9 +93,7 @@ def test_a_table_alone_is_read_by_the_trained_columns(trained, rows):
     np.testing.assert_allclose(starting_answers(prepare_project(trained, other)), expected)
     frame = {name: columns(rows)[name] for name in ("y", "d", "a", "kind", "b")}
     np.testing.assert_allclose(
-        starting_answers(
-            prepare_project(trained, dataclasses.replace(nd.dataset(frame), guessed_roles=True))
-        ),
+        starting_answers(prepare_project(trained, nd.dataset(frame))),
         expected,
     )
     with pytest.raises(nd.InputError, match="lacks columns that the network was trained on: b"):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 import neurodraw.core as nd
 from neurodraw.core.network import editing
-from neurodraw.gui.panels.held_out import HeldOutDialog
+from neurodraw.gui.tables import dialog
 
 
 def write(path, values):
@@ -60,13 +60,16 @@ def test_a_table_that_changed_on_disk_gives_the_command_s_figures(document, valu
     assert settled().prepared.test_rows.tolist() == expected.test_rows
 
 
-def test_the_test_rows_can_be_looked_at(window, document, values, settled):
-    window.design.task.table.test_rows_button.click()
-    dialog = window.findChild(HeldOutDialog)
-    model = dialog.view.model()
-    shown = [float(model.index(row, 3).data()) for row in range(model.rowCount())]
-    np.testing.assert_allclose(shown, values[settled().prepared.holdout.test, 3])
-    dialog.reject()
+def test_the_preview_of_a_new_table_starts_from_the_trained_columns(
+    window, document, values, train, tmp_path, monkeypatch
+):
+    train()
+    np.savetxt(tmp_path / "new.csv", values[:, ::-1], delimiter=",", header="y,c,b,a", comments="")
+    asked = {}
+    monkeypatch.setattr(dialog, "choose_table", lambda parent, **given: asked.update(given))
+    window.design.task.open_table(tmp_path / "new.csv")
+    assert asked["task"].outputs == ("y",)
+    assert asked["test_lines"](asked["task"]).tolist() == nd.held_out_rows(document.project)
 
 
 def test_fitting_the_network_leaves_frozen_weights_their_columns_and_scaling(
