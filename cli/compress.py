@@ -6,6 +6,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
+from neurodraw.cli import numbers
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
 from neurodraw.core.compression import codec
 from neurodraw.core.compression.datasets import open_images
@@ -39,23 +40,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         return added
 
     train = action("train", "train a model on images", "images", output="MODEL")
-    train.add_argument("--bits", type=int, default=Plan.bits, help="for each patch (default: %(default)s)")
+    train.add_argument(
+        "--bits", type=numbers.count, default=Plan.bits, help="for each patch (default: %(default)s)"
+    )
     train.add_argument("--method", choices=METHODS, default="best", help="(default: %(default)s)")
     train.add_argument(
-        "--seconds", type=float, default=Plan.seconds, metavar="S", help="(default: %(default)g)"
+        "--seconds", type=numbers.number, default=Plan.seconds, metavar="S", help="(default: %(default)g)"
     )
     train.add_argument(
-        "--patch", type=int, default=Plan.patch, help="its side in pixels (default: %(default)s)"
+        "--patch", type=numbers.count, default=Plan.patch, help="its side in pixels (default: %(default)s)"
     )
     train.add_argument(
         "--through",
-        type=int,
+        type=numbers.count,
         action="append",
         default=[],
         metavar="BITS",
         help="stack machines: `--through 36` gives 48 → 36 → --bits; may be repeated",
     )
-    train.add_argument("--seed", type=int, default=Plan.seed)
+    train.add_argument("--seed", type=numbers.count, default=Plan.seed)
     encode = action("encode", "turn an image into a code file", "model", "image", output="CODE")
     action("decode", "turn a code file into an image", "model", "code", output="IMAGE")
     evaluate = action("eval", "measure a model on images that it was not trained on", "model", "images")

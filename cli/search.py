@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from neurodraw.cli.interrupts import INTERRUPTED, stop_requests
+from neurodraw.cli.numbers import count, number
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
 from neurodraw.cli.task_options import add_task_options, task_from
-from neurodraw.cli.training_options import add_training_options, count, number, settings_from
+from neurodraw.cli.training_options import add_training_options, settings_from
 from neurodraw.core.files import require_outputs
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import ACTIVATIONS, DEFAULT_ACTIVATION

@@ -10,7 +10,7 @@ from neurodraw.cli.printing import progress_bar
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask, Task
 from neurodraw.core.tasks.points import POINT_SETS
-from neurodraw.core.tasks.typed import missing_codes, read_number
+from neurodraw.core.tasks.typed import missing_codes, read_number, require_clear_commas
 
 # Each of these means something only beside one of the options after it.
 _NEEDS = {
@@ -82,6 +82,7 @@ def task_from(arguments: argparse.Namespace) -> Task | None:
             message = tr("--{option} goes with --{owner}, which is missing.")
             raise InputError(message.format(option=option.replace("_", "-"), owner=owners[0]))
     if arguments.target is not None:
+        require_clear_commas(arguments.target)
         domain = _domain(arguments.domain or ["0", "1"])
         return FormulaTask(arguments.target, domain, arguments.samples, arguments.noise or 0.0)
     if arguments.points is not None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec import structs
 
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, flatten
@@ -34,6 +35,7 @@ class Predictor:
         self.parameters = np.array(project.network.parameters, np.float64)
         self.coder = Coder(project.network, _encoding_of(project))
         self.encoding = self.coder.encoding
+        self._missing = project.task.missing if isinstance(project.task, TableTask) else None
 
     def features(self, rows: Any) -> np.ndarray:
         """[row, feature] from a file's path, an array, a data frame or a dictionary; NaN marks a gap."""
@@ -60,11 +62,10 @@ class Predictor:
 
         if isinstance(rows, str | os.PathLike):
             rows = TableTask(os.fspath(rows))
-        return (
-            matching.table_for(rows, self.encoding)
-            if isinstance(rows, TableTask)
-            else frames.table_from(rows)
-        )
+        if not isinstance(rows, TableTask):
+            return frames.table_from(rows, TableTask(missing=self._missing))
+        missing = self._missing if rows.missing is None else rows.missing
+        return matching.table_for(structs.replace(rows, missing=missing), self.encoding)
 
     def answers(self, features: np.ndarray) -> np.ndarray:
         """[row, output] in the user's units, or [row, class] probabilities. A row with a gap is all NaN."""

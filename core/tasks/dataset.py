@@ -61,7 +61,14 @@ class Dataset:
     @property
     def encoding(self) -> Encoding:
         """Without scaling, which depends on the split."""
-        return Encoding(self.features, self.targets, table_width=self.table_width, named=self.named)
+        names, found = (
+            {column.name for column in self.features},
+            self.account.gap_codes if self.account else (),
+        )
+        codes = tuple((each.column, float(each.code)) for each in found if each.column in names)
+        return Encoding(
+            self.features, self.targets, gap_codes=codes, table_width=self.table_width, named=self.named
+        )
 
     def with_classes(self, outputs: int) -> "Dataset":
         """A lone numeric target stands for classes if the network has an output for each of its values."""

@@ -110,6 +110,8 @@ class Encoding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     """How many columns the table that was trained on had."""
     named: bool = False
     """The names come from a header, so a table with other names is the wrong table."""
+    gap_codes: tuple[tuple[str, float], ...] = ()
+    """A feature's name, and a number that stood for a gap in the table that was trained on."""
     final: Literal["softmax", "log_softmax"] | None = None
     """Applied across numeric outputs, as in the model that this one was imported from."""
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.expression import parse
+from neurodraw.core.tasks.functions import OF_TWO
 
 # Thousands set apart beyond doubt: by spaces, by several commas, or by a comma before a point.
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}(?:(?:[\s_'’]\d{3})+(?:[.,]\d+)?|(?:,\d{3}){2,}|(?:,\d{3})+\.\d+)")
@@ -17,8 +18,7 @@ def read_number(text: str) -> float:
     text = text.strip()
     if _GROUPED.fullmatch(text):
         text = re.sub(r"[\s_'’]" if re.search(r"[\s_'’]", text) else ",", "", text)
-    if doubtful := _DOUBTFUL.search(text):
-        raise _two_ways(doubtful[0])
+    require_clear_commas(text)
     try:
         expression = parse(re.sub(r"(?<![\w)]),(?=\d)|(?<=\d),(?=\d)", ".", text))
         value = math.nan if expression.variables else float(expression.evaluate({}))
@@ -42,6 +42,12 @@ def read_count(text: str) -> int:
     if not value.is_integer():
         raise InputError(tr("“{text}” is not a whole number.").format(text=text[:40]))
     return int(value)
+
+
+def require_clear_commas(formula: str) -> None:
+    """For a formula as it is typed. Where a function takes two values, commas part them and are no marks."""
+    if (doubtful := _DOUBTFUL.search(formula)) and not any(name in formula.lower() for name in OF_TWO):
+        raise _two_ways(doubtful[0])
 
 
 def _two_ways(text: str) -> InputError:

@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSpinBox, QVBoxLayout, Q
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import in_order
+from neurodraw.core.tasks.typed import read_number
 from neurodraw.core.training.walkthrough import walk
 from neurodraw.gui.teaching.annotations import Annotations
 from neurodraw.gui.teaching.formula import mathematics, remark
 from neurodraw.gui.teaching.narration import Narration, Phase
 from neurodraw.gui.teaching.notes import Reader
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.fields import Field, number_text, read_number
+from neurodraw.gui.training.fields import Field, number_text
 from neurodraw.gui.training.session import State, TrainingSession
 from neurodraw.gui.widgets import Label, button, icon_button
 

@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
+import neurodraw.core as nd
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.templates import layered
 from neurodraw.core.tasks.account import Dropped, GapCode, WildCell
@@ -92,6 +93,12 @@ def test_a_repeated_value_far_outside_is_a_gap(code):
     assert data.account.gap_codes == (GapCode("a", f"{code:g}", 1), GapCode("y", f"{code:g}", 2))
     assert f"{code:g} is read as a gap in a (1), y (2)." in data.account.sentences()
     assert len(read(content, missing=())) == 24
+
+
+def test_a_trained_network_remembers_the_codes():
+    trained = nd.train(layered("1-1"), TableTask(text=columns(a=[-200, -200, *A[2:]], y=Y)), epochs=1).project
+    assert np.isnan(nd.predict(trained, TableTask(text="a\n12\n-200\n"))).ravel().tolist() == [False, True]
+    assert np.isfinite(nd.predict(trained, TableTask(text="a\n12\n-200\n", missing=()))).all()
 
 
 def test_given_codes_replace_the_guess():
@@ -237,6 +244,12 @@ def test_dates_in_frames_and_out_of_order():
     assert read(columns(day=RNG.permutation(DAYS), a=A, y=Y)).times is None
     with pytest.raises(InputError, match="the day or the month first"):
         read("day,y\n01/02/2024,1\n01/03/2024,2\n")
+
+
+def test_numbers_are_dates_only_under_such_a_name():
+    days = 45_300 + 7 * np.arange(24)
+    assert read(columns(start_date=days, a=A, y=Y)).account.ordered_by == "start_date"
+    assert read(columns(mileage=days, a=A, y=Y)).account.inputs == ("mileage", "a")
 
 
 def test_groups():

@@ -25,7 +25,7 @@ def with_gap_codes(table: Table, missing: Sequence[str] | None) -> Table:
                 value = float(code.replace(",", ".").replace("−", "-"))
                 for index in numeric:
                     columns[index] = _without(columns[index], value)
-        return replace(table, columns=tuple(columns))
+        return replace(table, columns=tuple(columns), codes_given=True)
     known: set[float] = set()
     # A code that is plain in one column needs less proof in the others. One code may also hide another.
     for _ in range(3):
@@ -53,7 +53,12 @@ def _code(values: np.ndarray, known: set[float]) -> float | None:
         nines = re.fullmatch(r"-?9[9.]*9(?:e\+\d+)?|-9", number_text(end)) is not None
         if low == high and nines and end <= -999:
             return end
-        if not (low < high and 9 <= abs(end) < np.inf and (nines or end.is_integer())):
+        if not (-np.inf < low < high < np.inf and abs(end) >= 9 and (nines or end.is_integer())):
+            continue
+        # Most ends are ruled out by a sample.
+        sample = values[:: len(values) // SAMPLE + 1]
+        near = sample[(sample != end) & (np.abs(sample - end) < (high - low) / 2)]
+        if len(near) and (end > 0 or near.min() < 0):
             continue
         rest = values[(values != end) & ~np.isnan(values)]
         least, most = float(rest.min()), float(rest.max())

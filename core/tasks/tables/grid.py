@@ -11,6 +11,7 @@ from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.tables.cells import typed_columns
 from neurodraw.core.tasks.tables.layout import Head, is_number, uneven_header
 from neurodraw.core.tasks.tables.table import Table, TableColumn, noted
+from neurodraw.core.tasks.tables.times import with_counted_dates
 
 # A total is known by its sums. These labels catch one that has gone stale, as rows were added or deleted.
 TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "итого", "всего", "сумма", "среднее")
@@ -57,6 +58,9 @@ def table_from_grid(grid: Grid, task: TableTask) -> Generator[float, None, Table
         [cells[place] for place in places], task.decimal, grid.usual_decimal, task.missing or ()
     ):
         yield 1 - (1 - READING_SHARE) * (1 - len(columns) / len(places))
+    columns = [
+        with_counted_dates(names[place], column) for place, column in zip(places, columns, strict=True)
+    ]
     header = tuple(names[place] for place in places) if grid.head.names else None
     return Table(
         tuple(columns),

@@ -51,6 +51,12 @@ def features_in(table: Table, encoding: Encoding) -> np.ndarray:
         values[rows] = (
             _categories(table, index, rows, column) if column.categories else table.numbers(index, rows)
         )
+    if not table.codes_given:
+        names = [column.name for column in encoding.features]
+        for name, code in encoding.gap_codes:
+            if name in names and not encoding.features[names.index(name)].categories:
+                values = features[names.index(name)]
+                values[values == code] = np.nan
     return features.T
 
 

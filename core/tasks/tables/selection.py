@@ -12,7 +12,7 @@ from neurodraw.core.tasks.tables.choosing import Choice, choose, complete_rows
 from neurodraw.core.tasks.tables.reading import load_table
 from neurodraw.core.tasks.tables.table import Table
 from neurodraw.core.tasks.tables.times import time_order
-from neurodraw.core.tasks.wild_cells import wild
+from neurodraw.core.tasks.wild_cells import FARTHEST_TAME, wild
 
 MAX_CATEGORIES = 1000
 
@@ -55,23 +55,16 @@ def dataset_from(table: Table, choice: Choice, task: TableTask) -> Dataset:
 def account_of(table: Table, choice: Choice, ordered_by: int | None = None) -> Account:
     used, names = choice.inputs + choice.outputs, table.names
     rows = complete_rows(table, used)
-    lines = table.lines[rows]
+    lines = table.lines if rows.all() else table.lines[rows]
     gaps, codes, cells = [], [], []
     for index in used:
         column, name = table.columns[index], names[index]
-        if len(holes := table.lines[column.gaps]):
+        if len(lines) < len(table) and len(holes := table.lines[column.gaps]):
             gaps.append(Dropped("gap", len(holes), tuple(holes[:LINES_NAMED].tolist()), name))
         codes += [GapCode(name, *code) for code in column.codes]
-        values = column.values if len(lines) == len(table) else column.values[rows]
-        if (
-            not column.is_text
-            and not (choice.classify and index in choice.outputs)
-            and np.isfinite(values).all()
-        ):
-            cells += [
-                WildCell(name, int(lines[row]), float(values[row]))
-                for row in np.flatnonzero(wild(values))[:LINES_NAMED]
-            ]
+        if not column.is_text and not (choice.classify and index in choice.outputs):
+            values = column.values if len(lines) == len(table) else column.values[rows]
+            cells += [WildCell(name, int(lines[row]), float(values[row])) for row in _wild_rows(values)]
     unused = sorted(set(range(len(names))) - set(used))
     return Account(
         rows_used=len(lines),
@@ -86,6 +79,18 @@ def account_of(table: Table, choice: Choice, ordered_by: int | None = None) -> A
         wild_cells=tuple(cells),
         ordered_by=None if ordered_by is None else names[ordered_by],
     )
+
+
+def _wild_rows(values: np.ndarray) -> np.ndarray:
+    """The first few. A sample spares most long columns the full search."""
+    low, high = (values.min(), values.max()) if len(values) else (np.nan, np.nan)
+    if not np.isfinite([low, high]).all():
+        return np.empty(0, int)
+    if len(values) > 10_000:
+        spread = np.ptp(np.quantile(values[:: len(values) // 1000], [0.1, 0.9]))
+        if high - low <= FARTHEST_TAME * spread:
+            return np.empty(0, int)
+    return np.flatnonzero(wild(values))[:LINES_NAMED]
 
 
 def _groups(table: Table, name: str) -> np.ndarray:

@@ -122,6 +122,8 @@ class Table:
     sheet: str | None = None
     encoding: str | None = None
     """Of a file of text, unless it is UTF-8."""
+    codes_given: bool = False
+    """The user named the codes for gaps, so none is to be assumed."""
     skipped: tuple[Dropped, ...] = ()
     """Rows that are no data: totals, units and notes."""
 

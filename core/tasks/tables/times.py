@@ -1,6 +1,7 @@
 """Dates, times of day and durations in cells of text, and the order that they give a table."""
 
 import re
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -29,6 +30,7 @@ _DATES = {
 _HOURS = ["%H:%M:%S%.f", "%H:%M", "%H.%M.%S", "%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f%#z", "%H:%M:%S%.f UTC"]
 _ENDINGS = ["", *(between + hours for between in (" ", "T", ", ") for hours in _HOURS)]
 _CLOCK = r"^([0-9]+):([0-5][0-9])(?::([0-5][0-9]))?([.,][0-9]+)?(?: ?([AaPp])[Mm])?$"
+_DATE_NAME = r"(?i)(?<![^\W_])(?:date(?:time)?|timestamp|datum|fecha|дата)(?![^\W_])"
 SHARE_READ = 0.9
 SHARE_IN_ORDER = 0.95
 
@@ -109,6 +111,15 @@ def is_packed_date(values: np.ndarray) -> bool:
     month, day = values // 100 % 100, values % 100
     valid = (values >= 19e6) & (values < 21e6) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
     return bool((valid & (values % 1 == 0) | np.isnan(values)).all())
+
+
+def with_counted_dates(name: str, column: TableColumn) -> TableColumn:
+    """A spreadsheet's days since 1900 or a computer's seconds since 1970 are dates only if named so."""
+    if column.is_text or column.time or not re.search(_DATE_NAME, name):
+        return column
+    low, high = np.fmin.reduce(column.values), np.fmax.reduce(column.values)
+    counted = any(least <= low <= high < most for least, most in ((25e3, 60e3), (5e8, 3e9), (5e11, 3e12)))
+    return replace(column, time="date") if counted else column
 
 
 def moments(column: TableColumn) -> np.ndarray | None:
