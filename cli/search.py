@@ -175,6 +175,8 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
     inputs = arguments.start, table_file(target), table_file(start and start.task)
     require_outputs(arguments.output, arguments.winner, arguments.progress, inputs=inputs)
     plan = Plan(target, space, settings, options)
+    for sentence in plan.problem.account.sentences() if plan.problem.account else ():
+        print(sentence, file=sys.stderr if arguments.json else sys.stdout, flush=True)
     if plan.count:
         wait = "on the cluster" if options.scheduler else f"about {reports.duration(plan.estimate())}"
         print(f"architectures: {plan.count:,}; {wait}", file=sys.stderr)

@@ -30,7 +30,7 @@ class Block:
 
 
 def blocks_of(graph: Graph) -> list[Block]:
-    """The last one holds the outputs."""
+    """The outputs come last, in one block for each run of like activations."""
     order = np.argsort(graph.targets, kind="stable")
     targets = graph.targets[order]
     blocks, cells = [], 0
@@ -50,6 +50,11 @@ def blocks_of(graph: Graph) -> list[Block]:
             biases = graph.biases[neurons.start - graph.input_count : neurons.stop - graph.input_count]
             blocks.append(Block(activation, neurons, sources, weights, biases))
     return blocks
+
+
+def output_blocks(blocks: list[Block], graph: Graph) -> int:
+    """How many of the last blocks hold outputs."""
+    return sum(block.neurons.start >= graph.neuron_count - graph.output_count for block in blocks)
 
 
 def gathering(blocks: list[Block], block: Block) -> tuple[list[int], np.ndarray | None]:

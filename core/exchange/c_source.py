@@ -2,9 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from textwrap import indent
 
 from neurodraw.core.engine.reference import incoming
-from neurodraw.core.exchange.symbols import ELEMENTARY, Symbol, as_source, traced_activation, traced_inputs
+from neurodraw.core.exchange.symbols import (
+    ELEMENTARY,
+    Symbol,
+    as_source,
+    traced_activation,
+    traced_inputs,
+    traced_logits,
+)
 from neurodraw.core.exchange.templates import filled, lines, listing
 from neurodraw.core.exchange.text import c_string, identifier
 from neurodraw.core.prediction import Predictor
@@ -55,6 +63,7 @@ def c_source(predictor: Predictor, name: str) -> str:
             [f"{{{graph.sources[k]}, {parameters[k]!r}}}" for synapses in feeding for k in synapses]
         ),
         inputs=_inputs(predictor),
+        logits=_logits(predictor),
         finish=softmax if encoding.classes or encoding.final else "",
     )
 
@@ -84,3 +93,11 @@ def _inputs(predictor: Predictor) -> str:
         predictor.coder, [f"features[{i}]" for i in range(len(predictor.encoding.features))]
     )
     return _statements(inputs, [f"values[{i}] =" for i in range(len(inputs))])
+
+
+def _logits(predictor: Predictor) -> str:
+    places = [f"answers[ANSWERS - OUTPUTS + {i}]" for i in range(predictor.graph.output_count)]
+    if not (logits := traced_logits(predictor.coder, places)):
+        return ""
+    body = indent(_statements(logits, [f"{place} =" for place in places]), "    ")
+    return f"    {{ /* The outputs are scores; the softmax below undoes this logarithm. */\n{body}\n    }}\n"

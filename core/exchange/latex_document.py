@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from neurodraw.core.messages import tr
+from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.formulas import Equation, Symbols, align, formula
 from neurodraw.core.network.notation import Latex
+from neurodraw.core.network.scores import are_logits, levels
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.coder import Coder, Computed, OneHot, Source
 
@@ -67,6 +69,9 @@ def _answers(project: Project, coder: Coder, symbols: Symbols, notation: Latex) 
     sums = [symbols.value(neuron.id) for neuron in project.network.outputs]
     for index, scaling in enumerate(encoding.outputs):
         sums[index] = rf"{notation.number(scaling.scale)}\,{sums[index]} {_signed(scaling.offset, notation)}"
+    if encoding.classes and not are_logits(coder.output_activations):
+        yield from _shares(encoding.classes, sums, coder.output_activations, notation)
+        return
     if encoding.classes and len(sums) == 1:
         yield Equation(f"P({notation.name(encoding.classes[1])})", [rf"\sigma({sums[0]})"])
         return
@@ -78,3 +83,22 @@ def _answers(project: Project, coder: Coder, symbols: Symbols, notation: Latex) 
         yield Equation(name, [shared if normalised else value])
     if normalised:
         yield Equation("Z", [("+ " if index else "") + rf"\exp({value})" for index, value in enumerate(sums)])
+
+
+def _score(value: str, activation: str) -> str:
+    """On a scale from 0 to 1."""
+    no, yes = levels(activation)
+    score = value if (no, yes) == (0, 1) else rf"\frac{{{value} + {-no:g}}}{{{yes - no:g}}}"
+    return score if ACTIVATIONS[activation].bounds[0] >= no else rf"\max(0, {score})"
+
+
+def _shares(
+    classes: tuple[str, ...], values: list[str], activations: tuple[str, ...], notation: Latex
+) -> Iterator[Equation]:
+    names, terms = [f"P({notation.name(name)})" for name in classes], list(map(_score, values, activations))
+    if len(terms) == 1:
+        bounded = ACTIVATIONS[activations[0]].bounds == levels(activations[0])
+        yield Equation(names[1], [terms[0] if bounded else rf"\min(1, {terms[0]})"])
+        return
+    yield from (Equation(name, [f"{term} / Z"]) for name, term in zip(names, terms, strict=True))
+    yield Equation("Z", [("+ " if index else "") + term for index, term in enumerate(terms)])

@@ -11,8 +11,17 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from neurodraw.core.exchange.blocks import blocks_of, gathering
-from neurodraw.core.exchange.symbols import SYMBOLS, Symbol, given, in_order, traced_activation, traced_inputs
+from neurodraw.core.exchange.blocks import blocks_of, gathering, output_blocks
+from neurodraw.core.exchange.symbols import (
+    SYMBOLS,
+    Symbol,
+    given,
+    in_order,
+    traced_activation,
+    traced_inputs,
+    traced_logits,
+)
+from neurodraw.core.network.scores import are_logits
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project, to_object
 from neurodraw.core.tasks.model import TableTask
@@ -35,6 +44,7 @@ def onnx_model(project: Project, precision: str = "float64") -> onnx.ModelProto:
     sums = builder.network(predictor, builder.inputs(predictor))
     width = len(encoding.classes or encoding.targets)
     if encoding.classes:
+        sums = builder.logits(predictor, sums)
         if predictor.graph.output_count == 1:
             sums = builder.node("Mul", sums, builder.constant([0, 1]))
         builder.node("Softmax", sums, axis=1, output="probabilities")
@@ -53,7 +63,8 @@ def onnx_model(project: Project, precision: str = "float64") -> onnx.ModelProto:
     model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION, producer_name="Neurodraw")
     # Neither a table's rows or path nor a teacher's notes leave with the model.
     task = None if isinstance(project.task, TableTask) else project.task
-    drawing = Project(project.network, task, encoding=project.encoding, title=project.title)
+    kept = encoding if isinstance(project.task, TableTask) else project.encoding
+    drawing = Project(project.network, task, encoding=kept, title=project.title)
     properties = {
         "features": msgspec.json.encode(encoding.features).decode(),
         "targets": msgspec.json.encode(encoding.targets).decode(),
@@ -118,10 +129,17 @@ class _Builder:
             weights, biases = block.matrix(predictor.parameters), predictor.parameters[block.biases]
             sums = self.node("Gemm", feeding, self.constant(weights), self.constant(biases))
             values.append(self.traced(traced_activation(block.activation, sums)))
+        outputs = self.joined(values[-output_blocks(blocks, predictor.graph) :])
         if not predictor.encoding.outputs:
-            return values[-1]
-        scaled = self.node("Mul", values[-1], self.constant(predictor.coder.output_scales))
+            return outputs
+        scaled = self.node("Mul", outputs, self.constant(predictor.coder.output_scales))
         return self.node("Add", scaled, self.constant(predictor.coder.output_offsets))
+
+    def logits(self, predictor: Predictor, outputs: str) -> str:
+        if are_logits(predictor.coder.output_activations):
+            return outputs
+        columns = [self.columns(outputs, [i]) for i in range(predictor.graph.output_count)]
+        return self.joined([self.traced(each) for each in traced_logits(predictor.coder, columns)])
 
     def traced(self, result: Symbol) -> str:
         if _is_relu(result):

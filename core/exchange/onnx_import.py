@@ -16,6 +16,7 @@ from neurodraw.core.exchange.onnx_operators import OPERATORS, Label, Normalised,
 from neurodraw.core.fileformat.text import parse_json
 from neurodraw.core.files import StrPath, read_bytes
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import check_size
 from neurodraw.core.project import Project, from_object
@@ -73,7 +74,10 @@ class _Import:
             raise InputError(message.format(operators=listed(unknown)))
         if len(graph.node) > MAX_NODES:
             raise InputError(tr("A model may have at most {limit:,} operators.").format(limit=MAX_NODES))
-        self.graph, self.folder, self.drawing = graph, path.parent, Drawing()
+        opset = next((each.version for each in model.opset_import if each.domain in ("", "ai.onnx")), 1)
+        self.graph, self.folder, self.drawing = graph, path.parent, Drawing(opset)
+        self.names: list[str] = []
+        """Of the inputs, where the model gives them."""
         self.files = [path]
         self.numbers = 0
         self.values: dict[str, Value] = {tensor.name: self._array(tensor) for tensor in graph.initializer}
@@ -97,7 +101,11 @@ class _Import:
             if min(row) < 1:
                 message = tr("The model does not say how many values its input “{name}” has.")
                 raise InputError(message.format(name=port.name[:100]))
-            self.values[port.name] = self.drawing.add_inputs(math.prod(row), row[-1])
+            if len(sizes) > 1:
+                self.drawing.rows = max(self.drawing.rows, sizes[0])
+            self.values[port.name] = self.drawing.add_inputs((1, *row) if len(sizes) > 1 else (row[0],))
+            if (len(self.ports) > 1 or math.prod(row) == 1) and isinstance(port.name, str):
+                self.names += _names_within(port.name, math.prod(row))
         for node in self.graph.node:
             self.values[node.output[0]] = self._result(node)
         return self._ending([self.values[port.name] for port in self.graph.output])
@@ -107,7 +115,7 @@ class _Import:
         attributes = {attribute.name: self._attribute(attribute) for attribute in node.attribute}
         try:
             result = OPERATORS[node.op_type](self.drawing, *operands, **attributes)
-        except (Unfit, TypeError) as error:
+        except (Unfit, TypeError, IndexError) as error:
             message = tr("The model uses {operator} in a way that a drawn network cannot do.")
             # Only the last step may be a softmax, so what follows one is not to blame.
             early = any(isinstance(operand, Normalised) for operand in operands)
@@ -118,6 +126,8 @@ class _Import:
             if np.isfinite(scales * result.offsets).all() and scales.all():
                 self.scaling = tuple(map(Scaling, (-result.offsets * scales).tolist(), scales.tolist()))
                 return self.values[node.input[0]]
+        if isinstance(result, Affine) and not result.width:
+            raise ValueError(f"{node.op_type} gives nothing")
         return result
 
     def _attribute(self, attribute: onnx.AttributeProto) -> Any:
@@ -144,15 +154,21 @@ class _Import:
             raise InputError(tr("The model's outputs are neither numbers nor one set of classes."))
         if not self.drawing.inputs:
             raise InputError(tr("The model has no input."))
-        network = self.drawing.network(outputs)
-        features = tuple(Column(neuron.id) for neuron in network.inputs)
+        # Under a softmax, a class's output must stay a logit.
+        softmax = any(isinstance(value, Normalised) for value in self.values.values())
+        network = self.drawing.network(outputs, not label or (outputs is label.sums and not softmax))
+        names = tuple(self.names) if len(set(filter(None, self.names))) == self.drawing.inputs else ()
+        network = Columns(names).name_all(network)
+        features = tuple(Column(neuron.name) for neuron in network.inputs)
+        named = len(names) == len(self.ports) > 1  # A lone input is mostly called X or input.
         if label:
-            encoding = Encoding(features, (Column("class", label.classes),), self.scaling)
+            encoding = Encoding(features, (Column("class", label.classes),), self.scaling, named=named)
             return Project(_labelled(network, label.classes), encoding=encoding)
         targets = tuple(Column(neuron.id) for neuron in network.outputs)
-        plain = not self.scaling and not final
+        plain = not (self.scaling or final or named)
         return Project(
-            network, encoding=None if plain else Encoding(features, targets, self.scaling, final=final)
+            network,
+            encoding=None if plain else Encoding(features, targets, self.scaling, named=named, final=final),
         )
 
     def _logits(self, scores: Affine) -> Affine:
@@ -162,9 +178,13 @@ class _Import:
             weights, sums = scores.weights, drawing.groups[-1][1]
             pattern = weights.indices.tolist(), weights.data.tolist(), scores.offsets.tolist()
             if sums.width == 1 and pattern == ([drawing.count - 1] * 2, [-1, 1], [1, 0]):
-                drawing.groups.pop()
+                drawing.supersede_newest()
                 return sums
         return scores
+
+
+def _names_within(port: str, count: int) -> list[str]:
+    return [port] if count == 1 else [f"{port}_{number + 1}" for number in range(count)]
 
 
 def _operator(node: onnx.NodeProto) -> str:

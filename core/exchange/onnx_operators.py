@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any, Literal
 
 import numpy as np
@@ -10,9 +11,10 @@ from onnx import TensorProto, helper
 
 from neurodraw.core.exchange.affine import Affine, Drawing, joined
 from neurodraw.core.network.activations import ACTIVATIONS, LEAK
+from neurodraw.core.network.templates import check_size
 
-# The number of rows, in a shape that a model computes.
-ROWS = -2
+SOFTMAX_ALONG_ONE_AXIS = 13
+"""Before this version of the operators, a softmax ran over its axis and all the later ones."""
 
 
 class Unfit(Exception):
@@ -50,15 +52,30 @@ def require(condition: object) -> None:
 
 
 def _flat(value: Any, axis: int = -1) -> Affine:
-    """A row that lies along the given axis, which is the last."""
-    require(isinstance(value, Affine) and value.last_axis == value.width and axis in (-1, 1))
+    """All of a row's values lie along this axis."""
+    require(isinstance(value, Affine) and value.shape and value.shape[axis] == value.width)
+    return value
+
+
+def _within_a_row(value: Any, axis: int) -> Affine:
+    require(isinstance(value, Affine) and (len(value.shape) == 1 or axis not in (0, -len(value.shape))))
     return value
 
 
 def _along(constant: Any, value: Affine) -> np.ndarray:
+    """One for each value."""
     require(isinstance(constant, np.ndarray))
-    require(constant.size == 1 or constant.size == constant.shape[-1] == value.last_axis == value.width)
-    return np.asarray(constant, np.float64).ravel()
+    shape = np.broadcast_shapes(constant.shape, value.shape)
+    require(math.prod(shape) == value.width)
+    return np.broadcast_to(np.asarray(constant, np.float64), shape).ravel()
+
+
+def _spread(value: Any, other: Any) -> Affine:
+    """Repeated to meet the other operand, but never into more rows."""
+    require(isinstance(value, Affine) and isinstance(other, Affine | np.ndarray))
+    shape = np.broadcast_shapes(value.shape, other.shape)
+    require(len(shape) < 2 or shape[0] == 1 or shape == value.shape)
+    return value if shape == value.shape else value.taken(np.broadcast_to(value.places, shape))
 
 
 def _add(_: Drawing, a: Any, b: Any) -> Value:
@@ -67,11 +84,8 @@ def _add(_: Drawing, a: Any, b: Any) -> Value:
             require(erf.step == "erf" and (_along(one, erf.x) == 1).all())
             return Partway(erf.x, "1 + erf")
     a, b = (a, b) if isinstance(a, Affine) else (b, a)
-    require(isinstance(a, Affine))
-    if isinstance(b, Affine):
-        require((a.width, a.last_axis) == (b.width, b.last_axis))
-        return a.plus(b)
-    return a.shifted(_along(b, a))
+    a = _spread(a, b)
+    return a.plus(_spread(b, a)) if isinstance(b, Affine) else a.shifted(_along(b, a))
 
 
 def _mul(drawing: Drawing, a: Any, b: Any) -> Value:
@@ -80,7 +94,19 @@ def _mul(drawing: Drawing, a: Any, b: Any) -> Value:
     if isinstance(b, Partway):
         require(b.step == "1 + erf" and a.is_close_to(b.x.scaled(math.sqrt(2))))
         return drawing.activate("gelu", a).scaled(2.0)
+    if a is b:
+        return drawing.activate("square", a)
+    for x, gate in ((a, b), (b, a)):
+        if drawing.made_by(gate, "sigmoid", x):
+            drawing.supersede_newest()
+            return drawing.activate("silu", x)
+    a = _spread(a, b)
     return a.scaled(_along(b, a))
+
+
+def _pow(drawing: Drawing, x: Any, exponent: Any) -> Value:
+    require(isinstance(x, Affine) and (_along(exponent, x) == 2).all())
+    return drawing.activate("square", _spread(x, exponent))
 
 
 def _neg(drawing: Drawing, a: Any) -> Value:
@@ -94,7 +120,8 @@ def _div(drawing: Drawing, a: Any, b: Any) -> Value:
 
 def _matmul(_: Drawing, a: Any, b: Any) -> Affine:
     require(isinstance(b, np.ndarray) and b.ndim in (1, 2) and len(b) == _flat(a).width)
-    return _flat(a).times(b.astype(np.float64).reshape(len(b), -1))
+    product = _flat(a).times(b.astype(np.float64).reshape(len(b), -1))
+    return product if b.ndim == 2 else replace(product, shape=product.shape[:-1])
 
 
 def _gemm(drawing: Drawing, a: Any, b: Any, c: Any = None, **options: Any) -> Value:
@@ -108,14 +135,16 @@ def _scaler(_: Drawing, x: Any, offset: Any = (0.0,), scale: Any = (1.0,)) -> Va
 
 
 def _batch_norm(_: Drawing, x: Any, *statistics: Any, epsilon: float = 1e-5, **options: Any) -> Value:
-    require(not options.get("training_mode"))
-    scale, bias, mean, variance = (_along(each, _flat(x)) for each in statistics)
-    return _flat(x).shifted(-mean).scaled(scale / np.sqrt(variance + epsilon)).shifted(bias)
+    require(isinstance(x, Affine) and not options.get("training_mode"))
+    require(all(isinstance(each, np.ndarray) for each in statistics))
+    channels = (-1, *[1] * (len(x.shape) - 2))  # They lie along axis 1.
+    scale, bias, mean, variance = (_along(each.reshape(channels), x) for each in statistics)
+    return x.shifted(-mean).scaled(scale / np.sqrt(variance + epsilon)).shifted(bias)
 
 
 def _activation(name: str) -> Operator:
-    def activate(drawing: Drawing, x: Any, approximate: bytes = b"none") -> Value:
-        require(isinstance(x, Affine) and approximate == b"none")
+    def activate(drawing: Drawing, x: Any, approximate: bytes = b"none", alpha: float = 1.0) -> Value:
+        require(isinstance(x, Affine) and approximate == b"none" and alpha == 1)
         return drawing.activate(name, x)
 
     return activate
@@ -127,6 +156,12 @@ def _leaky_relu(drawing: Drawing, x: Any, alpha: float = LEAK) -> Value:
         return drawing.activate("leaky_relu", x)
     # Any other leak is a ReLU with synapses that skip it.
     return drawing.activate("relu", x).scaled(1 - alpha).plus(x.scaled(alpha))
+
+
+def _elu(drawing: Drawing, x: Any, alpha: float = 1.0) -> Value:
+    require(isinstance(x, Affine))
+    plain = drawing.activate("elu", x)
+    return plain if alpha == 1 else plain.scaled(alpha).plus(drawing.activate("relu", x).scaled(1 - alpha))
 
 
 def _erf(_: Drawing, x: Any) -> Value:
@@ -147,7 +182,15 @@ def _where(drawing: Drawing, condition: Any, chosen: Any, other: Any) -> Value:
 
 
 def _normalise(final: Literal["softmax", "log_softmax"]) -> Operator:
-    return lambda _, x, axis=-1: Normalised(_flat(x, axis), final)
+    def normalise(drawing: Drawing, x: Any, axis: int | None = None) -> Value:
+        require(isinstance(x, Affine) and x.width > 1)
+        if drawing.opset >= SOFTMAX_ALONG_ONE_AXIS:
+            return Normalised(_flat(x, -1 if axis is None else axis), final)
+        axis = 1 if axis is None else axis
+        require(math.prod(_within_a_row(x, axis).shape[axis:]) == x.width)
+        return Normalised(x, final)
+
+    return normalise
 
 
 def _arg_max(_: Drawing, x: Any, axis: int = 0, **options: Any) -> Value:
@@ -158,8 +201,9 @@ def _arg_max(_: Drawing, x: Any, axis: int = 0, **options: Any) -> Value:
 
 def _look_up(_: Drawing, table: Any, places: Any, axis: int = 0) -> Value:
     if isinstance(table, Affine):  # Columns, as in x[:, 0].
-        require(isinstance(places, np.ndarray) and places.ndim < 2)
-        return _flat(table, axis).taken(places.ravel())
+        require(isinstance(places, np.ndarray))
+        check_size(table.width // table.shape[axis] * places.size, 0)
+        return table.taken(np.asarray(np.take(_within_a_row(table, axis).places, places, axis)))
     require(isinstance(table, np.ndarray) and table.ndim == 1)
     if isinstance(places, np.ndarray):
         return np.asarray(table[places])
@@ -168,36 +212,67 @@ def _look_up(_: Drawing, table: Any, places: Any, axis: int = 0) -> Value:
     return Label(places.sums, tuple(names[int(place)] for place in places.classes))
 
 
+def _extract(drawing: Drawing, table: Any, places: Any) -> Value:
+    if isinstance(table, Affine) and isinstance(places, np.ndarray):
+        return _look_up(drawing, replace(table, shape=np.atleast_2d(table.places).shape), places.ravel(), -1)
+    return _look_up(drawing, table, places)
+
+
+def _slice(_: Drawing, x: Any, starts: Any, ends: Any, axes: Any = None, steps: Any = None) -> Value:
+    require(isinstance(x, Affine | np.ndarray))
+    cuts = [slice(None)] * len(x.shape)
+    axes, steps = range(len(starts)) if axes is None else axes, [1] * len(starts) if steps is None else steps
+    for axis, *cut in zip(axes, starts, ends, steps, strict=True):
+        cuts[axis] = slice(*map(int, cut))
+        require(cut[2] > 0 and (isinstance(x, np.ndarray) or _within_a_row(x, axis)))
+    return x[tuple(cuts)] if isinstance(x, np.ndarray) else x.taken(x.places[tuple(cuts)])
+
+
 def _concat(_: Drawing, *parts: Any, axis: int) -> Value:
     if all(isinstance(part, np.ndarray) for part in parts):
         require(sum(part.size for part in parts) <= 64)  # A shape.
         return np.concatenate(parts, axis)
-    return joined([_flat(part, axis) for part in parts])
+    whole = joined([_within_a_row(part, axis) for part in parts])
+    starts = accumulate((part.width for part in parts), initial=0)
+    return whole.taken(
+        np.concatenate([p.places + start for p, start in zip(parts, starts, strict=False)], axis)
+    )
 
 
-def _reshape(_: Drawing, x: Any, shape: np.ndarray, **options: Any) -> Value:
-    if isinstance(x, np.ndarray):
-        return x.reshape(shape)
-    require(not isinstance(x, Partway))
-    if not isinstance(x, Affine):
-        return x
-    last = int(shape[-1])
-    if last == 0:
-        return x
-    # scikit-learn ends even a model of several outputs with [-1, 1]. That leaves each row's values in order.
-    return replace(x, last_axis=x.width if last == -1 and len(shape) == 2 else last if last > 0 else 1)
+def _reshaped(x: Any, change: Callable[[np.ndarray], np.ndarray]) -> Value:
+    """The same values in the same order."""
+    require(isinstance(x, np.ndarray | Affine | Normalised | Label))
+    if isinstance(x, Normalised):
+        return replace(x, sums=replace(x.sums, shape=change(x.sums.places).shape))
+    if isinstance(x, Affine):
+        return replace(x, shape=change(x.places).shape)
+    return change(x) if isinstance(x, np.ndarray) else x
+
+
+def _reshape(drawing: Drawing, x: Any, shape: Any, **options: Any) -> Value:
+    require(isinstance(shape, np.ndarray))
+    sizes = shape.tolist()
+    if not isinstance(x, np.ndarray) and sizes[:1] == [drawing.rows]:
+        sizes[0] = 1
+    return _reshaped(x, lambda a: a.reshape([size or a.shape[axis] for axis, size in enumerate(sizes)]))
 
 
 def _flatten(_: Drawing, x: Any, axis: int = 1) -> Value:
-    require(isinstance(x, Affine) and axis == 1)
-    return replace(x, last_axis=x.width)
+    if isinstance(x, Affine):
+        _within_a_row(x, axis)
+    return _reshaped(x, lambda a: a.reshape(math.prod(a.shape[:axis]), -1))
 
 
 def _unsqueeze(_: Drawing, x: Any, given: Any = None, axes: Any = ()) -> Value:
-    axes = tuple(axes if given is None else given.ravel().tolist())
-    if isinstance(x, np.ndarray):
-        return np.expand_dims(x, axes)
-    require(not isinstance(x, Affine) or x.width == 1 or axes == (0,))
+    return _reshaped(x, lambda a: np.expand_dims(a, tuple(axes if given is None else np.ravel(given))))
+
+
+def _squeeze(_: Drawing, x: Any, given: Any = None, axes: Any = ()) -> Value:
+    return _reshaped(x, lambda a: a.squeeze(tuple(axes if given is None else np.ravel(given)) or None))
+
+
+def _dropout(_: Drawing, x: Any, rate: Any = None, training: Any = None, **options: Any) -> Value:
+    require(not training)
     return x
 
 
@@ -209,13 +284,16 @@ def _cast(_: Drawing, x: Any, to: int, **options: Any) -> Value:
 
 
 def _transpose(_: Drawing, x: Any, perm: Any = None) -> Value:
+    if isinstance(x, Affine):
+        require(perm and perm[0] == 0)
+        return x.taken(x.places.transpose(perm))
     require(isinstance(x, np.ndarray))
     return np.transpose(x, perm)
 
 
 def _shape(_: Drawing, x: Any, start: int = 0, end: int | None = None) -> Value:
     require(isinstance(x, Affine))
-    return np.array([ROWS, x.width] if x.last_axis == x.width else [ROWS])[start:end]
+    return np.array(x.shape)[start:end]
 
 
 def _constant(_: Drawing, **attributes: Any) -> Value:
@@ -229,15 +307,17 @@ def _unchanged(_: Drawing, x: Any, *others: Any, **options: Any) -> Value:
 
 OPERATORS: dict[str, Operator] = {
     **{each.onnx: _activation(name) for name, each in ACTIVATIONS.items() if each.onnx},
-    **dict.fromkeys(("Identity", "Dropout", "Squeeze", "ZipMap"), _unchanged),
+    **dict.fromkeys(("Identity", "ZipMap"), _unchanged),
     "Add": _add,
     "ArgMax": _arg_max,
-    "ArrayFeatureExtractor": _look_up,
+    "ArrayFeatureExtractor": _extract,
     "BatchNormalization": _batch_norm,
     "Cast": _cast,
     "Concat": _concat,
     "Constant": _constant,
     "Div": _div,
+    "Dropout": _dropout,
+    "Elu": _elu,
     "Erf": _erf,
     "Flatten": _flatten,
     "Gather": _look_up,
@@ -248,10 +328,13 @@ OPERATORS: dict[str, Operator] = {
     "MatMul": _matmul,
     "Mul": _mul,
     "Neg": _neg,
+    "Pow": _pow,
     "Reshape": _reshape,
     "Scaler": _scaler,
     "Shape": _shape,
+    "Slice": _slice,
     "Softmax": _normalise("softmax"),
+    "Squeeze": _squeeze,
     "Sub": lambda drawing, a, b: _add(drawing, a, _neg(drawing, b)),
     "Transpose": _transpose,
     "Unsqueeze": _unsqueeze,

@@ -4,7 +4,14 @@ import math
 from collections.abc import Sequence
 
 from neurodraw.core.exchange.blocks import Block, blocks_of
-from neurodraw.core.exchange.symbols import ELEMENTARY, Symbol, as_source, traced_activation, traced_inputs
+from neurodraw.core.exchange.symbols import (
+    ELEMENTARY,
+    Symbol,
+    as_source,
+    traced_activation,
+    traced_inputs,
+    traced_logits,
+)
 from neurodraw.core.exchange.templates import filled, listing
 from neurodraw.core.prediction import Predictor
 
@@ -17,6 +24,7 @@ SPELLINGS = {
     "sigmoid": "(1 / (1 + np.exp(-{})))",
     "where": "np.where({}, {}, {})",
 }
+LOGITS = "        answers = _logits(answers)\n"
 TWO_CLASSES = "        answers = np.hstack([np.zeros_like(answers), answers])\n"
 LOG_SOFTMAX = """\
         answers -= answers.max(axis=1, keepdims=True)
@@ -36,6 +44,10 @@ def python_source(predictor: Predictor) -> str:
         stacked = "np.column_stack(np.broadcast_arrays(features[:, 0],\n        {},\n    )[1:])"
         functions.append(_function("_inputs(features)", inputs, stacked))
     finish = TWO_CLASSES if encoding.classes and predictor.graph.output_count == 1 else ""
+    scores = [f"scores[:, {i}]" for i in range(predictor.graph.output_count)]
+    if logits := traced_logits(predictor.coder, scores):
+        functions.append(_function("_logits(scores)", logits, "np.column_stack([\n        {},\n    ])"))
+        finish = LOGITS + finish
     if encoding.classes or encoding.final:
         finish += LOG_SOFTMAX + ("" if encoding.final == "log_softmax" else EXPONENT)
     texts = {i: list(column.categories) for i, column in enumerate(encoding.features) if column.categories}

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.network.scores import are_logits, logit
 from neurodraw.core.tasks.coder import Coder, Computed, OneHot
 
 INFIX = {
@@ -82,6 +83,15 @@ def given(name: Any) -> Symbol:
 def traced_activation(name: str, argument: Any) -> Symbol:
     value: Symbol = ACTIVATIONS[name].function(SYMBOLS, given(argument))[0]
     return value
+
+
+def traced_logits(coder: Coder, outputs: Sequence[Any]) -> list[Symbol]:
+    """For a classifier whose outputs have activations; for any other network, nothing."""
+    activations = coder.output_activations
+    if coder.encoding.classes is None or are_logits(activations):
+        return []
+    lone = len(activations) == 1
+    return [logit(SYMBOLS, given(each), name, lone) for each, name in zip(outputs, activations, strict=True)]
 
 
 def traced_inputs(coder: Coder, features: Sequence[Any]) -> list[Symbol]:

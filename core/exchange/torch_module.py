@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from torch import Tensor, nn
 
 from neurodraw.core.engine.torch_backend import namespace
-from neurodraw.core.exchange.blocks import blocks_of, gathering
+from neurodraw.core.exchange.blocks import blocks_of, gathering, output_blocks
 from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.network.scores import are_logits, logit
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.coder import Computed, OneHot
@@ -31,6 +32,7 @@ class NetworkModule(nn.Module):
         self._project, self._coder = project, predictor.coder
         self._blocks = blocks_of(predictor.graph)
         self._gatherings = [gathering(self._blocks, block) for block in self._blocks]
+        self._output_blocks = output_blocks(self._blocks, predictor.graph)
         trainable = predictor.graph.trainable
         self.weights = nn.Parameter(torch.tensor(predictor.parameters[trainable]))
         buffers = {
@@ -58,7 +60,11 @@ class NetworkModule(nn.Module):
             sums = feeding @ parameters[self.get_buffer(f"places{index}")] + parameters[block.biases]
             values.append(ACTIVATIONS[block.activation].function(m, sums)[0])
         offsets, scales = self.get_buffer("output_scaling")
-        sums, encoding = values[-1] * scales + offsets, self._coder.encoding
+        sums = torch.cat(values[-self._output_blocks :], dim=-1) * scales + offsets
+        encoding, activations = self._coder.encoding, self._coder.output_activations
+        if encoding.classes and not are_logits(activations):
+            scores = zip(sums.unbind(-1), activations, strict=True)
+            sums = torch.stack([logit(m, score, name, len(scales) == 1) for score, name in scores], dim=-1)
         if encoding.classes and len(scales) == 1:
             return torch.cat([torch.zeros_like(sums), sums], dim=-1)
         return getattr(sums, encoding.final)(dim=-1) if encoding.final else sums

@@ -102,7 +102,7 @@ def gaussian(m: Any, z: Any) -> tuple[Any, Any]:
     return value, -2 * z * value
 
 
-@activation(tr_later("Identity"), r"\mathrm{id}", onnx="Identity")
+@activation(tr_later("Linear"), r"\mathrm{id}", onnx="Identity")
 def identity(m: Any, z: Any) -> tuple[Any, Any]:
     return z, 0 * z + 1
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.network.activations import DEFAULT_ACTIVATION
+from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.network.check import require_computable, subnetwork
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.notation import Latex, Notation
@@ -81,7 +81,7 @@ class Symbols:
         return self.of("b", self._biased[index - len(synapses)].id)
 
     def activation(self, neuron_id: str, prime: bool = False) -> str:
-        return self._notation.function(self._network.by_id[neuron_id].activation or DEFAULT_ACTIVATION, prime)
+        return self._notation.function(self._network.by_id[neuron_id].function, prime)
 
 
 def _between(opening: str, terms: Terms, closing: str) -> Terms:
@@ -112,7 +112,7 @@ class _Writer:
             once = [u for _, u in self.incoming[v] if u in values and uses[u] == 1]
             fits = len(self.incoming[v]) + sum(len(values[u]) - 1 for u in once) < MAX_TERMS_IN_PLACE
             values[v] = self._weighted_sum(v, {u: values.pop(u) for u in once if fits})
-            if self._is_hidden(v):
+            if self._is_activated(v):
                 values[v] = _between(self.symbols.activation(v) + "(", values[v], ")")
         equations = [Equation(self.symbols.value(v), values.pop(v)) for v in outputs]
         equations += [Equation(self.symbols.value(v), terms) for v, terms in values.items()]
@@ -150,8 +150,8 @@ class _Writer:
                 terms = _between(slope[0] + self.notation.times + opening, terms, closing)
             slopes[v] = terms
         equations = [Equation(self._partial(v), terms) for v, terms in reversed(slopes.items())]
-        hidden = [v for v in path if self._is_hidden(v)]
-        return [*equations, *self._definitions(hidden, source)]
+        activated = [v for v in path if self._is_activated(v)]
+        return [*equations, *self._definitions(activated, source)]
 
     def _definitions(self, summed: list[str], source: str | None) -> Iterator[Equation]:
         """z_v for these neurons, and every value that they or `source` stand on."""
@@ -190,7 +190,7 @@ class _Writer:
         return terms
 
     def _slope(self, v: str) -> list[str]:
-        if not self._is_hidden(v):
+        if not self._is_activated(v):
             return []
         return [f"{self.symbols.activation(v, prime=True)}({self.symbols.of('z', v)})"]
 
@@ -205,5 +205,6 @@ class _Writer:
     def _in_order(self, neuron_ids: set[str]) -> list[str]:
         return [v for v in self.order if v in neuron_ids]
 
-    def _is_hidden(self, v: str) -> bool:
-        return self.network.by_id[v].kind == "hidden"
+    def _is_activated(self, v: str) -> bool:
+        neuron = self.network.by_id[v]
+        return neuron.kind == "hidden" or neuron.function != LINEAR

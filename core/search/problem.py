@@ -16,6 +16,7 @@ from neurodraw.core.network.templates import from_edges
 from neurodraw.core.preparation import PreparedProject, prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.search.families import Family
+from neurodraw.core.tasks.account import Account
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.formulas import targets_of
 from neurodraw.core.tasks.model import Encoding, FormulaTask, Task
@@ -64,6 +65,11 @@ class Problem:
     noisy: bool = False
     ready: PreparedProject | None = None
     """The task as it was prepared; None for a family."""
+
+    @property
+    def account(self) -> Account | None:
+        """What was read, if the task is a table."""
+        return self.ready.prepared.data.account if self.ready else None
 
     @property
     def encoding(self) -> Encoding | None:

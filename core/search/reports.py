@@ -28,7 +28,7 @@ def as_object(standings: Standings, top: int | None = None) -> dict[str, Any]:
         "ranking": [_encoded(ranking[place]) for place in range(len(ranking))[:top]],
         "fully_connected": reference and _encoded(reference),
         "front": [ranking[place].name for place in ranking.front],
-    }
+    } | ({"table": account.as_json()} if (account := ranking.problem.account) else {})
 
 
 def as_csv(standings: Standings, top: int | None = None) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from neurodraw.core.engine.losses import Loss, LossName, loss_on
 from neurodraw.core.engine.reference import forward
 from neurodraw.core.network.check import require_computable
 from neurodraw.core.network.model import Network
@@ -16,7 +17,7 @@ class Walkthrough:
     network: Network
     layers: tuple[tuple[str, ...], ...]
     rate: float
-    classifies: bool
+    loss: Loss
     sums: dict[str, float]
     """z_v, the weighted sum with its bias."""
     values: dict[str, float]
@@ -39,24 +40,31 @@ class Walkthrough:
 
 @np.errstate(all="ignore")
 def walk(
-    network: Network, inputs: np.ndarray, targets: np.ndarray, rate: float, classifies: bool = False
+    network: Network,
+    inputs: np.ndarray,
+    targets: np.ndarray,
+    rate: float,
+    classifies: bool = False,
+    loss_name: LossName | None = None,
 ) -> Walkthrough:
     """Follow the sample (inputs[I], targets[O]) through a network that has all its weights."""
     layers = require_computable(network).layers
     ids = [neuron.id for neuron in network.neurons]
     outputs = [neuron.id for neuron in network.outputs]
+    loss = loss_on(tuple(neuron.function for neuron in network.outputs), classifies, loss_name)
 
     def forward_pass(parameters: np.ndarray) -> list[dict[str, float]]:
         return [
             dict(zip(ids, row[0].tolist(), strict=True)) for row in forward(network, parameters, inputs[None])
         ]
 
-    def judge(values: dict[str, float]) -> tuple[float, np.ndarray, np.ndarray]:
-        return _loss(np.array([values[o] for o in outputs]), targets, classifies)
+    def judge(sums: dict[str, float]) -> tuple[float, np.ndarray, np.ndarray]:
+        errors, answers, deltas = loss.of_sums(np.array([[sums[o] for o in outputs]]), targets[None])
+        return float(errors[0]), answers[0], deltas[0]
 
     parameters = np.array(network.parameters, dtype=float)
     sums, values, slopes = forward_pass(parameters)
-    error, answers, output_deltas = judge(values)
+    error, answers, output_deltas = judge(sums)
 
     outgoing: dict[str, list[tuple[float, str]]] = {neuron_id: [] for neuron_id in ids}
     for synapse, weight in zip(network.synapses, parameters.tolist(), strict=False):
@@ -76,7 +84,7 @@ def walk(
         network,
         layers,
         rate,
-        classifies,
+        loss,
         sums,
         values,
         slopes,
@@ -88,15 +96,5 @@ def walk(
         frozen=frozen,
         gradient=gradient,
         updated=updated,
-        error_after=judge(forward_pass(updated)[1])[0],
+        error_after=judge(forward_pass(updated)[0])[0],
     )
-
-
-def _loss(outputs: np.ndarray, targets: np.ndarray, classifies: bool) -> tuple[float, np.ndarray, np.ndarray]:
-    """The error, the answers, and the error's slope along each output."""
-    if not classifies:
-        return float(np.mean((outputs - targets) ** 2)), outputs, 2 * (outputs - targets) / len(outputs)
-    # A single output is one class's score against another's fixed zero.
-    log_total = np.logaddexp.reduce(outputs if len(outputs) > 1 else [outputs[0], 0.0])
-    probabilities = np.exp(outputs - log_total)
-    return float(log_total - targets @ outputs), probabilities, probabilities - targets

@@ -158,11 +158,10 @@ class CanvasActions(QObject):
         fill(menu, entries).popup(at)
 
     def _activation_menu(self, parent: QMenu) -> list[QMenu]:
-        neurons = self._document.committed.network.by_id
-        used = {neurons[i].activation for i in self._document.selection.neurons} - {None}
+        used = {neuron.function for neuron in self._canvas.commands.activated}
         menu = QMenu(tr("Activation"), parent)
         for name, activation in ACTIVATIONS.items():
-            change = partial(self._canvas.commands.change_neurons, tr("Activation"), activation=name)
+            change = partial(self._canvas.commands.set_activation, name)
             entry = action(menu, tr(activation.title), change)
             entry.setCheckable(True)
             entry.setChecked(used == {name})

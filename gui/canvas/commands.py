@@ -13,7 +13,7 @@ from neurodraw.core.network.activations import DEFAULT_ACTIVATION
 from neurodraw.core.network.check import subnetwork
 from neurodraw.core.network.editing import Ends
 from neurodraw.core.network.layout import Point
-from neurodraw.core.network.model import Kind, Network
+from neurodraw.core.network.model import Kind, Network, Neuron
 from neurodraw.core.project import Project, from_object, to_object
 from neurodraw.gui.actions import refusals_to
 from neurodraw.gui.document import Document, Selection
@@ -141,6 +141,16 @@ class Commands(QObject):
 
     def change_neurons(self, text: str, **fields: Any) -> None:
         self._edit(text, editing.change_neurons(self.network, self.selection.neurons, **fields))
+
+    @property
+    def activated(self) -> list[Neuron]:
+        """The selected hidden neurons, or else outputs: after Select All, the outputs stay as they are."""
+        network, chosen = self.document.committed.network, self.selection.neurons
+        return [n for n in network.hidden if n.id in chosen] or [n for n in network.outputs if n.id in chosen]
+
+    def set_activation(self, name: str) -> None:
+        ids = [neuron.id for neuron in self.activated]
+        self._edit(tr("Activation"), editing.change_neurons(self.network, ids, activation=name))
 
     def change_synapses(self, text: str, **fields: Any) -> None:
         self._edit(text, editing.change_synapses(self.network, self.selection.synapses, **fields))

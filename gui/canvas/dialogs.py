@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, Q
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network import templates
-from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.network.activations import ACTIVATIONS, LINEAR
+from neurodraw.core.network.editing import with_output_activation
 from neurodraw.core.network.model import Network
 from neurodraw.gui.canvas.canvas import Canvas
 from neurodraw.gui.canvas.painting import paint_network
@@ -17,7 +18,7 @@ MOST_PREVIEWED = 3000
 
 
 def activation_box(current: str) -> QComboBox:
-    box = QComboBox()
+    box = QComboBox(maxVisibleItems=len(ACTIVATIONS))
     for name, activation in ACTIVATIONS.items():
         box.addItem(tr(activation.title), name)
     box.setCurrentIndex(box.findData(current))
@@ -90,15 +91,17 @@ class TemplateDialog(_FormDialog):
             self.shape.addItem(tr("{name} from the thesis").format(name=name), name)
         self.sizes = QLineEdit("{}-4-2-{}".format(*self._ends))
         self.hidden = QSpinBox(minimum=1, maximum=200, value=3)
+        self.output_activation = activation_box(drawn.outputs[0].function if drawn.outputs else LINEAR)
         self.preview = _Preview()
         self.preview.setMinimumSize(400, 200)
         self.form.addRow(tr("Shape"), self.shape)
         self.form.addRow(tr("Layer sizes"), self.sizes)
         self.form.addRow(tr("Hidden neurons"), self.hidden)
         self.form.addRow(tr("Activation"), self.activation)
+        self.form.addRow(tr("Output activation"), self.output_activation)
         self.column.insertWidget(1, self.preview, 1)
-        for signal in (self.shape.currentIndexChanged, self.activation.currentIndexChanged):
-            signal.connect(self._build)
+        for box in (self.shape, self.activation, self.output_activation):
+            box.currentIndexChanged.connect(self._build)
         self.sizes.textChanged.connect(self._build)
         self.hidden.valueChanged.connect(self._build)
         self._build()
@@ -117,6 +120,7 @@ class TemplateDialog(_FormDialog):
                 network = templates.fully_connected(self.hidden.value(), *self._ends, activation)
             else:
                 network = templates.thesis(shape, activation)
+            network = with_output_activation(network, self.output_activation.currentData())
             note = tr("Parameters: {count:,}. This replaces the drawing; Undo brings it back.")
             self.note.setText(note.format(count=network.parameter_count))
         except InputError as error:

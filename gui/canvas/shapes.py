@@ -35,15 +35,16 @@ def outline(kind: str) -> QPainterPath:
 
 @cache
 def glyph(kind: str, activation: str | None) -> QPainterPath:
-    """An arrow for an input, the activation's graph for a hidden neuron, Σ for an output."""
+    """An arrow for an input, the activation's graph for a neuron that has one, Σ for a linear output."""
     if kind == "input":
         return _polyline([(-8, 0), (8, 0), (2, -6), (8, 0), (2, 6)])
-    if kind == "output" or activation not in ACTIVATIONS:
+    if activation not in ACTIVATIONS:
         return _polyline([(6, -8), (-6, -8), (1, 0), (-6, 8), (6, 8)])
     z = np.linspace(-4, 4, 49)
     values = np.asarray(ACTIVATIONS[activation].function(NUMPY, z)[0], dtype=float)
     heights = 10 - 20 * (values - values.min()) / np.ptp(values)
-    return _polyline(np.column_stack([z * 4.5, heights]).tolist())
+    size = 0.75 if kind == "output" else 1  # A diamond has less room.
+    return _polyline((size * np.column_stack([z * 4.5, heights])).tolist())
 
 
 def _polyline(points: list[tuple[float, float]]) -> QPainterPath:

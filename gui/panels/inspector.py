@@ -149,12 +149,12 @@ class Inspector(QWidget):
             [n.id in selection.neurons for n in network.biased]
         )
         synapses = [network.synapses[i] for i in self._weights.tolist()]
-        hidden, inputs = ([n for n in neurons if n.kind == kind] for kind in ("hidden", "input"))
+        activated, inputs = self._commands.activated, [n for n in neurons if n.kind == "input"]
         frozen = [n.frozen for n in neurons if n.kind != "input"] + [s.frozen for s in synapses]
         for widget, things in (
             (self.name, neurons),
             (self.kind, neurons),
-            (self.activation, hidden),
+            (self.activation, activated),
             (self.formula, inputs),
             (self.bias, self._biases),
             (self.weight, synapses),
@@ -164,7 +164,7 @@ class Inspector(QWidget):
         self.name.show_value(_shared(neuron.name for neuron in neurons))
         self.formula.show_value(_shared(neuron.formula or "" for neuron in inputs), tr("none"))
         self.kind.setCurrentIndex(self.kind.findData(_shared(neuron.kind for neuron in neurons)))
-        self.activation.setCurrentIndex(self.activation.findData(_shared(n.activation or "" for n in hidden)))
+        self.activation.setCurrentIndex(self.activation.findData(_shared(n.function for n in activated)))
         self.frozen.setChecked(all(frozen))
         self._fill_numbers()
         self._fill_column(neurons)
@@ -183,7 +183,7 @@ class Inspector(QWidget):
         elif not inputs and selection.neurons.isdisjoint(self._document.report.spoiled):
             note = tr("Neurons in its subnetwork Nᵥ: {count:,}")
             note = note.format(count=len(subnetwork(network, selection.neurons)))
-        if any(neuron.activation == "step" for neuron in hidden):
+        if any(neuron.activation == "step" for neuron in activated):
             note = tr("A step has no gradient, so backpropagation cannot train it. Annealing can.")
         _show(self.summary, summary)
         _show(self.note, note)
@@ -210,7 +210,7 @@ class Inspector(QWidget):
         self._commands.change_neurons(tr("Kind"), kind=self.kind.currentData())
 
     def _set_activation(self) -> None:
-        self._commands.change_neurons(tr("Activation"), activation=self.activation.currentData())
+        self._commands.set_activation(self.activation.currentData())
 
     def _set_formula(self, text: str) -> None:
         if text:

@@ -76,9 +76,9 @@ class ResultsView(QStackedWidget):
         self.comparison.show_ranking(standings.ranking, verdict(standings))
         self.front.show_ranking(standings.ranking)
         self.leaderboard.show_ranking(standings.ranking)
-        self.notes.setText(
-            " ".join([*caveats(standings), tr("A double click opens a network in the editor.")])
-        )
+        account = standings.ranking.problem.account
+        notes = [*(account.sentences() if account else ()), *caveats(standings)]
+        self.notes.setText(" ".join([*notes, tr("A double click opens a network in the editor.")]))
         self.setCurrentIndex(1)
         if standings.complete:  # Among many ties the winner may lie far down.
             self.leaderboard.scrollTo(self.leaderboard.currentIndex())

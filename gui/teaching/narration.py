@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from neurodraw.core.messages import tr
+from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.network.formulas import Symbols
 from neurodraw.core.network.notation import Html
+from neurodraw.core.network.scores import are_logits
 from neurodraw.core.training.walkthrough import Walkthrough
 from neurodraw.gui.document import Selection
 from neurodraw.gui.teaching.annotations import Annotations
 
+DIGITS = 5
+"""Enough to check a textbook's worked example."""
 MAX_LINES = 40
 MAX_SYNAPSE_LABELS = 16
 GAP = "&nbsp;" * 4
@@ -38,6 +42,8 @@ def short(value: float) -> str:
 class Narration:
     def __init__(self, walk: Walkthrough) -> None:
         self.walk, self._notation = walk, Html()
+        self._notation.digits = DIGITS
+        self._from_logits = walk.loss.classifies and are_logits([n.function for n in walk.network.outputs])
         network, last = walk.network, len(walk.layers) - 1
         self._symbols = Symbols(network, self._notation)
         self.stages = [
@@ -146,49 +152,86 @@ class Narration:
             self._product(walk.parameters[i], walk.values[synapses[i].source]) for i in self._incoming[v]
         ]
         total = " + ".join([*terms, self._number(walk.parameters[self._bias[v]])])
-        if v in walk.targets:
+        if self._is_linear_output(v):
             return [self._value(v, total)]
         z = symbols.of("z", v)
         value = self._value(v, f"{symbols.activation(v)}({z})")
         return [f"{self._equation(z, total, result=walk.sums[v])},{GAP} {value}"]
 
+    def _is_linear_output(self, v: str) -> bool:
+        return v in self.walk.targets and self.walk.network.by_id[v].function == LINEAR
+
     def _error(self) -> list[str]:
-        walk, symbols = self.walk, self._symbols
-        outputs = list(walk.targets)
-        if not walk.classifies:
-            squares = [f"({self._miss(v)})²" for v in outputs]
-            total = squares[0] if len(outputs) == 1 else f"({' + '.join(squares)}) / {len(outputs)}"
-            rule = "(<i>N</i> − <i>t</i>)²"
-            rule = rule if len(outputs) == 1 else f"Σ{rule} / {len(outputs)}"
-            return [self._equation("<i>E</i>", rule, total, result=walk.error)]
-        lines = []
-        for v in outputs:
+        walk, symbols, lines = self.walk, self._symbols, []
+        for v in walk.targets if self._from_logits else ():
             value = symbols.value(v)
-            rule = f"σ({value})" if len(outputs) == 1 else f"exp({value}) / Σ exp(<i>N</i>)"
+            rule = f"exp({value}) / Σ exp(<i>N</i>)" if walk.loss.softmax else f"σ({value})"
             lines.append(self._equation(symbols.of("p", v), rule, result=walk.answers[v]))
-        right = max(outputs, key=walk.targets.__getitem__)
-        chance = symbols.of("p", right) if walk.targets[right] else f"1 − {symbols.of('p', right)}"
-        return [*lines, self._equation("<i>E</i>", f"−ln({chance})", result=walk.error)]
+        steps = self._entropy() if walk.loss.is_cross_entropy else self._squares()
+        return [*lines, self._equation("<i>E</i>", *steps, result=walk.error)]
+
+    def _squares(self) -> list[str]:
+        walk, divisor = self.walk, self.walk.loss.divisor
+        rule = f"(<i>{'p' if self._from_logits else 'N'}</i> − <i>t</i>)²"
+        total = " + ".join(f"({self._miss(v)})²" for v in walk.targets)
+        if len(walk.targets) > 1:
+            rule, total = f"Σ{rule}", f"({total})"
+        return [f"{each} / {divisor}" if divisor > 1 else each for each in (rule, total)]
+
+    def _entropy(self) -> list[str]:
+        """A term for each answer that the targets give any weight."""
+        walk, terms = self.walk, []
+        for v, target in walk.targets.items():
+            terms.append((target, self._answer(v), walk.answers[v]))
+            if not walk.loss.softmax:
+                terms.append((1 - target, f"1 − {self._answer(v)}", 1 - walk.answers[v]))
+        factors = ["" if weight == 1 else self._number(weight) + TIMES for weight, _, _ in terms]
+        kept = [(factor, term) for factor, term in zip(factors, terms, strict=True) if term[0]]
+        return [
+            "−" + " − ".join(f"{factor}ln({symbol})" for factor, (_, symbol, _) in kept),
+            "−" + " − ".join(f"{factor}ln({self._notation.number(p)})" for factor, (_, _, p) in kept),
+        ]
+
+    def _answer(self, v: str) -> str:
+        return self._symbols.of("p", v) if self._from_logits else self._symbols.value(v)
 
     def _miss(self, v: str) -> str:
         return f"{self._notation.number(self.walk.answers[v])} − {self._number(self.walk.targets[v])}"
 
+    def _slope(self, v: str) -> str:
+        return f"{self._symbols.activation(v, prime=True)}({self._symbols.of('z', v)})"
+
     def _delta(self, v: str) -> str:
-        walk, symbols, synapses = self.walk, self._symbols, self.walk.network.synapses
-        if v in walk.targets and walk.classifies:
-            rule, numbers = f"{symbols.of('p', v)} − <i>t</i>", self._miss(v)
-        elif v in walk.targets:
-            share = f" / {len(walk.targets)}" * (len(walk.targets) > 1)
-            rule, numbers = (
-                f"2{TIMES}({symbols.value(v)} − <i>t</i>){share}",
-                f"2{TIMES}({self._miss(v)}){share}",
-            )
+        walk, synapses = self.walk, self.walk.network.synapses
+        if v in walk.targets:
+            rule, numbers = self._output_delta(v)
         else:
             onward = [(walk.parameters[i], walk.deltas[synapses[i].target]) for i in self._outgoing[v]]
             total = " + ".join(self._product(*factors) for factors in onward) or "0"
-            rule = f"{symbols.activation(v, prime=True)}({symbols.of('z', v)}){TIMES}Σ <i>cδ</i>"
+            rule = f"{self._slope(v)}{TIMES}Σ <i>cδ</i>"
             numbers = f"{self._number(walk.slopes[v])}{TIMES}({total})"
-        return self._equation(symbols.of("δ", v), rule, numbers, result=walk.deltas[v])
+        return self._equation(self._symbols.of("δ", v), rule, numbers, result=walk.deltas[v])
+
+    def _output_delta(self, v: str) -> tuple[str, str]:
+        """The rule, and the same with numbers."""
+        walk, answer, p = self.walk, self._answer(v), self._number(self.walk.answers[v])
+        miss = f"{answer} − <i>t</i>", self._miss(v)
+        if walk.loss.is_cross_entropy:
+            return miss
+        slope = []
+        if walk.loss.softmax:
+            pull = sum(walk.answers[o] * (walk.answers[o] - target) for o, target in walk.targets.items())
+            miss = f"{miss[0]} − Σ <i>p</i>(<i>p</i> − <i>t</i>)", f"{miss[1]} − {self._number(pull)}"
+            slope = [(answer, p)]
+        elif self._from_logits:
+            slope = [(f"{answer}{TIMES}(1 − {answer})", f"{p}{TIMES}(1 − {p})")]
+        elif not self._is_linear_output(v):
+            slope = [(self._slope(v), self._number(walk.slopes[v]))]
+        divisor = walk.loss.divisor
+        factors = [*[("2", "2")] * (divisor != 2), (f"({miss[0]})", f"({miss[1]})"), *slope]
+        share = f" / {divisor}" if divisor > 2 else ""
+        rule, numbers = (TIMES.join(side) + share for side in zip(*factors, strict=True))
+        return rule, numbers
 
     def _gradient(self, index: int) -> str:
         walk, symbols, synapses = self.walk, self._symbols, self.walk.network.synapses

@@ -5,6 +5,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from neurodraw.core.network.activations import LINEAR
+from neurodraw.core.network.scores import logit
 from neurodraw.gui.plots.base import signed_colours, signed_levels
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.session import TrainingSession
@@ -47,7 +49,10 @@ class Responses(QObject):
                 if values.ndim == 1:
                     self.images[neuron_id] = _curve(values, *CURVE_ROOM[kind])
                 else:
-                    self.images[neuron_id] = self._heat_map(values, classifies and kind == "output")
+                    is_score = classifies and kind == "output"
+                    if is_score and (function := neurons[neuron_id].function) != LINEAR:
+                        values = logit(np, values, function, lone=True)
+                    self.images[neuron_id] = self._heat_map(values, is_score)
         self.changed.emit(self.images)
 
     def _heat_map(self, values: np.ndarray, is_score: bool) -> QImage:

@@ -128,9 +128,13 @@ class Stepper(QWidget):
             row = self.sample.value() - 1
             network = in_order(network, [neuron.id for neuron in probe.prepared.network.inputs])
             network = network.with_parameters(probe.complete(self._document.parameters))
-            self.narration = Narration(
-                walk(network, split.train.inputs[row], split.train.targets[row], rate, split.classifies)
-            )
+            sample, loss = split.train, self._document.committed.settings.loss
+            try:
+                steps = walk(network, sample.inputs[row], sample.targets[row], rate, split.classifies, loss)
+            except InputError as error:
+                self._obstacle = str(error)
+            else:
+                self.narration = Narration(steps)
         self._show()
 
     def _show(self) -> None:

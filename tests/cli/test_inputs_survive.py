@@ -53,7 +53,13 @@ def test_no_command_writes_over_an_input_or_the_networks_table(project, command,
     assert {path: path.read_bytes() for path in Path().glob("*.*")} == before
 
 
-def test_nor_does_python(project):
+def test_a_search_says_what_it_read(project, command):
+    Path("new.csv").write_text(ROWS + "1,,2\n")
+    _, printed, _ = command("search", "--hidden", 1, "--data", "new.csv", "--restarts", 1)
+    assert "price" in printed and "12" in printed.partition("rank")[0]
+
+
+def test_python_does_not_write_over_the_table(project):
     found = nd.find_architecture(project.task, 1, restarts=1)
     for write, subject in ((nd.save, project), (nd.export, project), (nd.save_results, found)):
         with pytest.raises(nd.InputError, match="is an input"):

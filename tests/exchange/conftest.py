@@ -3,6 +3,7 @@ import pytest
 from msgspec.structs import replace
 
 from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.network.editing import change_neurons
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import from_edges
 from neurodraw.core.project import Project
@@ -11,6 +12,8 @@ from neurodraw.core.tasks.model import Column, Encoding, Scaling
 
 HOSTILE = ['"); exit(1); //', "*/ ??/ \\", "'''\n$name {0} %s", "=1+1", "<b>размер</b>", "\\input{x}&"]
 KINDS = ["plain", "scaled", "one-output classes", "classes", "softmax", "log_softmax", "formulas"]
+KINDS += ["numbers by tanh sigmoid identity", "classes by sigmoid", "classes by tanh", "classes by elu"]
+KINDS += ["classes by sigmoid sigmoid sigmoid", "classes by tanh leaky_relu identity"]
 
 
 def random_network(rng, inputs, outputs):
@@ -44,7 +47,11 @@ def case(request):
     formulas = [f"{name}(x, z)" if name in OF_TWO else f"{name} x" for name in FUNCTIONS]
     formulas = [*formulas, "atan(9z)", "(x < z) - (-x)^2", "1/3", "--z"] if kind == "formulas" else []
     inputs, outputs = 4 + len(formulas), 1 if kind == "one-output classes" else 3
+    activations = kind.partition(" by ")[2].split()
+    outputs = len(activations) or outputs
     network = random_network(rng, inputs, outputs)
+    for neuron, activation in zip(network.outputs, activations, strict=False):
+        network = change_neurons(network, [neuron.id], activation=activation)
     given = dict(zip((neuron.id for neuron in network.inputs), formulas, strict=False))
     neurons = [
         replace(n, formula=given.get(n.id), label=HOSTILE[i % 6]) for i, n in enumerate(network.neurons)

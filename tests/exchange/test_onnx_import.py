@@ -1,5 +1,6 @@
 import random
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import onnx
@@ -8,6 +9,8 @@ import pytest
 import torch
 from onnx import helper, numpy_helper
 from skl2onnx import to_onnx
+from skl2onnx.common.data_types import FloatTensorType
+from sklearn.compose import make_column_transformer
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -134,11 +137,11 @@ def test_an_export_that_was_edited_since_is_read_from_its_graph(tmp_path):
 
 
 def test_refusals_name_the_cause(tmp_path):
-    class Square(nn.Module):
+    class Product(nn.Module):
         def forward(self, x):
-            return x * x
+            return x * x.tanh()
 
-    for module, cause in ((nn.ELU(), "uses Elu, which"), (Square(), "uses Mul in a way")):
+    for module, cause in ((nn.SELU(), "uses Selu, which"), (Product(), "uses Mul in a way")):
         with pytest.raises(InputError, match=cause):
             import_onnx(from_torch(module, tmp_path / "m.onnx"))
     port = helper.make_tensor_value_info("x", onnx.TensorProto.FLOAT, [1, 10**9])
@@ -198,3 +201,73 @@ def test_columns_picked_by_index(tmp_path):
 def test_a_softmax_before_the_end_is_the_one_blamed(tmp_path):
     with pytest.raises(InputError, match="uses Softmax"):
         import_onnx(from_torch(nn.Sequential(nn.Softmax(1), nn.Linear(4, 1)), tmp_path / "m.onnx"))
+
+
+class Square(nn.Module):
+    def forward(self, x):
+        return x**2
+
+
+@pytest.mark.parametrize(
+    ("layer", "name"),
+    [(nn.SiLU(), "silu"), (nn.ELU(), "elu"), (Square(), "square"), (nn.Sigmoid(), "sigmoid")],
+)
+def test_a_last_activation_becomes_the_outputs_own(layer, name, tmp_path):
+    torch.manual_seed(0)
+    path = from_torch(nn.Sequential(nn.Linear(4, 3), layer, nn.Linear(3, 2), layer), tmp_path / "m.onnx")
+    assert_matches(project := import_onnx(path), path, ROWS)
+    assert [neuron.activation for neuron in project.network.biased] == [name] * 5
+
+
+def test_inputs_keep_their_names_and_picked_columns_their_places(tmp_path):
+    picker = make_column_transformer((StandardScaler(), [2, 1]), remainder="passthrough")
+    pipeline = make_pipeline(picker, MLPRegressor(hidden_layer_sizes=(3,), max_iter=2, random_state=0))
+    names, path = ["ph", "temp", "flow", "age"], tmp_path / "m.onnx"
+    with warnings.catch_warnings(action="ignore"):
+        expected = pipeline.fit(ROWS, ROWS[:, 0]).predict(ROWS)
+        onnx.save(to_onnx(pipeline, ROWS[:1]), path)
+        assert_matches(import_onnx(path), path, ROWS)
+        onnx.save(to_onnx(pipeline, initial_types=[(n, FloatTensorType([None, 1])) for n in names]), path)
+    project = import_onnx(path)
+    assert [neuron.name for neuron in project.network.inputs] == names
+    shuffled = dict(sorted(zip(names, ROWS.T, strict=True)))
+    assert predict(project, shuffled)[:, 0] == pytest.approx(expected, abs=1e-4)
+    with pytest.raises(InputError, match="ph"):
+        predict(project, dict(zip("abcd", ROWS.T, strict=True)))
+
+
+def along_an_axis(shape, axis):
+    """Each a piece of ONNX text from x to y."""
+    channels = ", ".join(map(str, range(1, shape[0] + 1)))
+    yield from (f"y = {name} <axis = {axis}> (x)" for name in ("Softmax", "LogSoftmax", "Flatten"))
+    yield "y = Softmax (x)"
+    yield f"t = Tanh (x) y = Concat <axis = {axis}> (x, t)"
+    yield f"i = Constant <value = int64[2] {{0, 0}}> () y = Gather <axis = {axis}> (x, i)"
+    yield f"f = Flatten <axis = {axis}> (x) y = Softmax <axis = 1> (f)"
+    yield f"c = Constant <value = float[{shape[0]}] {{{channels}}}> () y = BatchNormalization (x, c, c, c, c)"
+    yield "c = Constant <value = float[1, 2, 1] {2, 3}> () y = Mul (x, c)"
+    yield "s = Constant <value = int64[3] {0, -1, 2}> () r = Reshape (x, s) y = Softmax (r)"
+    bounds = " ".join(
+        f"{name} = Constant <value = int64[1] {{{n}}}> ()"
+        for name, n in zip("sea", (0, 1, axis), strict=True)
+    )
+    yield f"{bounds} y = Slice (x, s, e, a)"
+
+
+@pytest.mark.parametrize("opset", [11, 17])
+def test_an_operator_along_any_axis_is_right_or_refused(opset, tmp_path):
+    path, right = tmp_path / "m.onnx", set()
+    for shape in ((4,), (1, 4), (4, 1), (2, 2)):
+        for axis in range(-len(shape) - 1, len(shape) + 1):
+            for body in along_an_axis(shape, axis):
+                text = f"g (float[n, {', '.join(map(str, shape))}] x) => (y) {{ {body} }}"
+                onnx.save(
+                    onnx.parser.parse_model(f'<ir_version: 8, opset_import: ["" : {opset}]> {text}'), path
+                )
+                with suppress(InputError):
+                    project = import_onnx(path)
+                    if "Mul" not in body or len(shape) == 2:  # Else the constant would meet the rows.
+                        assert_matches(project, path, ROWS[:3].reshape(-1, *shape))
+                    right.add((shape, body))
+    assert len(right) > 60 and ((1, 4), "y = Softmax <axis = 2> (x)") in right
+    assert (((1, 4), "y = Softmax <axis = 1> (x)") in right) == (opset == 11)

@@ -7,6 +7,7 @@ import pytest
 
 from neurodraw.core.engine.reference import forward
 from neurodraw.core.messages import InputError
+from neurodraw.core.network.editing import with_output_activation
 from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.network.templates import layered
 from neurodraw.core.prediction import Predictor, predict, probabilities
@@ -141,3 +142,23 @@ def test_formula_inputs_without_a_task():
     neurons = (Neuron("p", "input", formula="x sqrt y"), Neuron("out", "output", bias=0))
     project = Project(Network(neurons, (Synapse("p", "out", 1),)))
     np.testing.assert_array_equal(predict(project, np.array([[3, 4], [1, -1]]))[:, 0], [6, np.nan])
+
+
+@pytest.mark.parametrize(
+    ("activation", "sums", "expected"),
+    [
+        ("identity", [np.log(3)], [0.25, 0.75]),
+        ("sigmoid", [np.log(3)], [0.25, 0.75]),
+        ("tanh", [np.arctanh(-0.5)], [0.75, 0.25]),
+        ("step", [0.1], [0, 1]),
+        ("sigmoid", [0, np.log(3), -np.log(3)], [1 / 3, 1 / 2, 1 / 6]),
+        ("relu", [-1, -2, -3], [1 / 3] * 3),
+    ],
+)
+def test_an_activated_output_is_not_squashed_twice(activation, sums, expected):
+    network = with_output_activation(layered([1, len(sums)]), activation)
+    classes = tuple("abc"[: len(expected)])
+    encoding = Encoding((Column("x"),), (Column("kind", classes),))
+    project = Project(network.with_parameters([0] * len(sums) + sums), encoding=encoding)
+    assert probabilities(project, [[1.0]])[0] == pytest.approx(expected)
+    assert predict(project, [[1.0]])[0] == classes[np.argmax(expected)]

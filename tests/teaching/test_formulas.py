@@ -6,7 +6,7 @@ import pytest
 import torch
 from msgspec.structs import replace
 
-from neurodraw.core.network import formulas, templates
+from neurodraw.core.network import editing, formulas, templates
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.notation import Html, Notation
 
@@ -64,8 +64,9 @@ def value_of(name, equations, known):
 
 
 @pytest.mark.parametrize("numbers", [False, True])
-def test_formula_and_derivatives_evaluate_to_what_autograd_gives(random_network, torch_outputs, numbers):
-    network, known = random_network, dict(POINT)
+@pytest.mark.parametrize("last", ["identity", "tanh"])
+def test_formula_and_derivatives_match_autograd(random_network, torch_outputs, numbers, last):
+    network, known = editing.with_output_activation(random_network, last), dict(POINT)
     if not numbers:
         symbols = formulas.Symbols(network, Python())
         known |= {symbols.parameter(i): value for i, value in enumerate(network.parameters)}

@@ -5,24 +5,45 @@ from msgspec.structs import replace
 from torch.nn import functional
 
 from neurodraw.core.network import templates
+from neurodraw.core.network.editing import with_output_activation
 from neurodraw.core.network.model import Network
 from neurodraw.core.training.walkthrough import walk
 
 INPUTS = np.array([0.3, -0.8])
 
 
-@pytest.mark.parametrize("classifies", [False, True])
-def test_every_number_matches_autograd(random_network, torch_outputs, classifies):
-    network = random_network
-    targets = np.eye(len(network.outputs))[-1]
-    loss = functional.mse_loss
-    if classifies:
-        loss = functional.cross_entropy if len(targets) > 1 else functional.binary_cross_entropy_with_logits
+def reference_loss(name, classifies, activation):
+    def loss(outputs, targets):
+        softmax = classifies and activation == "identity" and len(outputs) > 1
+        if classifies and activation == "identity":
+            outputs = outputs.softmax(0) if softmax else outputs.sigmoid()
+        if name != "cross-entropy":
+            return functional.mse_loss(outputs, targets) * (len(outputs) / 2 if name == "half-squared" else 1)
+        if softmax:
+            return functional.cross_entropy(outputs.log(), targets)
+        return functional.binary_cross_entropy(outputs, targets, reduction="sum")
+
+    return loss
+
+
+@pytest.mark.parametrize(
+    ("name", "classifies", "activation"),
+    [
+        ("squared", False, "identity"),
+        ("squared", True, "identity"),
+        ("half-squared", False, "tanh"),
+        ("cross-entropy", True, "identity"),
+        ("cross-entropy", False, "sigmoid"),
+    ],
+)
+def test_every_number_matches_autograd(random_network, torch_outputs, name, classifies, activation):
+    network = with_output_activation(random_network, activation)
+    targets, loss = np.eye(len(network.outputs))[-1], reference_loss(name, classifies, activation)
     outputs, leaf = torch_outputs(network, INPUTS)
     error = loss(outputs, torch.tensor(targets))
     error.backward()
 
-    step = walk(network, INPUTS, targets, 0.1, classifies)
+    step = walk(network, INPUTS, targets, 0.1, classifies, name)
 
     assert [step.values[neuron.id] for neuron in network.outputs] == pytest.approx(outputs.tolist())
     assert step.error == pytest.approx(error.item())

@@ -1,11 +1,19 @@
+import html
+import re
+
+import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
 
-from neurodraw.core.network import formulas, templates
+from neurodraw.core.network import editing, formulas, templates
 from neurodraw.core.project import Project, load
-from neurodraw.core.tasks.model import PointsTask
+from neurodraw.core.tasks.expression import parse
+from neurodraw.core.tasks.model import PointsTask, TableTask
+from neurodraw.core.training.settings import Settings
+from neurodraw.core.training.walkthrough import walk
 from neurodraw.gui.document import Selection
-from neurodraw.gui.teaching.narration import Phase
+from neurodraw.gui.teaching.narration import Narration, Phase
 
 
 def test_the_formula_follows_the_selection_and_copies_as_latex(window):
@@ -61,3 +69,33 @@ def test_stepping_through_classes_visits_every_stage_and_clears_the_canvas_after
     assert (shown[-1].backward, shown[-1].active) == (True, {"h1", "h2", "h3"})
     teaching.fold_button.click()
     assert shown[-1] is None
+
+
+def test_the_textbook_example_shows_the_textbooks_numbers(window, wait, qtbot):
+    network = editing.with_output_activation(templates.layered("2-2-2"), "sigmoid")
+    weights = [0.15, 0.2, 0.25, 0.3, 0.4, 0.45, 0.5, 0.55, 0.35, 0.35, 0.6, 0.6]
+    task = TableTask(text="i1,i2,o1,o2\n0.05,0.10,0.01,0.99\n")
+    settings = Settings(loss="half-squared", rate=0.5)
+    window.document.open_project(Project(network.with_parameters(weights), task, settings))
+    wait(lambda: not window.design.session.preview.busy)
+    shown = ""
+    for _ in range(7):
+        qtbot.keyClick(window.design.canvas, Qt.Key.Key_F8)
+        shown += window.design.teaching.stepper.reader.toPlainText()
+    for number in ("0.29837", "0.14978", "0.35892"):
+        assert f"= {number}" in shown
+
+
+@pytest.mark.parametrize("loss", ["squared", "half-squared", "cross-entropy"])
+@pytest.mark.parametrize(("sizes", "last"), [("1-1", "identity"), ("1-3", "identity"), ("1-2", "sigmoid")])
+def test_the_arithmetic_that_is_written_gives_the_result_beside_it(loss, sizes, last):
+    network = editing.with_output_activation(templates.layered(sizes), last)
+    network = network.with_parameters(np.linspace(-1, 2, network.parameter_count))
+    narration = Narration(walk(network, np.array([0.7]), np.eye(len(network.outputs))[0], 0.1, True, loss))
+    error, backward = (narration.arithmetic(stage, Selection()) for stage in narration.stages[2:4])
+    for line in (error[-1], backward[0]):
+        *_, written, result = html.unescape(re.sub("<.*?>", "", line)).split(" = ")
+        signs = str.maketrans({"−": "-", "·": "*", "²": "^2", "\u202f": ""})
+        assert parse(written.translate(signs)).evaluate({}) == pytest.approx(
+            float(result.translate(signs)), 1e-3
+        )
