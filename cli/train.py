@@ -67,6 +67,7 @@ def _summary(trained: Trained) -> dict[str, object]:
         "rows_tested": len(trained.prepared.split.test),
         "stop_reason": last.stop_reason,
         "method": last.method,
+        "choice": last.choice and last.choice.as_json(),
         "device": last.device,
         "seconds": last.seconds,
     }
@@ -85,6 +86,8 @@ def _print_summary(trained: Trained, output: str, list_test_rows: bool) -> None:
     print(trained.prepared.holdout.description)
     if list_test_rows and trained.test_rows:
         print(", ".join(map(str, trained.test_rows)))
+    if last.choice:
+        print(f"auto chose {last.choice.text}")
     for name, error, accuracy in (
         ("train", last.train_error, last.train_accuracy),
         ("test", last.test_error, last.test_accuracy),

@@ -2,7 +2,7 @@ from .api import Trained as Trained
 from .api import train as train
 from .exchange.export import export as export
 from .exchange.onnx_import import import_onnx as import_onnx
-from .exchange.torch_module import to_torch as to_torch
+from .exchange.torch_export import to_torch as to_torch
 from .messages import InputError as InputError
 from .network.check import NotComputableError as NotComputableError
 from .network.check import check as check

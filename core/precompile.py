@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any
 
 from neurodraw.core.engine import kernel_cache
 from neurodraw.core.engine.threads import CORES
@@ -45,7 +46,7 @@ def _train(method: str, precision: str | None, sample_counts: tuple[int, ...]) -
 
     for samples in sample_counts:
         task = FormulaTask("x^2", samples=samples, noise=0.1)
-        settings = {
+        settings: dict[str, Any] = {
             "batch": None if method == "auto" else "all",
             "epochs": 30,
             "restarts": 1,
@@ -58,13 +59,16 @@ def _evaluate() -> None:
     import numpy as np
 
     from neurodraw.core import layered
-    from neurodraw.core.engine.evaluate import jacobian, outputs
+    from neurodraw.core.engine.evaluate import gauss_newton, jacobian, outputs
     from neurodraw.core.engine.graph import flatten
+    from neurodraw.core.engine.objective import Objective
 
     graph = flatten(layered("1-2-1"))
+    parameters, row = np.ones(graph.parameter_count), np.ones((1, 1))
     for precision in ("float64", "float32"):
         for function in (outputs, jacobian):
-            function(graph, np.ones(graph.parameter_count), np.ones((1, 1)), precision=precision)
+            function(graph, parameters, row, precision=precision)
+        gauss_newton(Objective(graph, row, row), parameters, precision)
 
 
 def _search() -> None:

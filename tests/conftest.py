@@ -57,10 +57,15 @@ def random_network():
 
 
 @pytest.fixture(scope="session")
-def autograd():
+def torch():
+    """Tests that take it as their reference are skipped where it is not installed."""
+    return pytest.importorskip("torch")
+
+
+@pytest.fixture(scope="session")
+def autograd(torch):
     """The definition of a network in torch's own functions, sharing no code with the engine."""
-    import torch
-    from torch.nn import functional
+    functional = torch.nn.functional
 
     functions = {
         "sigmoid": torch.sigmoid,
@@ -106,10 +111,19 @@ def autograd():
     return Autograd()
 
 
+@pytest.fixture
+def no_device_fails(caplog):
+    """Or the CPU would take over, and pass the test in its place."""
+    yield
+    assert [r.message for r in caplog.get_records("call") if r.name.endswith("engine.devices")] == []
+
+
 @pytest.fixture(params=["cpu", "torch-cpu", "cuda", "mps"])
-def device(request):
+def device(request, no_device_fails):
     from neurodraw.core.engine.devices import gpus
 
+    if request.param != "cpu":
+        pytest.importorskip("torch")
     if request.param in ("cuda", "mps") and request.param not in gpus():
         pytest.skip(f"no {request.param} device")
     return request.param

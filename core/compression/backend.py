@@ -5,13 +5,15 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from neurodraw.core.engine.devices import choose_device
+from neurodraw.core.engine.devices import leave_device, require_device
 from neurodraw.core.engine.threads import run_on_all_cores, share_out
+
+Result = TypeVar("Result")
 
 
 class Backend:
@@ -92,10 +94,20 @@ class TorchBackend(Backend):
         return self.zeros((count, rows.shape[1])).index_add_(0, labels, rows)
 
 
-def backend_for(device: str, work: float = 0, seed: int = 0) -> Backend:
-    """`auto` takes a GPU if there is one and a step has enough `work`, in multiplications, to gain."""
-    chosen = choose_device(device, work)
-    return Backend(seed) if chosen == "cpu" else TorchBackend(chosen, seed)
+def backend_for(device: str, seed: int = 0) -> Backend:
+    """`auto` is the CPU here: only training has work enough for a GPU, and it holds a trial first."""
+    require_device(device)
+    return Backend(seed) if device in ("auto", "cpu") else TorchBackend(device, seed)
+
+
+def on_device_or_cpu(device: str, work: Callable[[Backend], Result]) -> Result:
+    require_device(device)
+    if device not in ("auto", "cpu"):
+        try:
+            return work(backend_for(device))
+        except Exception as error:
+            leave_device(device, error)
+    return work(Backend())
 
 
 class _OneBlasThread:

@@ -28,8 +28,10 @@ WORK_A_STEP = 3e8
 class ClassicAnnealing(MachineTrainer):
     NOISE = 0.5
 
-    def __init__(self, backend: Backend, examples: Examples, hidden: int) -> None:
-        super().__init__(backend, examples, hidden)
+    def __init__(
+        self, backend: Backend, examples: Examples, hidden: int, start: np.ndarray | None = None
+    ) -> None:
+        super().__init__(backend, examples, hidden, start)
         self._batch = examples.scattered(BATCH)
         lengths = GAUSSIAN_SEGMENTS if examples.gaussian else BERNOULLI_SEGMENTS
         segments = np.repeat(lengths, (self.visible * hidden, self.visible, hidden))

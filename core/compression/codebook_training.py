@@ -68,6 +68,9 @@ class CodebookTrainer:
     def model(self) -> Codebooks:
         return self._model
 
+    def move_to(self, backend: Backend) -> None:
+        self._backend = backend  # All that it has learnt is on the host.
+
     def step(self, _time_used: float) -> None:
         backend = self._backend
         patches = backend.put(self._sampler.grids(self._batch, backend.rng))

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 
-from neurodraw.core.compression.backend import Backend, backend_for, one_blas_thread
+from neurodraw.core.compression.backend import Backend, on_device_or_cpu, one_blas_thread
 from neurodraw.core.compression.images import MAX_PIXELS, size_is_allowed, too_large
 from neurodraw.core.compression.model_file import Model
 from neurodraw.core.compression.patches import cut, grid_of, join
@@ -35,7 +35,9 @@ def encode(model: Model, image: np.ndarray, device: str = "cpu") -> bytes:
     if not size_is_allowed(width, height):
         raise too_large(f"{width}×{height}")
     with one_blas_thread:
-        bits = model.coder.encode(backend_for(device), cut(image[None], model.patch))
+        bits = on_device_or_cpu(
+            device, lambda backend: model.coder.encode(backend, cut(image[None], model.patch))
+        )
     rest = FIELDS.pack(width, height, model.patch, model.bits, model.checksum) + np.packbits(bits).tobytes()
     return LEAD.pack(SIGNATURE, VERSION, zlib.crc32(rest)) + rest
 
@@ -45,9 +47,9 @@ def decode(model: Model, code: bytes, device: str = "cpu") -> np.ndarray:
     rows, columns = grid_of(height, width, model.patch)
     bits = np.unpackbits(
         np.frombuffer(code, np.uint8, offset=HEADER_BYTES), count=rows * columns * model.bits
-    )
+    ).reshape(1, rows, columns, model.bits)
     with one_blas_thread:
-        patches = model.coder.decode(backend_for(device), bits.reshape(1, rows, columns, model.bits))
+        patches = on_device_or_cpu(device, lambda backend: model.coder.decode(backend, bits))
     return join(patches, model.patch, height, width)[0]
 
 

@@ -5,6 +5,8 @@ When the validation error stops falling the rate is halved, and after a few halv
 
 from typing import Any
 
+import numpy as np
+
 from neurodraw.core.compression.backend import Backend
 from neurodraw.core.compression.machine_training import Examples, MachineTrainer
 from neurodraw.core.training.optimisers.descent import Pace, adam
@@ -22,11 +24,13 @@ WORK_A_STEP = 1e8
 class ContrastiveDivergence(MachineTrainer):
     NOISE = 0.9
 
-    def __init__(self, backend: Backend, examples: Examples, hidden: int) -> None:
-        super().__init__(backend, examples, hidden)
+    def __init__(
+        self, backend: Backend, examples: Examples, hidden: int, start: np.ndarray | None = None
+    ) -> None:
+        super().__init__(backend, examples, hidden, start)
         self._mean = self._square = 0 * self.parameters
         self._updates = self._waiting_since = self._halvings = 0
-        self._best_error = float("inf")
+        self._best_error = float("inf") if start is None else self._validation_error()
         self._updates_a_step = int(min(max(WORK_A_STEP / (BATCH * self.visible * hidden), 8), 512))
 
     def step(self) -> None:
@@ -40,13 +44,19 @@ class ContrastiveDivergence(MachineTrainer):
                 backend.math, self.parameters, gradient, self._mean, self._square, Pace(rate, self._updates)
             )
 
-        error = float(self.machine(self.parameters).error(backend, examples.validation, examples.gaussian))
+        error = self._validation_error()
         if error < self._best_error:
             self.best, self._best_error, self._waiting_since = self.parameters, error, self._updates
         elif self._updates - self._waiting_since >= PATIENCE:
             self._halvings, self._waiting_since = self._halvings + 1, self._updates
             if self._halvings > HALVINGS:
                 self.stop_reason = StopReason.CONVERGED
+
+    def _validation_error(self) -> float:
+        examples = self.examples
+        return float(
+            self.machine(self.parameters).error(self.backend, examples.validation, examples.gaussian)
+        )
 
     def gradient(self, data: Any) -> Any:
         """The free energy's gradient on the data, less that on their reconstruction from sampled bits."""

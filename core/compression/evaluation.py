@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from neurodraw.core.compression.backend import backend_for
+from neurodraw.core.compression.backend import on_device_or_cpu
 from neurodraw.core.compression.baselines import jpeg_of_same_size, mean_colours
 from neurodraw.core.compression.codec import round_trip
 from neurodraw.core.compression.datasets import ImageSet, fingerprint, open_images, pixels_of
@@ -68,10 +69,10 @@ def evaluate(
             if include_trained or fingerprint(image) not in model.fingerprints:
                 yield image
 
-    backend, baselines = backend_for(device), Baselines(model.patch, model.bits)
+    baselines = Baselines(model.patch, model.bits)
     rows = []
     for batch in in_batches(unseen()):
-        rows.append(measure_each(batch, round_trip(model, batch, backend)))
+        rows.append(measure_each(batch, on_device_or_cpu(device, partial(round_trip, model, batch))))
         baselines.add(batch)
     if not rows:
         message = tr(

@@ -44,12 +44,17 @@ class MachineTrainer(ABC):
     """The deviation of the Gaussian units' noise, as a share of the pixels' own deviation."""
     stop_reason: StopReason | None = None
 
-    def __init__(self, backend: Backend, examples: Examples, hidden: int) -> None:
+    def __init__(
+        self, backend: Backend, examples: Examples, hidden: int, start: np.ndarray | None = None
+    ) -> None:
         self.backend, self.examples = backend, examples
         self.visible, self.hidden = examples.validation.shape[1], hidden
-        weights = backend.rng.normal(0, FIRST_SPREAD, self.visible * hidden)
-        self.parameters = backend.floats(np.concatenate([weights, np.zeros(self.visible + hidden)]))
-        self.best = self.parameters
+        if start is None:
+            weights = backend.rng.normal(0, FIRST_SPREAD, self.visible * hidden)
+            start = np.concatenate([weights, np.zeros(self.visible + hidden)])
+        self.parameters = self.best = backend.floats(start)
+        self.saved = start
+        """On the host: the best parameters when they were last fetched."""
 
     @abstractmethod
     def step(self) -> None:
@@ -60,7 +65,8 @@ class MachineTrainer(ABC):
         return Machine(weights.reshape(self.visible, -1), biases[: self.visible], biases[self.visible :])
 
     def best_machine(self) -> Machine:
-        return Machine(*(np.array(self.backend.get(array)) for array in self.machine(self.best)))
+        self.saved = np.array(self.backend.get(self.best))
+        return self.machine(self.saved)
 
 
 class CascadeTrainer:
@@ -92,8 +98,8 @@ class CascadeTrainer:
         """Each machine has an equal share of the time, and passes on what it does not need."""
         turn_is_over = time_used * len(self._widths) >= len(self._done) + 1
         if not self._on_last and (turn_is_over or self._current.stop_reason):
-            self._done.append(self._current.best_machine())
-            self._current = self._start(self._done)
+            done = [*self._done, self._current.best_machine()]
+            self._done, self._current = done, self._start(done)
         self._current.step()
 
     def model(self) -> Cascade:
@@ -104,9 +110,13 @@ class CascadeTrainer:
             machines.append(Machine(16 * through, -8 * through.sum(axis=1), np.full(width, -8, np.float32)))
         return self._cascade(machines)
 
+    def move_to(self, backend: Backend) -> None:
+        self._backend = backend
+        self._current = self._start(self._done, self._current.saved)
+
     def _cascade(self, machines: list[Machine]) -> Cascade:
         return Cascade(self._sampler.patch, self._mean, self._deviation, tuple(machines))
 
-    def _start(self, below: list[Machine]) -> MachineTrainer:
+    def _start(self, below: list[Machine], start: np.ndarray | None = None) -> MachineTrainer:
         examples = Examples(self._backend, self._sampler, self._validation, self._cascade(below))
-        return self._kind(self._backend, examples, self._widths[len(below)])
+        return self._kind(self._backend, examples, self._widths[len(below)], start)

@@ -12,7 +12,7 @@ from neurodraw.core.compression.machine_training import CascadeTrainer, MachineT
 from neurodraw.core.compression.model_file import Coder
 from neurodraw.core.compression.patches import check_shape, values_in
 from neurodraw.core.compression.sampling import Sampler
-from neurodraw.core.engine.devices import choose_device
+from neurodraw.core.engine.devices import require_device
 from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.training.progress import StopReason
 
@@ -48,7 +48,7 @@ class Plan:
             )
         if not 0 <= self.seed < 2**63:
             raise InputError(tr("The seed must be a whole number from 0 to 2⁶³ − 1."))
-        choose_device(self.device, work=0)
+        require_device(self.device)
 
 
 class Trainer(Protocol):
@@ -59,6 +59,9 @@ class Trainer(Protocol):
         """A short slice of work. `time_used` runs from 0 to 1."""
 
     def model(self) -> Coder: ...
+
+    def move_to(self, backend: Backend) -> None:
+        """Go on from the last model, without touching the old device."""
 
 
 @dataclass(frozen=True)

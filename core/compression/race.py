@@ -30,6 +30,7 @@ from neurodraw.core.compression.methods import METHODS, Plan, Trainer
 from neurodraw.core.compression.model_file import Model
 from neurodraw.core.compression.patches import join
 from neurodraw.core.compression.sampling import Sampler
+from neurodraw.core.engine.devices import Trial, choose_device, leave_device
 from neurodraw.core.files import StrPath
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.training.progress import StopReason
@@ -37,6 +38,8 @@ from neurodraw.core.training.progress import StopReason
 TRAIN_PIXELS = 64e6
 TEST_PIXELS = 5e5
 VALIDATION_PIXELS = 1 << 17
+TRIAL_TOLERANCE = 0.05
+"""Devices draw different random numbers, so a step's error differs a little."""
 POINTS_ON_A_CURVE = (32, 1000)
 SECONDS_BETWEEN_POINTS = 2.0
 """As far as the fewest and the most points allow."""
@@ -138,16 +141,43 @@ class _Runner:
         self._plan, self._test_batches, self._fractions = plan, test_batches, fractions
         side = validation.shape[1] * plan.patch
         self._validation = join(validation, plan.patch, side, side)
-        self._backend: Backend = backend_for(plan.device, METHODS[method].work(plan), plan.seed)
         fewest, most = POINTS_ON_A_CURVE
         self._spacing = max(min(plan.seconds / fewest, SECONDS_BETWEEN_POINTS), plan.seconds / most)
-        started = perf_counter()
-        with one_blas_thread:
-            self._trainer: Trainer = METHODS[method].start(self._backend, sampler, validation, plan)
-        device = "torch-cpu" if plan.device == "torch-cpu" else self._backend.device
-        self.lane = Lane(method, device, Model(method, self._trainer.model(), seen), perf_counter() - started)
+
+        def start(device: str) -> Lane:
+            self._backend: Backend = backend_for(device, plan.seed)
+            started = perf_counter()
+            with one_blas_thread:
+                self._trainer: Trainer = METHODS[method].start(self._backend, sampler, validation, plan)
+            return Lane(method, device, Model(method, self._trainer.model(), seen), perf_counter() - started)
+
+        def error_after_a_step(device: str) -> np.ndarray:
+            start(device)
+            with one_blas_thread:
+                self._trainer.step(0)
+            return self._validation_errors(Model(method, self._trainer.model())).mean()
+
+        trial = Trial(f"compression {method}", error_after_a_step, TRIAL_TOLERANCE)
+        device = choose_device(plan.device, METHODS[method].work(plan), trial)
+        try:
+            self.lane = start(device)
+        except Exception as error:
+            leave_device(device, error)
+            self.lane = start("cpu")
 
     def advance(self) -> None:
+        try:
+            self._advance()
+        except Exception as error:
+            leave_device(self.lane.device, error)
+            # Another seed, or it would draw the batches that it has already learnt from.
+            self._backend, self.lane = Backend(self._plan.seed + 1), replace(self.lane, device="cpu")
+            self._trainer.move_to(self._backend)
+
+    def _validation_errors(self, model: Model) -> np.ndarray:
+        return squared_errors(self._validation, round_trip(model, self._validation, self._backend))
+
+    def _advance(self) -> None:
         lane, limit = self.lane, self._plan.seconds
         started = perf_counter()
         with one_blas_thread:
@@ -158,7 +188,7 @@ class _Runner:
         due = sum(bool(reason) or seconds >= share * limit for share in self._fractions) - len(lane.results)
         if due or reason or not lane.curve or seconds >= lane.curve[-1][0] + self._spacing:
             model = replace(lane.model, coder=self._trainer.model())
-            errors = squared_errors(self._validation, round_trip(model, self._validation, self._backend))
+            errors = self._validation_errors(model)
             point = seconds, float(errors.mean()), float(psnr(errors).mean())
             lane = replace(lane, model=model, curve=(*lane.curve, point))
         if due:

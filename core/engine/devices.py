@@ -1,28 +1,136 @@
-"""Where work runs: numba on the CPU, or torch on a GPU (or on the CPU, as `torch-cpu`)."""
+"""Where work runs: on the CPU, or through torch on a GPU (or on the CPU, as `torch-cpu`).
 
+`auto` takes a GPU only after a short trial on this machine has given the CPU's result, sooner.
+"""
+
+import hashlib
+import logging
+import math
+import platform
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+from platformdirs import user_cache_path
 
 from neurodraw.core.messages import InputError, tr
 
 # Multiplications in one step. torch spends about a millisecond a step on dispatch alone, in which time
 # the CPU kernels do about a tenth of this.
 WORK_WORTH_A_GPU = 5e8
+LEAST_GAIN = 1.25
+"""A GPU must win by more than a short timing can err."""
+AGREEING_SHARE = 0.9
+"""Rounding may tip a few starts into another step."""
 
 
-def choose_device(device: str, work: float, needs_float64: bool = False) -> str:
+@dataclass(frozen=True)
+class Trial:
+    """A small piece of the very job, which can run on any device."""
+
+    kind: str
+    """Jobs of one kind and of like work share a verdict."""
+    run: Callable[[str], np.ndarray]
+    tolerance: float = 0.01
+    cpu_time_factor: float = 1.0
+    """Where the CPU runs a smaller piece, or on fewer cores than the job will have."""
+
+
+def require_torch(purpose: str) -> None:
+    if not find_spec("torch"):
+        message = tr('{purpose} needs PyTorch. Get it with: pip install "neurodraw[gpu]"')
+        raise InputError(message.format(purpose=purpose))
+
+
+def require_device(device: str) -> None:
+    if device not in ("auto", "cpu"):
+        require_torch(tr("The device {device}").format(device=device))
+        if device != "torch-cpu" and device not in gpus():
+            raise InputError(tr("There is no {device} device here. Use auto or cpu.").format(device=device))
+
+
+def choose_device(device: str, work: float, trial: Trial, needs_float64: bool = False) -> str:
     """Resolve `auto` for a step of `work` multiplications, and refuse a device that is not there."""
-    if device == "auto":
-        if work < WORK_WORTH_A_GPU:
-            return "cpu"  # Decided without torch, whose import takes seconds.
-        return next((gpu for gpu in gpus() if not (needs_float64 and gpu == "mps")), "cpu")
-    if device not in ("cpu", "torch-cpu") and device not in gpus():
-        raise InputError(tr("There is no {device} device here. Use auto or cpu.").format(device=device))
-    return device
+    require_device(device)
+    if device != "auto":
+        return device
+    if work < WORK_WORTH_A_GPU:
+        return "cpu"  # Decided without torch, whose import takes seconds.
+    usable = (gpu for gpu in gpus() if not (needs_float64 and gpu == "mps"))
+    return next((gpu for gpu in usable if _is_better(gpu, work, trial)), "cpu")
+
+
+def leave_device(device: str, error: Exception) -> None:
+    """Say that the caller carries on with the CPU. An error on the CPU itself is raised again."""
+    if device == "cpu":
+        raise error
+    reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
+    message = tr("The device {device} failed ({reason}). The work goes on with the CPU.")
+    logging.getLogger(__name__).warning(message.format(device=device, reason=reason))
 
 
 @cache
 def gpus() -> tuple[str, ...]:
+    try:
+        import torch
+
+        found = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    except (ImportError, OSError, RuntimeError):  # Absent, or installed without its libraries.
+        return ()
+    return tuple(name for name, available in found.items() if available)
+
+
+def _is_better(gpu: str, work: float, trial: Trial) -> bool:
+    try:
+        path = _verdict_path(gpu, work, trial)
+        with suppress(OSError):
+            return path.read_bytes() == b"better"
+        _remember(path, "failed")  # It stands if the driver takes the whole process down.
+        try:
+            better = _wins(gpu, trial)
+        except (KeyboardInterrupt, SystemExit):
+            path.unlink(missing_ok=True)
+            raise
+    except Exception:
+        return False
+    _remember(path, "better" if better else "no better")
+    return better
+
+
+def _wins(gpu: str, trial: Trial) -> bool:
+    def timed(device: str) -> tuple[np.ndarray, float]:
+        trial.run(device)  # The first run compiles, or wakes the device.
+        began = perf_counter()
+        return trial.run(device), perf_counter() - began
+
+    (theirs, their_seconds), (ours, our_seconds) = timed(gpu), timed("cpu")
+    agrees = np.isclose(theirs, ours, rtol=trial.tolerance, atol=0).mean() >= AGREEING_SHARE
+    return bool(agrees and LEAST_GAIN * their_seconds < trial.cpu_time_factor * our_seconds)
+
+
+def _verdict_path(gpu: str, work: float, trial: Trial) -> Path:
     import torch
 
-    found = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
-    return tuple(name for name, available in found.items() if available)
+    card = torch.cuda.get_device_name() if gpu == "cuda" else gpu
+    key = (
+        platform.node(),
+        card,
+        torch.__version__,
+        version("neurodraw"),
+        trial.kind,
+        round(math.log(work, 4)),
+    )
+    name = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+    return user_cache_path("neurodraw", appauthor=False) / "devices" / name
+
+
+def _remember(path: Path, verdict: str) -> None:
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(verdict)

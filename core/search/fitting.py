@@ -1,14 +1,15 @@
 """The unit of work: fit architectures to functions from many starts. The same fit gives the same result."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec import structs
 
+from neurodraw.core.engine.devices import leave_device
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.engine.threads import on_this_thread
@@ -70,8 +71,25 @@ class Trainer:
     as_in_thesis: bool = False
     decay: float = 0.0
     """The search's own guard against noise, where the user has asked for no penalty."""
+    failed_devices: set[str] = field(default_factory=set)
+
+    @property
+    def is_on_cpu(self) -> bool:
+        return self.device == "cpu" or self.device in self.failed_devices
 
     def __call__(self, fits: Sequence[Fit], stopped: Callable[[], bool] = bool) -> list[Fitted]:
+        """Once the device has failed, these fits and all later ones run on the CPU."""
+        if not self.is_on_cpu:
+            try:
+                return self.fit(fits, stopped)
+            except StoppedError:
+                raise
+            except Exception as error:
+                leave_device(self.device, error)
+                self.failed_devices.add(self.device)
+        return replace(self, device="cpu").fit(fits, stopped)
+
+    def fit(self, fits: Sequence[Fit], stopped: Callable[[], bool] = bool) -> list[Fitted]:
         """On the CPU each fit has its own graph. Elsewhere those with like neurons share a padded batch."""
         batches: dict[object, list[int]] = {}
         for number, fit in enumerate(fits):
@@ -128,7 +146,7 @@ class Trainer:
         seed = int(np.random.default_rng(fits[0].seed).integers(1 << 62))
         epochs = self.epochs(sum(steps for _, steps in effort))
         tolerance = (self.settings.tolerance or 0.0) / unit
-        settings = replace(self.settings, seed=seed, epochs=epochs, tolerance=tolerance)
+        settings = structs.replace(self.settings, seed=seed, epochs=epochs, tolerance=tolerance)
         population = start_population(objective, starts, settings, self.device)
         self._race(population, effort, len(functions), stopped)
 

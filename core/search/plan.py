@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 from msgspec import structs
 
-from neurodraw.core.engine.devices import choose_device
+from neurodraw.core.engine.devices import Trial, choose_device
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import InputError, tr
@@ -22,7 +22,7 @@ from neurodraw.core.search.dispatch import STARTS_IN_A_PADDED_BATCH
 from neurodraw.core.search.effort import Effort, Scale
 from neurodraw.core.search.enumeration import TooManyError, architectures, count_architectures
 from neurodraw.core.search.families import Family
-from neurodraw.core.search.fitting import Fit, Trainer
+from neurodraw.core.search.fitting import FITTING_ERROR, Fit, Trainer
 from neurodraw.core.search.journal import digest
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.problem import pose
@@ -38,6 +38,7 @@ MAX_STARTS = 1024
 MAX_PARAMETERS = 2_000
 USUAL_STARTS = rounds.ROUNDS[0][0][0]
 THESIS_EPOCHS = 1000
+TRIAL_STEPS, STARTS_IN_A_TRIAL = 5, 4096
 USUAL_WORK_A_STEP = 1.5e5
 """Where a step costs more, as on a long table, efforts shrink, though to no less than `LEAST_EFFORT`."""
 LEAST_EFFORT = 1 / 64
@@ -116,7 +117,7 @@ class Plan:
         if self.options.anneal_seconds:
             return self.options.anneal_seconds
         self.warm_up()
-        on_cpu = self.trainer.device == "cpu"
+        on_cpu = self.trainer.is_on_cpu
         at_most_usual = Scale(min(1, self.scale.breadth), min(1, self.scale.depth), self.scale.size)
         effort = ((1, 200),) if self.options.as_in_thesis else at_most_usual(rounds.ROUNDS[0])
         trials = [self._trial(effort)] * (1 if on_cpu else 64)
@@ -192,13 +193,24 @@ class Plan:
         else:
             starts = (self.count or exploration.CHAINS) * len(self.functions) * USUAL_STARTS
             an_epoch = trainer.work_a_step(flatten(self._typical.network())) / trainer.epochs(1)
-            chosen = choose_device(
-                device, min(starts, STARTS_IN_A_PADDED_BATCH) * an_epoch, needs_float64=True
-            )
+            work = min(starts, STARTS_IN_A_PADDED_BATCH) * an_epoch
+            chosen = choose_device(device, work, self._device_trial(trainer, starts), needs_float64=True)
         settings = (
             structs.replace(trainer.settings, precision="float32") if chosen == "mps" else trainer.settings
         )
         return replace(trainer, settings=settings, device=chosen)
+
+    def _device_trial(self, trainer: Trainer, starts: int) -> Trial:
+        """A GPU needs a large batch to show its speed, while one fit on one core shows the CPU's."""
+        fit = self._trial(((USUAL_STARTS, TRIAL_STEPS),))
+        fits = max(1, min(starts, STARTS_IN_A_TRIAL) // (USUAL_STARTS * len(fit.functions)))
+
+        def run(device: str) -> np.ndarray:
+            fitted = replace(trainer, device=device).fit([fit] * (1 if device == "cpu" else fits))
+            return fitted[0].measures[:, FITTING_ERROR]
+
+        cores = min(self.options.workers or CORES, CORES)
+        return Trial(f"search {trainer.settings.method}", run, cpu_time_factor=fits / cores)
 
     @cached_property
     def _typical(self) -> Architecture:

@@ -13,7 +13,8 @@ HEARTBEAT_SECONDS = 0.1
 
 
 class Workers(Protocol):
-    count: int
+    @property
+    def count(self) -> int: ...
 
     def submit(self, fits: list[Fit]) -> Any:
         """A future of their results."""
@@ -26,19 +27,26 @@ class Workers(Protocol):
 
 class Threads:
     def __init__(self, trainer: Trainer, count: int | None) -> None:
-        self.count = (count or CORES) if trainer.device == "cpu" else 1
-        self._trainer, self._closing = trainer, threading.Event()
-        self._pool = ThreadPoolExecutor(self.count, "neurodraw-search")
+        self._trainer, self._cores, self._closing = trainer, count or CORES, threading.Event()
+        self._pool = ThreadPoolExecutor(self._cores, "neurodraw-search")
+        self._device_pool = ThreadPoolExecutor(1, "neurodraw-search")
+
+    @property
+    def count(self) -> int:
+        """A GPU has one thread, until it fails."""
+        return self._cores if self._trainer.is_on_cpu else 1
 
     def submit(self, fits: list[Fit]) -> Future[list[Fitted]]:
-        return self._pool.submit(self._trainer, fits, self._closing.is_set)
+        pool = self._pool if self._trainer.is_on_cpu else self._device_pool
+        return pool.submit(self._trainer, fits, self._closing.is_set)
 
     def collect(self, future: Future[list[Fitted]]) -> list[Fitted] | None:
         return future.result() if wait([future], HEARTBEAT_SECONDS).done else None
 
     def close(self) -> None:
         self._closing.set()
-        self._pool.shutdown(cancel_futures=True)
+        for pool in (self._pool, self._device_pool):
+            pool.shutdown(cancel_futures=True)
 
 
 class Cluster:

@@ -42,10 +42,10 @@ def accuracy_of(scores: np.ndarray, targets: np.ndarray) -> float:
     return float(np.mean(scores.argmax(axis=1) == targets.argmax(axis=1)))
 
 
-def error_of_a_constant(targets: np.ndarray, classifies: bool) -> float:
+def error_of_a_constant(targets: np.ndarray, loss: Loss) -> float:
     """Of the best answer that ignores the inputs."""
-    if not classifies:
-        return float(targets.var(axis=0).mean())
+    if not loss.is_cross_entropy:
+        return float(targets.var(axis=0).sum() * loss.factor)
     shares = targets.mean(axis=0)
-    shares = shares if len(shares) > 1 else np.append(shares, 1 - shares)
+    shares = shares if loss.softmax else np.append(shares, 1 - shares)
     return float(-shares @ np.log(shares + 1e-300))

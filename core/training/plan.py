@@ -13,6 +13,7 @@ from neurodraw.core.training.auto.rules import (
     choose_method,
     choose_restarts,
 )
+from neurodraw.core.training.device_trial import training_trial
 from neurodraw.core.training.optimisers.methods import METHODS, with_defaults
 from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_epoch
 from neurodraw.core.training.progress import Guard
@@ -51,9 +52,7 @@ def make_plan(graph: Graph, split: Split, asked: Settings) -> TrainingPlan:
 
     chooses_penalty = is_auto and asked.l1 is None and asked.l2 is None and asked.tolerance != 0
     guard = choose_guard(split, family) if chooses_penalty else None
-    return TrainingPlan(asked, settings, _device(samples, settings, work), guard, is_auto)
-
-
-def _device(samples: int, settings: Any, work: float) -> str:
     work_a_step = work * settings.batch_size(samples) / samples
-    return choose_device(settings.device, work_a_step, settings.precision == "float64")
+    trial = training_trial(graph, split, settings, work)
+    device = choose_device(settings.device, work_a_step, trial, settings.precision == "float64")
+    return TrainingPlan(asked, settings, device, guard, is_auto)

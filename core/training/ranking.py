@@ -11,6 +11,10 @@ class Ranking:
     def __init__(self, population: Population) -> None:
         self.population = population
 
+    def follow(self, population: Population) -> None:
+        """The same members, in a population whose epochs count from 0 again."""
+        self.population = population
+
     def review(self) -> float | None:
         """The leader's score, on a scale where a fall of 1 is worth waiting for; None if not ranked now."""
         return score_of(self.population.objectives.min())

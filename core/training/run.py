@@ -5,7 +5,7 @@ sliced, paused or stepped, and on any number of cores.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class Run:
         rows = max(200, int(WORK_IN_A_SNAPSHOT / (graph.forward_work + 100)))
         self._glimpses = [_thinned(samples, rows) for samples in (split.train, split.test)]
         self._seconds = time.perf_counter() - began
-        self.progress = self._snapshot(self._decide())
+        self.progress = self._on_any_device(lambda: self._snapshot(self._decide()))
 
     def __iter__(self) -> Iterator[Progress]:
         if self.progress.stop_reason:
@@ -61,13 +61,32 @@ class Run:
 
     def advance(self, epochs: int | None = None) -> Progress:
         """Run to the next checkpoint, a few hundredths of a second away, or for `epochs`."""
-        if self.progress.stop_reason:
-            return self.progress
+        if not self.progress.stop_reason:
+            self.progress = self._on_any_device(lambda: self._advance(epochs))
+        return self.progress
+
+    def stop(self) -> Progress:
+        """End the run where it stands."""
+        if not self.progress.stop_reason:
+            self.progress = self._on_any_device(
+                lambda: self._snapshot(StopReason.STOPPED), StopReason.STOPPED
+            )
+        return self.progress
+
+    def _on_any_device(self, step: Callable[[], Progress], reason: StopReason | None = None) -> Progress:
+        try:
+            return step()
+        except Exception as error:
+            self._strategy.move_to_cpu(error)
+        self._checkpoint = self._epoch + 1
+        return self._snapshot(reason or self._decide())
+
+    def _advance(self, epochs: int | None) -> Progress:
         began, reason = time.perf_counter(), None
         end = min(self._limit, self._checkpoint if epochs is None else self._epoch + epochs)
         while not reason and self._epoch < end:
             self._last_slice = min(end, self._checkpoint) - self._epoch
-            self._population.advance(self._last_slice)
+            self._strategy.advance(self._last_slice)
             if self._epoch in (self._checkpoint, self._limit):
                 reason = self._decide()
                 self._checkpoint += min(
@@ -76,14 +95,7 @@ class Run:
         self._seconds += time.perf_counter() - began
         if not reason and self._seconds >= (self._asked.seconds or np.inf):
             reason = StopReason.TIME
-        self.progress = self._snapshot(reason)
-        return self.progress
-
-    def stop(self) -> Progress:
-        """End the run where it stands."""
-        if not self.progress.stop_reason:
-            self.progress = self._snapshot(StopReason.STOPPED)
-        return self.progress
+        return self._snapshot(reason)
 
     @property
     def _population(self) -> Population:
@@ -127,7 +139,7 @@ class Run:
             test_error=test_error,
             parameters=parameters,
             method=strategy.method.name,
-            device=strategy.plan.device,
+            device=strategy.device,
             train_accuracy=train_accuracy,
             test_accuracy=test_accuracy,
             annealing=self._annealing(),

@@ -3,7 +3,9 @@
 import numpy as np
 from msgspec.structs import replace
 
+from neurodraw.core.engine.devices import leave_device
 from neurodraw.core.engine.graph import Graph
+from neurodraw.core.messages import InputError
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.split import Samples, Split
 from neurodraw.core.tasks.wild_cells import wild_rows
@@ -50,6 +52,7 @@ class Strategy:
         )
         # Textbook methods are left to their plateaus, which are worth seeing.
         self._ends_on_a_plateau = not (method.as_published or by_the_book) and plan.asked.tolerance != 0
+        self.device = plan.device
         self.earlier_epochs = self.earlier_evaluations = 0
         """Of the attempts before this one."""
         self._begin()
@@ -68,6 +71,21 @@ class Strategy:
     def review(self) -> None:
         """Call at each checkpoint."""
         self._plateau.record(self.population.epoch, self.ranking.review())
+
+    def advance(self, epochs: int) -> None:
+        self.population.advance(epochs)
+        if self.device != "cpu":
+            self._saved = self.population.parameters
+
+    def move_to_cpu(self, error: Exception) -> None:
+        """After this failure of the device, go on from the last weights that it gave."""
+        leave_device(self.device, error)
+        self.device, old = "cpu", self.population
+        new = self._populate(
+            Samples(old.objective.inputs, old.objective.targets), self._saved, old.objective.l2
+        )
+        new.decays = old.decays
+        self.ranking.follow(new)
 
     def has_stalled(self) -> bool:
         population = self.population
@@ -115,7 +133,15 @@ class Strategy:
         )
         self._cuts_left = RATE_CUTS if family.in_batches and plan.asked.rate is None else 0
         settings = self._inner_settings(starts, samples)
-        return start_population(self._inner.objective(samples, decay), starts, settings, plan.device)
+        objective, self._saved = self._inner.objective(samples, decay), starts
+        try:
+            return start_population(objective, starts, settings, self.device)
+        except InputError:
+            raise
+        except Exception as error:
+            leave_device(self.device, error)
+            self.device = "cpu"
+            return start_population(objective, starts, settings, self.device)
 
     def _starts(self, samples: Samples, steepness: float = 1.0) -> np.ndarray:
         """The first is the network as drawn, unless it has no weights and plain ones would not do."""
@@ -130,7 +156,7 @@ class Strategy:
         return np.vstack([first, others]) if usable else others
 
     def _default_tolerance(self) -> float | None:
-        if self._split.classifies:
+        if self._split.classifies or self._inner.whole.loss.is_cross_entropy:
             return DEFAULT_TOLERANCE if self.plan.guard == "exact" else DEFAULT_TOLERANCE_FOR_CLASSES
         return DEFAULT_TOLERANCE * (float(self._inner.samples.targets.var(axis=0).mean()) or 1)
 

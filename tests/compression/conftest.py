@@ -62,10 +62,8 @@ def model(request, models):
 
 
 @pytest.fixture(scope="session")
-def one_torch_thread():
+def one_torch_thread(torch):
     """On a busy machine torch's threads spend their time waiting for each other."""
-    import torch
-
     before = torch.get_num_threads()
     torch.set_num_threads(1)
     yield
@@ -73,7 +71,7 @@ def one_torch_thread():
 
 
 @pytest.fixture(params=["torch-cpu", "cuda", "mps"])
-def torch_device(request, one_torch_thread):
+def torch_device(request, one_torch_thread, no_device_fails):
     from neurodraw.core.engine.devices import gpus
 
     if request.param not in ("torch-cpu", *gpus()):

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from neurodraw.core.exchange.export import export
 from neurodraw.core.exchange.onnx_import import import_onnx
-from neurodraw.core.exchange.torch_module import to_torch
+from neurodraw.core.exchange.torch_export import to_torch
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import from_edges, layered
 from neurodraw.core.prediction import Predictor

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from neurodraw.core import FormulaTask, dataset, find_architecture, layered, predict, train
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
+from neurodraw.core.network.editing import with_output_activation
 from neurodraw.core.tasks.split import Samples, Split
 from neurodraw.core.tasks.wild_cells import wild, wild_rows
 from neurodraw.core.training.auto.left_out import left_out_error
@@ -138,3 +139,22 @@ def test_a_penalty_means_the_same_in_training_and_in_search():
     np.testing.assert_allclose(
         trained.project.network.parameters, found.project.network.parameters, rtol=0.05
     )
+
+
+@pytest.mark.parametrize(
+    ("output", "classify", "loss"),
+    [
+        ("sigmoid", False, "cross-entropy"),
+        ("sigmoid", False, "half-squared"),
+        ("identity", True, "squared"),
+        ("tanh", True, None),
+    ],
+)
+def test_the_guard_follows_the_loss_and_the_outputs_activation(output, classify, loss):
+    rng = np.random.default_rng(0)
+    inputs = rng.normal(size=(1080, 3))
+    labels = (inputs[:, 0] + 0.5 * rng.normal(size=1080) > 0).astype(float)
+    network = with_output_activation(layered("3-8-1", "tanh"), output)
+    task = dataset(inputs, labels, classify=classify)
+    auto, plain = (train(network, task, method=m, loss=loss, test_fraction=0.92) for m in ("auto", "lm"))
+    assert auto.choice.weight_decay and auto.test_error < 0.85 * plain.test_error

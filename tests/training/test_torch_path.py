@@ -7,14 +7,11 @@ import pytest
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from neurodraw.core.engine import devices
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.layers import LayeredNetwork
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.messages import InputError
 from neurodraw.core.network import templates
 from neurodraw.core.training.optimisers.start import start_population
-from neurodraw.core.training.plan import make_plan
 from neurodraw.core.training.settings import Settings
 
 WAITS_FOR_THE_DEVICE = {"_local_scalar_dense", "nonzero", "masked_select", "equal", "_linalg_check_errors"}
@@ -71,14 +68,3 @@ def test_running_out_of_memory_splits_the_batch_and_loses_nothing(monkeypatch, m
     monkeypatch.setattr(LayeredNetwork, "forward", forward_in_little_memory)
     tight.advance(5)
     np.testing.assert_allclose(tight.parameters, roomy.parameters, atol=1e-8)
-
-
-def test_auto_takes_a_gpu_for_large_work_only(curve, monkeypatch):
-    graph = flatten(templates.layered("1-8-8-1"))
-    small, large = Settings(method="lm"), Settings(method="lm", restarts=4096)
-    monkeypatch.setattr(devices, "gpus", lambda: ("cuda",))
-    assert [make_plan(graph, curve(), settings).device for settings in (small, large)] == ["cpu", "cuda"]
-    monkeypatch.setattr(devices, "gpus", lambda: ())
-    assert make_plan(graph, curve(), large).device == "cpu"
-    with pytest.raises(InputError, match="no cuda device"):
-        make_plan(graph, curve(), Settings(device="cuda"))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neurodraw.core.engine.objective import Objective
 from neurodraw.core.training.auto.guarded import NO_PATTERN, WORTH_FITTING, GuardedStrategy
 from neurodraw.core.training.auto.left_out import (
     has_missed_a_pattern,
@@ -44,29 +45,32 @@ class ByEvidence(Ranking):
         """A bold population finds its shape first, with next to no decay."""
         super().__init__(population)
         objective = population.objective
-        self._count = len(objective.inputs) * (1 if objective.classifies else objective.graph.output_count)
+        self._nats = _nats_for_labels(objective)
+        self._count = len(objective.inputs) * (self._nats or objective.graph.output_count)
         self._scores: np.ndarray | None = None
         self._reviewed = self.BOLD_EPOCHS - self.REVIEW_EPOCHS if bold else 0
         self._largest_change = 1e6 if bold else 10.0
         # On few samples, a strong decay would flatten the network before it had found the shape.
-        first = (
-            self.DECAYS_FOR_CLASSES[0] if objective.classifies else min(self.FIRST_DECAY, self._count / 1000)
-        )
+        first = self.DECAYS_FOR_CLASSES[0] if self._nats else min(self.FIRST_DECAY, self._count / 1000)
         population.decays = (self.BOLD_DECAY if bold else first) / self._count
+
+    def follow(self, population: Population) -> None:
+        self._reviewed -= self.population.epoch
+        super().follow(population)
 
     def review(self) -> float | None:
         population, count = self.population, self._count
         if population.epoch < self._reviewed + self.REVIEW_EPOCHS and not population.finished.all():
             return None
         self._reviewed = population.epoch
-        graph, classifies = population.objective.graph, population.objective.classifies
+        graph = population.objective.graph
         decay, objectives = population.decays, population.objectives
         squares = (population.parameters[:, graph.trainable & graph.is_weight] ** 2).sum(axis=1) + 1e-12
 
         # How many parameters the data determine is the slope of log det by log decay.
         gain = population.log_gains(decay)
         determined = (population.log_gains(decay / 1.2) - gain) / np.log(1.2)
-        if classifies:
+        if self._nats:
             self._scores = count * objectives + gain / 2
             wanted = np.clip(determined / (2 * squares), *self.DECAYS_FOR_CLASSES) / count
         else:
@@ -87,6 +91,19 @@ class ByEvidence(Ranking):
 
     def decay(self) -> float:
         return float(self.population.decays[self.leader()])
+
+
+def _nats_for_labels(objective: Objective) -> float | None:
+    """The cross-entropy that an error of 1 stands for. None for measurements, whose residual is their noise.
+
+    Labels have no such residual: outputs that saturate can bring it to zero, however noisy they are.
+    """
+    loss = objective.loss
+    if loss.is_cross_entropy:
+        return 1.0
+    if not is_two_valued(objective.targets) or (objective.graph.linear_outputs and not loss.classifies):
+        return None
+    return (1 if loss.softmax else 2) * loss.divisor / (float(np.ptp(objective.targets)) or 1) ** 2
 
 
 class Candidate(NamedTuple):

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from neurodraw.core.network.activations import ACTIVATIONS, LINEAR
+from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.tasks.holdout import FEWEST_ROWS_TO_SPLIT
 from neurodraw.core.tasks.split import Samples
 from neurodraw.core.tasks.wild_cells import wild_rows
@@ -41,10 +41,10 @@ class GuardedStrategy(Strategy):
     def _constant(self, parameters: np.ndarray) -> np.ndarray | None:
         """These parameters with outputs that give the average answer, if the network is free to."""
         graph, targets = self.graph, self._samples.targets
-        into_outputs = np.flatnonzero(graph.targets >= graph.neuron_count - graph.output_count)
+        into_outputs = graph.in_last_layer & graph.is_weight
         biases = graph.biases[-graph.output_count :]
         is_free = graph.trainable[into_outputs].all() and graph.trainable[biases].all()
-        if self._is_a_sketch or not is_free or set(graph.activations[-graph.output_count :]) != {LINEAR}:
+        if self._is_a_sketch or not is_free or not graph.linear_outputs:
             return None
         constant, average = parameters.copy(), targets.mean(axis=0)
         if self._split.classifies:

@@ -73,8 +73,8 @@ class HeldBackStrategy(GuardedStrategy):
         first, samples = self._first, self._samples
         if first is None or self.ranking is not first:
             return False
-        best, classifies = first.parameters(), self._split.classifies
-        found_nothing = first.lowest > NO_PATTERN * error_of_a_constant(samples.targets, classifies)
+        best, loss = first.parameters(), first.population.objective.loss
+        found_nothing = first.lowest > NO_PATTERN * error_of_a_constant(samples.targets, loss)
         if found_nothing and has_missed_a_pattern(self._inner.objective(samples), best, WORTH_FITTING):
             best, self._enough = first.population.parameters[first.leader()], 0
         elif len(first.held_back) > USUAL_SHARE * len(samples) and self._better_constant() is None:

@@ -3,15 +3,18 @@
 import numpy as np
 
 from neurodraw.core.engine.evaluate import jacobian, outputs
+from neurodraw.core.engine.graph import Graph, with_outputs
+from neurodraw.core.engine.losses import Loss
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.training.measures import error_of, error_of_a_constant
+from neurodraw.core.network.activations import LINEAR
+from neurodraw.core.training.measures import error_of_a_constant
 
 ROWS_THAT_PIN_A_PARAMETER = 100
 """With so many rows for each parameter, leaving one out changes nothing."""
-LEAST_RIDGE = 1e-8
+LEAST_DECAY = 1e-8
 """With less, rounding hides how far an exact fit leans on each row."""
-SUREST = 5.0
-"""A logit."""
+WORST_CROSS_ENTROPY = 5.0
+NUDGE = 2.0**-10
 NEIGHBOURS = 4
 MOST_ASKED, MOST_COMPARED = 500, 4_000
 SHUFFLES, CHANCE = 300, 0.01
@@ -19,42 +22,36 @@ SHUFFLES, CHANCE = 300, 0.01
 
 def left_out_error(objective: Objective, parameters: np.ndarray, decay: float) -> float:
     """Each row's error after one Gauss–Newton step to the minimum of the other rows."""
-    graph, targets = objective.graph, objective.targets
-    answers = outputs(graph, parameters, objective.inputs)
-    rows, width = answers.shape
+    graph, loss, targets = _graph_of_sums(objective), objective.loss, objective.targets
+    sums = outputs(graph, parameters, objective.inputs)
+    rows, width = sums.shape
     if rows < ROWS_THAT_PIN_A_PARAMETER * graph.parameter_count:
         slopes = jacobian(graph, parameters, objective.inputs)[:, :, graph.trainable]
-        expected = _expected(answers, objective.classifies)
-        curvatures = np.broadcast_to(np.eye(width), (rows, width, width))
-        if objective.classifies:
-            curvatures = expected[:, :, None] * (curvatures - expected[:, None, :])
-        ridge = decay * rows * (2 if objective.classifies else width) * graph.is_weight[graph.trainable]
+        pulls, curvatures = loss.of_sums(sums, targets)[2], _curvatures(loss, sums, targets)
         flat = slopes.reshape(rows * width, -1)
         system = flat.T @ (curvatures @ slopes).reshape(flat.shape)
         if not np.isfinite(system).all():
             return np.inf
-        ridge = ridge + LEAST_RIDGE * rows
+        ridge = 2 * rows * (decay * graph.is_weight[graph.trainable] + LEAST_DECAY)
         system += np.diag(ridge + 1e-14 * system.diagonal())
         inverse_slopes = np.linalg.solve(system, flat.T).T.reshape(slopes.shape)
-        # A run ends near its minimum. The last step counts, since a row's pull multiplies what is left.
-        step = inverse_slopes @ (flat.T @ (expected - targets).ravel() + ridge * parameters[graph.trainable])
-        pulls = (expected - targets)[:, :, None] - curvatures @ step[:, :, None]
+        # A run ends near its minimum. The last step counts, since leaving a row out multiplies what is left.
+        step = inverse_slopes @ (flat.T @ pulls.ravel() + ridge * parameters[graph.trainable])
+        pulls = pulls[:, :, None] - curvatures @ step[:, :, None]
         reach = inverse_slopes @ slopes.swapaxes(1, 2)
         unexplained = (1 + 1e-13) * np.eye(width) - curvatures @ reach
-        answers = answers - step + (reach @ np.linalg.solve(unexplained, pulls))[:, :, 0]
-        # One step overshoots where a row alone holds a weight in place, and that row must not outvote all.
-        if objective.classifies:
-            answers = np.clip(
-                answers - (answers.max(axis=1, keepdims=True) if width > 1 else 0), -SUREST, SUREST
-            )
-        else:
-            answers = np.clip(answers, targets.min(axis=0), targets.max(axis=0))
-    return float(np.fmin(error_of(answers, targets, objective.classifies), np.inf))
+        sums = sums - step + (reach @ np.linalg.solve(unexplained, pulls))[:, :, 0]
+    # One step overshoots where a row alone holds a weight in place, and that row must not outvote all.
+    widest_misses = np.maximum(targets - targets.min(axis=0), targets.max(axis=0) - targets)
+    worst = (
+        WORST_CROSS_ENTROPY if loss.is_cross_entropy else loss.factor * np.square(widest_misses).sum(axis=1)
+    )
+    return float(np.fmin(loss.of_sums(sums, targets)[0], worst).mean())
 
 
 def left_out_error_of_a_constant(objective: Objective) -> float:
     rows = len(objective.targets)
-    return error_of_a_constant(objective.targets, objective.classifies) * (rows / max(rows - 1, 1)) ** 2
+    return error_of_a_constant(objective.targets, objective.loss) * (rows / max(rows - 1, 1)) ** 2
 
 
 def has_missed_a_pattern(objective: Objective, parameters: np.ndarray, least_share: float) -> bool:
@@ -64,7 +61,8 @@ def has_missed_a_pattern(objective: Objective, parameters: np.ndarray, least_sha
     """
     inputs, targets = (_spaced(rows, MOST_COMPARED) for rows in (objective.inputs, objective.targets))
     inputs, distinct = np.unique(inputs, axis=0, return_index=True)
-    misses = _expected(outputs(objective.graph, parameters, inputs), objective.classifies) - targets[distinct]
+    sums = outputs(_graph_of_sums(objective), parameters, inputs)
+    misses = objective.loss.of_sums(sums, targets[distinct])[1] - targets[distinct]
     if len(inputs) <= 2 * NEIGHBOURS or not np.isfinite(misses).all() or not misses.any():
         return False
     asked = _spaced(np.arange(len(inputs)), MOST_ASKED)
@@ -90,12 +88,18 @@ def _nearest(inputs: np.ndarray, asked: np.ndarray) -> np.ndarray:
     return np.array(found[1:])
 
 
-def _expected(answers: np.ndarray, classifies: bool) -> np.ndarray:
-    """The answers as targets are written: for classes, probabilities."""
-    if not classifies:
-        return answers
-    rest = 0 if answers.shape[1] == 1 else -np.inf
-    return np.exp(answers - np.logaddexp.reduce(answers, axis=1, initial=rest, keepdims=True))
+def _graph_of_sums(objective: Objective) -> Graph:
+    return with_outputs(objective.graph, (LINEAR,) * objective.graph.output_count)
+
+
+def _curvatures(loss: Loss, sums: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """[row, output, output]: of each row's error by the outputs' sums, as Gauss–Newton takes it."""
+    changes = [
+        loss.of_sums(sums + nudge, targets)[1] - loss.of_sums(sums - nudge, targets)[1]
+        for nudge in NUDGE * np.eye(sums.shape[1])
+    ]
+    slopes = np.stack(changes, axis=2) / (2 * NUDGE)
+    return slopes if loss.is_cross_entropy else 2 * loss.factor * slopes.swapaxes(1, 2) @ slopes
 
 
 def _spaced(rows: np.ndarray, most: int) -> np.ndarray:
