@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
-from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
@@ -22,16 +21,16 @@ from neurodraw.core.messages import tr
 from neurodraw.core.network import templates
 from neurodraw.core.network.binding import Columns
 from neurodraw.core.project import Project, load
+from neurodraw.core.refitting import FIRST_HIDDEN_NEURONS
 from neurodraw.core.tasks.model import Task
 from neurodraw.core.tasks.prepare import ports
-from neurodraw.core.training.starts import initialize
+from neurodraw.core.weights import with_random_weights
 from neurodraw.gui import language, preferences
 from neurodraw.gui.design import DesignWorkspace
 from neurodraw.gui.dialogs import Button, ask, wait_for
 from neurodraw.gui.document import Document
 from neurodraw.gui.filing import OTHER_PATTERNS, Filing
 from neurodraw.gui.menus import Menus
-from neurodraw.gui.panels.ports import FIRST_HIDDEN_NEURONS
 from neurodraw.gui.panels.problems import Verdict
 from neurodraw.gui.recovery import Recovery, leave_copy
 from neurodraw.gui.theme import RESOURCES, theme
@@ -56,7 +55,7 @@ def _later_workspace(index: int, document: Document) -> Any:
 def opening_example() -> Project:
     """With its starting weights drawn already, so that the synapses have their colours."""
     project = load(OPENING_EXAMPLE)
-    return replace(project, network=initialize(project.network, project.settings.seed, project.settings.init))
+    return with_random_weights(project, project.settings.seed)
 
 
 def _first_project(task: Task) -> Project:

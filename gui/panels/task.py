@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QSizePolicy, QTabBar, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.refitting import with_ports
 from neurodraw.core.tasks.coder import input_names
 from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask, TableTask, Task
 from neurodraw.gui.panels.points_page import PointsPage
-from neurodraw.gui.panels.ports import with_ports
 from neurodraw.gui.panels.task_pages import FormulaPage, TablePage
 from neurodraw.gui.training.session import TrainingSession
 from neurodraw.gui.widgets import Label, button, set_role

@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import tr_later
-from neurodraw.core.tasks.model import Encoding
+from neurodraw.core.preparation import PreparedProject
 from neurodraw.core.training.progress import Progress
 from neurodraw.gui.jobs import FRAME_MS, Job
 from neurodraw.gui.training.history import Measure
@@ -23,7 +23,7 @@ from neurodraw.gui.training.history import Measure
 if TYPE_CHECKING:
     from neurodraw.core.training.run import Run
 
-Start = Callable[[], tuple[Sequence["Run"], Encoding | None]]
+Start = Callable[[], tuple[Sequence["Run"], PreparedProject]]
 
 SLICE_SECONDS = 0.01
 FIRST_EPOCHS, FIRST_EPOCHS_MS = 10, 70
@@ -56,7 +56,7 @@ SPEEDS = (
 class Frame:
     runners: tuple[Progress, ...]
     """One for an ordinary run, one for each method in a race."""
-    encoding: Encoding | None
+    ready: PreparedProject
     clock: float
     """How far the hindmost runner has come."""
 
@@ -78,12 +78,12 @@ class _Trail:
         """Epochs from one frame to the next; None lets the stride grow."""
 
     def lay(self, start: Start, measure: Measure) -> Iterator[None]:
-        runs, encoding = start()
+        runs, ready = start()
         while True:
             going = [run for run in runs if not run.progress.stop_reason]
             hindmost = min(going or runs, key=lambda run: getattr(run.progress, measure))
             runners = tuple(run.progress for run in runs)
-            self.frames.append(Frame(runners, encoding, getattr(hindmost.progress, measure)))
+            self.frames.append(Frame(runners, ready, getattr(hindmost.progress, measure)))
             if not going:
                 return
             yield

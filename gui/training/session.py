@@ -179,9 +179,9 @@ class TrainingSession(QObject):
             for history, progress in zip(self.histories, each.runners, strict=True):
                 history.add(progress)
         self.progress = frame.leader
-        self.document.show_parameters(frame.leader.parameters, frame.encoding.imprint)
+        self.document.show_parameters(frame.leader.parameters, frame.ready.imprint)
         if first:
-            self.preview.follow_run(frame.encoding.prepared)
+            self.preview.follow_run(frame.ready.prepared)
         self.progressed.emit()
         if frame.last and self._racers:
             verdict = tr("{method} reached the lowest error, and its weights are kept.")

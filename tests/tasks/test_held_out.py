@@ -141,6 +141,15 @@ def test_a_search_s_winner_has_seen_the_rows_that_ranked_it(tmp_path):
     assert len(nd.held_out_rows(winner, data)) == 12
 
 
+def test_a_search_from_trained_weights_keeps_their_scaling_and_test_rows(tmp_path):
+    data, progress = rows(VALUES[:60, 3:] * 100, "xy"), tmp_path / "p"
+    trained = nd.train(nd.layered("1-1-1"), data, epochs=2)
+    options = {"drawn": trained.project, "start_from_drawn": True, "anneal_seconds": 0.2, "workers": 1}
+    winner = nd.find_architecture(data, 1, seed=3, progress_file=progress, **options).ranking.winner.project
+    assert winner.encoding == trained.project.encoding
+    assert nd.held_out_rows(winner, data) == trained.test_rows
+
+
 def test_the_record_is_bounded_and_errs_towards_seen(monkeypatch):
     monkeypatch.setattr(seen, "MOST_MARKS", 50)
     monkeypatch.setattr(seen, "MOST_SPARED", 10)

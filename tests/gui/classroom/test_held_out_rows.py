@@ -72,6 +72,11 @@ def test_the_preview_of_a_new_table_starts_from_the_trained_columns(
     assert asked["test_lines"](asked["task"]).tolist() == nd.held_out_rows(document.project)
 
 
+def test_the_opening_example_s_random_weights_get_a_table_s_scaling(window, settled):
+    window.design.task.set_task(nd.TableTask(text="a,y\n100,7\n300,9"))
+    assert settled().prepared.encoding.is_scaled
+
+
 def test_fitting_the_network_leaves_frozen_weights_their_columns_and_scaling(
     window, document, train, settled
 ):
