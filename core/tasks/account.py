@@ -11,12 +11,12 @@ NAMES_SHOWN = 12
 
 COLUMN_REASONS = {
     "date": tr_later("dates or times"),
-    "counter": tr_later("it numbers the rows"),
+    "counter": tr_later("row numbers"),
     "names": tr_later("names or remarks"),
     "sparse": tr_later("too many gaps"),
     "constant": tr_later("one value only"),
     "empty": tr_later("empty"),
-    "group": tr_later("it names the groups"),
+    "group": tr_later("groups"),
     "not chosen": tr_later("not chosen"),
 }
 ROW_REASONS = {
@@ -91,11 +91,12 @@ class Account:
         ]
 
     def remarks(self) -> list[str]:
-        """Only what was left out or looks odd."""
-        said = []
-        for reason, words in COLUMN_REASONS.items():
-            if names := tuple(each.column for each in self.left_out if each.reason == reason):
-                said.append(tr("Left out ({reason}): {names}.").format(reason=tr(words), names=_some(names)))
+        """Only what looks odd or was left out, the most surprising first."""
+        wild = tr("Row {row}, column “{name}”: {value:.10g} is far from all the others. Is it a mistake?")
+        said = [
+            wild.format(row=cell.line, name=_some((cell.column,)), value=cell.value)
+            for cell in self.wild_cells[:LINES_NAMED]
+        ]
         for code in dict.fromkeys(each.code for each in self.gap_codes):
             places = tuple(_counted(each.column, each.count) for each in self.gap_codes if each.code == code)
             said.append(tr("{code} is read as a gap in {names}.").format(code=code, names=_some(places)))
@@ -107,11 +108,12 @@ class Account:
             said.append(sentence.format(column=column, count=each.count, total=self.rows_read, lines=lines))
         if others := tuple(_counted(each.column or "", each.count) for each in gaps[3:]):
             said.append(tr("More gaps: {names}.").format(names=_some(others)))
-        wild = tr("Row {row}, column “{name}”: {value:.10g} is far from all the others. Is it a mistake?")
-        return said + [
-            wild.format(row=cell.line, name=_some((cell.column,)), value=cell.value)
-            for cell in self.wild_cells[:LINES_NAMED]
+        columns = [
+            f"{_some(names)} ({tr(words)})"
+            for reason, words in COLUMN_REASONS.items()
+            if (names := tuple(each.column for each in self.left_out if each.reason == reason))
         ]
+        return said + [tr("Columns left out: {names}.").format(names="; ".join(columns))] * bool(columns)
 
 
 def _counted(name: str, count: int) -> str:
@@ -120,4 +122,4 @@ def _counted(name: str, count: int) -> str:
 
 def _some(names: tuple[str, ...]) -> str:
     more = tr(" ({count:,} in all)").format(count=len(names)) if len(names) > NAMES_SHOWN else ""
-    return (listed(names, NAMES_SHOWN, 60) or "—") + more
+    return (listed(names, NAMES_SHOWN, 32) or "—") + more

@@ -12,10 +12,10 @@ from neurodraw.core.network.binding import bound
 from neurodraw.core.network.check import subnetwork
 from neurodraw.core.network.model import Neuron
 from neurodraw.core.tasks.expression import parse
+from neurodraw.core.tasks.typed import read_number, require_clear_commas
 from neurodraw.gui.canvas.actions import TOOLS
 from neurodraw.gui.canvas.canvas import PLACES, Canvas
 from neurodraw.gui.canvas.dialogs import activation_box
-from neurodraw.gui.training.fields import read_number
 from neurodraw.gui.widgets import Label, form, set_role
 
 LARGEST_NUMBER = 1e30
@@ -215,6 +215,7 @@ class Inspector(QWidget):
     def _set_formula(self, text: str) -> None:
         if text:
             parse(text)
+        require_clear_commas(text)
         self._commands.change_neurons(tr("Formula"), formula=text or None)
 
     def _set_bias(self, text: str) -> None:

@@ -15,10 +15,11 @@ from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import MAX_SAMPLES, FormulaTask, TableTask, Task
 from neurodraw.core.tasks.prepare import Prepared
+from neurodraw.core.tasks.typed import read_count, read_number, require_clear_commas
 from neurodraw.gui.document import Document
 from neurodraw.gui.plots.base import shortened
 from neurodraw.gui.plots.probe import held_out_lines
-from neurodraw.gui.training.fields import Field, number_text, read_count, read_number
+from neurodraw.gui.training.fields import Field, number_text
 from neurodraw.gui.widgets import Label, button, plain_tooltip
 
 SetTask = Callable[[Task], None]
@@ -66,6 +67,7 @@ class FormulaPage(QWidget):
         self.noise.show_text(number_text(task.noise or None))
 
     def _take_target(self, text: str) -> None:
+        require_clear_commas(text)
         self._set_task(replace(self.task, target=text.strip()))
 
     def _take_domain(self, side: int, text: str) -> None:

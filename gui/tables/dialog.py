@@ -33,7 +33,7 @@ from neurodraw.gui.tables.models import INPUT, NAME, TARGET, ColumnsModel, RowsM
 from neurodraw.gui.tables.options import TableOptions
 from neurodraw.gui.widgets import Label, Section, button, scrolling, set_role
 
-MOST_LINES = 6
+MOST_LINES = 7
 MAX_PASTED = 20_000_000
 """Characters. A pasted table is saved inside the network's file."""
 
@@ -286,8 +286,8 @@ class TableDialog(QDialog):
 
     def _show_account(self, sentences: list[str]) -> None:
         self.account.setText("\n".join(sentences))
-        lines = min(max(len(sentences), 3), MOST_LINES)
-        self._account_area.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 6)
+        line, needed = self.fontMetrics().lineSpacing(), self.account.heightForWidth(self.pages.width())
+        self._account_area.setFixedHeight(min(max(needed, 3 * line), MOST_LINES * line))
 
     def _show_verdict(self, verdict: Verdict) -> None:
         self._show_account(verdict.account)

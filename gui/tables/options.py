@@ -57,6 +57,7 @@ class TableOptions(QWidget):
         use.addRow(tr("Test on"), self.split)
         use.addRow(tr("Keep together by"), self.group)
         last = form()
+        self.scaling.setMinimumHeight(self.split.sizeHint().height() + 6)
         last.addRow(self.scaling)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(24)

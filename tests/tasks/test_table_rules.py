@@ -225,6 +225,13 @@ def test_a_network_with_neurons_for_a_column_gets_it():
     assert dataset_of(counted, layered("2-1"), 0).account.inputs == ("n", "a")
 
 
+def test_a_small_table_may_have_a_class_for_each_row():
+    names = ["zero", "one", "two", "three", "four", "five", "six", "seven"]
+    content = text("abcd", *([*f"{number:03b}", name] for number, name in enumerate(names)))
+    assert read(content).encoding.classes == tuple(sorted(names))
+    assert read(columns(word=names, y=Y[:8])).account.inputs == ("word",)
+
+
 def test_an_id_does_not_become_a_second_target():
     content = text(*zip(RNG.permutation(9999)[:24], A, B, [2, 4] * 12, strict=True))
     assert read(content, "2-2", inputs="2-3").encoding.classes == ("2", "4")

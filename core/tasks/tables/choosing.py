@@ -11,7 +11,7 @@ from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.tables.table import Table, TableColumn
 from neurodraw.core.tasks.tables.times import time_order
 
-MANY_CATEGORIES = 100
+FEW_CLASSES, MANY_CATEGORIES = 10, 100
 # Words with more gaps than the first share are remarks. An input may cost the second share of the rows.
 MOSTLY, MOST_GAPS = 0.5, 0.2
 FEWEST_ROWS_TO_JUDGE = 5
@@ -20,7 +20,7 @@ SEVERAL_TARGETS = r"(?i)(?:y|out|output|target)[ _]?[0-9]+"
 INDEX_NAMES = ("", "Unnamed: 0", "#")
 ID_NAME = r"(?i:(?:.*[ _.])?id|no\.?|nr\.?|index|row|№.*)|.*[a-z]I[dD]"
 # Columns left out for these reasons come back, in this order, if the network has neurons for them.
-RETURNING = ("constant", "counter", "sparse", "date")
+RETURNING = ("constant", "counter", "sparse", "date", "names")
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def _is_free_text(column: TableColumn) -> bool:
         return False
     counts = np.bincount(column.values[~column.gaps].astype(int))
     filled, once = int(counts.sum()), counts == 1
-    if len(counts) > max(10, filled / 2) or FEWEST_ROWS_TO_JUDGE < filled == len(counts):
+    if len(counts) > max(FEW_CLASSES, filled / 2) or FEWEST_ROWS_TO_JUDGE < filled == len(counts):
         return True
     phrases = int(column.labels.filter(once).str.contains(" ", literal=True).sum())
     return filled >= 10 and phrases >= 3 and 2 * phrases > len(counts)
@@ -134,6 +134,7 @@ def _choice(
             for i in free
             if reasons.get(i) in (None, *{"constant"} & {*back})
             or (reasons[i] == "sparse" and not table.columns[i].is_text)
+            or (i == free[-1] and _could_be_classes(table.columns[i], reasons[i], network))
         ]
         # Of two columns the second is the target, whatever it looks like.
         first = inputs is None and likely == free[:1]
@@ -153,10 +154,23 @@ def _choice(
         useful = [index for index in others if index not in reasons]
         reasons |= {index: "counter" for index in useful[:1] if _only_counts(table, index, useful, outputs)}
         inputs = [index for index in others if reasons.get(index) in (None, *back)]
-        for last_resort in ("counter", "date", "sparse", "constant"):
+        others = [
+            i for i in others if (labels := table.columns[i].labels) is None or len(labels) <= FEW_CLASSES
+        ]
+        for last_resort in ("counter", "date", "sparse", "constant", "names"):
             inputs = inputs or [index for index in others if reasons.get(index) == last_resort]
     used = {*inputs, *outputs}
     return Choice(inputs, outputs, task.classify, {i: why for i, why in reasons.items() if i not in used})
+
+
+def _could_be_classes(column: TableColumn, reason: str, network: Network | None) -> bool:
+    """Words that pass for remarks may be classes: ten digits on a display have one row each."""
+    if column.labels is None or len(column.labels) < 2:
+        return False
+    words = len(column.labels) <= FEW_CLASSES and not column.labels.str.contains(" ", literal=True).any()
+    return (reason == "names" and words) or (
+        network is not None and len(network.outputs) == len(column.labels) > 2
+    )
 
 
 def _targets(
@@ -223,8 +237,12 @@ def _width(table: Table, choice: Choice) -> int:
     rows, width = complete_rows(table, choice.inputs + choice.outputs), 0
     for index in choice.inputs:
         column = table.columns[index]
-        as_text = column.is_text or (choice.as_written and column.spelt is not None)
-        width += len(np.unique(column.values[rows])) if as_text else 1
+        if column.is_text:
+            width += int(np.count_nonzero(np.bincount(column.values[rows].astype(int))))
+        else:
+            width += (
+                len(np.unique(column.values[rows])) if choice.as_written and column.spelt is not None else 1
+            )
     return width
 
 

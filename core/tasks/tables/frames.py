@@ -22,7 +22,7 @@ from neurodraw.core.tasks.tables.gap_codes import with_gap_codes
 from neurodraw.core.tasks.tables.reading import load_table
 from neurodraw.core.tasks.tables.selection import dataset_from
 from neurodraw.core.tasks.tables.table import Table, TableColumn, check_size
-from neurodraw.core.tasks.tables.times import time_text
+from neurodraw.core.tasks.tables.times import time_text, with_counted_dates
 from neurodraw.core.tasks.tables.totals import without_totals
 
 
@@ -69,7 +69,11 @@ def dataset(
     names = answers.names if answers.header else ["y"] if count == 1 else [f"y{n + 1}" for n in range(count)]
     whole = replace(table, columns=table.columns + answers.columns, header=(*table.names, *names))
     # Features that are handed over as such are all meant as inputs, but for dates.
-    reasons = {index: "date" for index, column in enumerate(table.columns) if column.time == "date"}
+    reasons = {
+        index: "date"
+        for index, column in enumerate(table.columns)
+        if column.time == "date" and column.spelt is not None
+    }
     reasons = reasons if len(reasons) < width else {}
     reasons |= dict.fromkeys(table.find([] if task.group is None else [task.group]), "group")
     chosen = [i for i in range(width) if i not in reasons] if task.inputs is None else table.find(task.inputs)
@@ -107,6 +111,7 @@ def table_from(data: Any, task: TableTask | None = None) -> Table:
     # Columns that are only counted, as in a data frame made from an array, have no names.
     header = tuple(map(str, names)) if any(isinstance(name, str) and name for name in names) else None
     columns = tuple(_column(array, task.missing or ()) for array in arrays)
+    columns = tuple(map(with_counted_dates, header, columns)) if header else columns
     return with_gap_codes(Table(columns, header, np.arange(1, len(arrays[0]) + 1)), task.missing)
 
 

@@ -108,6 +108,7 @@ def is_packed_date(values: np.ndarray) -> bool:
     """Whether all are numbers such as 20240131."""
     if not 19_000_101 <= values[0] <= 20_991_231 or len(values) < 8:
         return False
+    values = np.clip(values, 0, 1e9)
     month, day = values // 100 % 100, values % 100
     valid = (values >= 19e6) & (values < 21e6) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
     return bool((valid & (values % 1 == 0) | np.isnan(values)).all())
