@@ -157,7 +157,7 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
     if arguments.top is not None and arguments.top < 1:
         raise InputError(tr("--top must be at least 1."))
     options = Options(
-        drawn=start.network if start else None,
+        drawn=start,
         anneal_seconds=arguments.anneal,
         start_from_drawn=bool(start),
         as_in_thesis=arguments.procedure == "thesis",

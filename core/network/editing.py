@@ -174,6 +174,13 @@ def change_synapses(network: Network, synapses: Collection[Ends], **fields: Any)
     return Network(network.neurons, tuple(changed))
 
 
+def without_weights_into(network: Network, neuron_ids: Collection[str]) -> Network:
+    """Forget what training has set for these neurons; frozen parameters stay."""
+    loose = [n.id for n in network.biased if n.id in neuron_ids and not n.frozen]
+    synapses = [s.ends for s in network.synapses if s.target in neuron_ids and not s.frozen]
+    return change_synapses(change_neurons(network, loose, bias=None), synapses, weight=None)
+
+
 def prune(network: Network, synapses: Collection[Ends]) -> Network:
     """Hold these weights at zero. Unlike deleting, this keeps the drawing and its computability."""
     return change_synapses(network, synapses, weight=0.0, frozen=True)

@@ -105,7 +105,8 @@ class Coder:
 
     def encode(self, features: np.ndarray) -> np.ndarray:
         """[row, feature], with a category as its index, to [row, input neuron]."""
-        inputs = np.subtract(self.unscaled_inputs(features), self.input_offsets, order="C")
+        inputs = self.unscaled_inputs(features)
+        inputs = np.subtract(inputs, self.input_offsets, out=None if self.copies else inputs, order="C")
         inputs /= self.input_scales
         return inputs
 

@@ -149,8 +149,12 @@ class Commands(QObject):
         return [n for n in network.hidden if n.id in chosen] or [n for n in network.outputs if n.id in chosen]
 
     def set_activation(self, name: str) -> None:
-        ids = [neuron.id for neuron in self.activated]
-        self._edit(tr("Activation"), editing.change_neurons(self.network, ids, activation=name))
+        changing = [neuron for neuron in self.activated if neuron.function != name]
+        network = editing.change_neurons(self.network, [neuron.id for neuron in changing], activation=name)
+        if (encoding := self.document.project.encoding) and encoding.outputs:
+            # The targets may lie out of the new range, and they are scaled anew only for new weights.
+            network = editing.without_weights_into(network, {n.id for n in changing if n.kind == "output"})
+        self._edit(tr("Activation"), network)
 
     def change_synapses(self, text: str, **fields: Any) -> None:
         self._edit(text, editing.change_synapses(self.network, self.selection.synapses, **fields))

@@ -7,10 +7,11 @@ from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QApplication
 
 from neurodraw.core.network import editing, templates
+from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, TableTask
 from neurodraw.gui.canvas.paint_neurons import NAMES_ABOVE, caption
-from neurodraw.gui.document import Document
+from neurodraw.gui.document import Document, Selection
 
 TABLE = TableTask(text="age,mass,height,risk\n" + "".join(f"{i},{i * i % 7},{i % 3},{i}\n" for i in range(9)))
 
@@ -78,3 +79,18 @@ def test_renaming_an_input_tells_a_run_that_a_formula_binds_anew(qtbot):
     document = Document(Project(templates.layered("2-1"), FormulaTask("a - 2*x1")))
     with qtbot.waitSignal(document.model_changed, timeout=0):
         document.edit_network("", editing.rename(document.network, ["x2"], "a"))
+
+
+def test_an_output_that_gains_an_activation_gets_its_targets_within_reach(window):
+    task = TableTask(text="a,price\n" + "".join(f"{i},{100 + i * i}\n" for i in range(12)))
+    ready = prepare_project(Project(templates.layered("1-2-1"), task))
+    window.document.open_project(ready.trained(range(1, 8)))
+    commands = window.design.canvas.commands
+    commands.select_all()
+    commands.set_activation("tanh")
+    assert [neuron.function for neuron in window.document.network.biased] == ["tanh", "tanh", "identity"]
+    window.document.select(Selection(frozenset({"y"})))
+    commands.set_activation("sigmoid")
+    assert window.document.network.parameters[:2] == [1, 2]
+    targets = prepare_project(window.document.project).prepared.split.train.targets
+    assert 0 < targets.min() < targets.max() < 1
