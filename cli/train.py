@@ -6,20 +6,19 @@ import sys
 from msgspec.structs import replace
 
 from neurodraw.cli.interrupts import INTERRUPTED, stop_requests
+from neurodraw.cli.network_options import add_network_options, project_from, with_fitting_outputs
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
 from neurodraw.cli.task_options import add_task_options, task_from
 from neurodraw.cli.training_options import add_training_options, given_settings
 from neurodraw.core.api import Trained, train
 from neurodraw.core.files import require_outputs
-from neurodraw.core.project import load, save, table_file
+from neurodraw.core.project import save, table_file
 from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.training.progress import Progress, StopReason
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "network", metavar="NET", help="a network file; its task and settings are the defaults"
-    )
+    add_network_options(parser)
     parser.add_argument("-o", "--output", metavar="OUT", required=True, help="where to save the result")
     parser.add_argument("--reset", action="store_true", help="forget the weights that NET has")
     parser.add_argument("--list-test-rows", action="store_true", help="print the numbers of the test rows")
@@ -29,11 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    project = load(arguments.network)
+    project = project_from(arguments)
     if arguments.reset:
         project = replace(project, network=project.network.without_weights())
     require_outputs(arguments.output, inputs=[arguments.data, table_file(project.task)])
     task = task_from(arguments)
+    project = with_fitting_outputs(project, arguments, task)
     with stop_requests() as stop, progress_bar(None, " epochs", "training") as bar:
 
         def show(progress: Progress) -> bool:

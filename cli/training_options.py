@@ -3,22 +3,10 @@
 import argparse
 from typing import Any, get_args
 
+from neurodraw.cli.numbers import count, number
 from neurodraw.core.engine.losses import LossName
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.settings import Device, Initialisation, Settings, changed
-
-
-def number(text: str) -> float:
-    return float(text.replace(",", "."))
-
-
-def count(text: str) -> int:
-    """Also as 1e6."""
-    if text.isdecimal():
-        return int(text)
-    if not float(text).is_integer():
-        raise ValueError(text)
-    return int(float(text))
 
 
 def batch(text: str) -> int | str:

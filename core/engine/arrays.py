@@ -25,7 +25,6 @@ class Arrays:
             return np.where(condition, np.asarray(chosen, self.dtype), np.asarray(other, self.dtype))
 
         self.m = SimpleNamespace(**vars(NUMPY) | {"erf": erf, "where": where})
-        self.m.choose = lambda index, rules, *operands: rules[index](self.m, *operands)
 
     def floats(self, array: np.ndarray) -> Array:
         return np.array(array, self.dtype, order="C")
@@ -35,10 +34,6 @@ class Arrays:
 
     def zeros(self, *shape: int) -> Array:
         return np.zeros(shape, self.dtype)
-
-    def uniform(self, key: list[int], shape: tuple[int, int]) -> Array:
-        """Random numbers in [0, 1) that depend on `key` alone."""
-        return np.random.default_rng(key).random(shape, self.dtype)
 
     def to_numpy(self, array: Array) -> np.ndarray:
         return np.array(array, float)

@@ -105,15 +105,12 @@ def flatten(network: Network) -> Graph:
         *layers[-1],
     )
     number = {neuron_id: index for index, neuron_id in enumerate(ids)}
-    biased = network.biased
-    bias = {neuron.id: len(network.synapses) + index for index, neuron in enumerate(biased)}
-    frozen = [synapse.frozen for synapse in network.synapses] + [neuron.frozen for neuron in biased]
     return Graph(
         ids=ids,
         layer_starts=np.cumsum([0, *map(len, layers)]),
         activations=tuple(activation[neuron_id] for neuron_id in ids),
         sources=np.array([number[synapse.source] for synapse in network.synapses]),
         targets=np.array([number[synapse.target] for synapse in network.synapses]),
-        biases=np.array([bias[neuron_id] for neuron_id in ids[len(layers[0]) :]]),
-        trainable=~np.array(frozen),
+        biases=np.array([network.bias_places[neuron_id] for neuron_id in ids[len(layers[0]) :]]),
+        trainable=~np.array(network.frozen),
     )

@@ -27,6 +27,7 @@ def namespace(dtype: torch.dtype) -> SimpleNamespace:
     m = SimpleNamespace(where=where, **{name: getattr(torch, name) for name in names})
     m.log_softmax = lambda sums: torch.log_softmax(sums, 1)
     m.choose = lambda index, rules, *operands: rules[index](m, *operands)
+    m.apply = lambda rule, *operands: rule(m, *operands)
     return m
 
 
@@ -52,6 +53,7 @@ class TorchArrays(Arrays):
         return torch.zeros(shape, dtype=self.dtype, device=self.device)
 
     def uniform(self, key: list[int], shape: tuple[int, int]) -> Tensor:
+        """Random numbers in [0, 1) that depend on `key` alone."""
         self._generator.manual_seed(int(np.random.SeedSequence(key).generate_state(1)[0]))
         return torch.rand(shape, generator=self._generator, dtype=self.dtype, device=self.device)
 

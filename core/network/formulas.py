@@ -98,7 +98,7 @@ class _Writer:
         self.network, self.notation, self.by = network, notation, by
         self.symbols = Symbols(network, notation)
         self.known = network.parameters if numbers else [None] * network.parameter_count
-        self.bias = {neuron.id: len(network.synapses) + i for i, neuron in enumerate(network.biased)}
+        self.bias = network.bias_places
         self.incoming: dict[str, list[tuple[int, str]]] = {neuron_id: [] for neuron_id in self.order}
         for index, synapse in enumerate(network.synapses):
             self.incoming[synapse.target].append((index, synapse.source))

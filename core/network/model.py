@@ -86,6 +86,16 @@ class Network(Struct, frozen=True, dict=True):
         return [synapse.weight for synapse in self.synapses] + [neuron.bias for neuron in self.biased]
 
     @property
+    def frozen(self) -> list[bool]:
+        """For each parameter."""
+        return [synapse.frozen for synapse in self.synapses] + [neuron.frozen for neuron in self.biased]
+
+    @cached_property
+    def bias_places(self) -> dict[str, int]:
+        """Where each neuron's bias is among the parameters. Synapse k has parameter k."""
+        return {neuron.id: place for place, neuron in enumerate(self.biased, len(self.synapses))}
+
+    @property
     def parameter_count(self) -> int:
         return len(self.synapses) + len(self.biased)
 

@@ -167,6 +167,9 @@ class Plan:
         if method == "auto":
             by_descent = as_in_thesis or asked.rate is not None or asked.batch is not None
             method = "anneal" if not smooth else "sgd" if by_descent else "lm"
+        if method_named(method).output_activation:
+            message = tr("A search tries networks with linear outputs, which {method} cannot train.")
+            raise InputError(message.format(method=method))
         if method_named(method).family.needs_gradient and not smooth:
             message = tr(
                 "A step neuron has no gradient, so {method} cannot train it. Use annealing, or auto."

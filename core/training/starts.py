@@ -17,9 +17,11 @@ SCALES = np.array([1.0, 2.0, 0.5, 4.0, 1.0, 2.0, 8.0, 3.0])
 PROBES = 16
 BIAS_SPREAD = 0.5
 SMALL_SPREAD = 0.01
-ALIVE_PROBES = 64
+USUAL_RANGES = ((0, 1), (-1, 1), (-3, 3))
+"""Of inputs."""
+PROBES_IN_A_RANGE = 64
 INITIALISATION_TITLES: dict[Initialisation, str] = {
-    "uniform": tr_later("Suited to each neuron"),
+    "uniform": tr_later("Auto"),
     "xavier": tr_later("Xavier"),
     "he": tr_later("He"),
     "small": tr_later("Small"),
@@ -69,19 +71,22 @@ def _spreads(network: Network, init: Initialisation) -> np.ndarray:
 def _revive(graph: Graph, parameters: np.ndarray, unset: np.ndarray, rng: np.random.Generator) -> None:
     """Lift the bias of each ReLU that is off for most usual inputs, since no gradient would pass it.
 
-    Inputs usually lie in [0, 1] or around 0, and it has to be on for half of either kind.
+    It has to be on for a quarter of each usual range. A link of a chain has to be on for all of it.
     """
-    values = np.empty((graph.neuron_count, 2 * ALIVE_PROBES))
-    probes = rng.random((graph.input_count, ALIVE_PROBES))
-    values[: graph.input_count] = np.hstack([probes, 2 * probes - 1])
+    probes = np.hstack([rng.uniform(*ends, (graph.input_count, PROBES_IN_A_RANGE)) for ends in USUAL_RANGES])
+    values = np.empty((graph.neuron_count, probes.shape[1]))
+    values[: graph.input_count] = probes
     with np.errstate(all="ignore"):
         for neuron, (synapses, bias) in enumerate(
             zip(incoming(graph), graph.biases, strict=True), graph.input_count
         ):
             sums = parameters[synapses] @ values[graph.sources[synapses]]
             if graph.activations[neuron] == "relu" and unset[bias]:
-                lower_median = np.sort(sums.reshape(2, -1))[:, ALIVE_PROBES // 2].min()
-                parameters[bias] = np.fmax(parameters[bias], SMALL_SPREAD - lower_median)
+                is_a_link = len(synapses) == 1 and graph.sources[synapses[0]] >= graph.input_count
+                lowest_on = np.quantile(
+                    sums.reshape(-1, PROBES_IN_A_RANGE), 0 if is_a_link else 0.75, axis=1
+                ).min()
+                parameters[bias] = np.fmax(parameters[bias], SMALL_SPREAD - lowest_on)
             values[neuron] = ACTIVATIONS[graph.activations[neuron]].function(NUMPY, sums + parameters[bias])[
                 0
             ]

@@ -78,7 +78,7 @@ def walk(
         [deltas[synapse.target] * values[synapse.source] for synapse in network.synapses]
         + [deltas[neuron.id] for neuron in network.biased]
     )
-    frozen = [synapse.frozen for synapse in network.synapses] + [neuron.frozen for neuron in network.biased]
+    frozen = network.frozen
     updated = np.where(frozen, parameters, parameters - rate * gradient)
     return Walkthrough(
         network,

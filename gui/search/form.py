@@ -137,9 +137,8 @@ class SearchForm(QWidget):
 
     def _training_rows(self) -> QWidget:
         rows = form(page := QWidget())
-        rows.addRow(
-            tr("Method"), self._choice("method", {name: method_title(name) for name in ("auto", *METHODS)})
-        )
+        methods = ["auto", *(name for name, method in METHODS.items() if not method.output_activation)]
+        rows.addRow(tr("Method"), self._choice("method", {name: method_title(name) for name in methods}))
         rows.addRow(
             tr("Effort"), self._choice("restarts", {16: tr("Quick"), 0: tr("Usual"), 192: tr("Thorough")})
         )

@@ -53,7 +53,7 @@ class Narration:
             *(Stage(Phase.BACKWARD, layer) for layer in range(last, 0, -1)),
             Stage(Phase.UPDATE, 0),
         ]
-        self._bias = {neuron.id: len(network.synapses) + i for i, neuron in enumerate(network.biased)}
+        self._bias = network.bias_places
         self._incoming: dict[str, list[int]] = defaultdict(list)
         self._outgoing: dict[str, list[int]] = defaultdict(list)
         for index, synapse in enumerate(network.synapses):

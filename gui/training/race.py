@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
+from neurodraw.core.engine.graph import flatten
 from neurodraw.core.messages import tr
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui.training.session import TrainingSession, method_title
@@ -36,6 +37,13 @@ class RaceForm(QWidget):
         layout.addWidget(self.start)
 
     def showEvent(self, event: QShowEvent) -> None:
+        document = self._session.document
+        graph = flatten(document.committed.network) if document.report.computable else None
+        for name, box in self.boxes.items():
+            obstacle = graph and METHODS[name].why_not(graph)
+            box.setEnabled(not obstacle)
+            box.setToolTip(obstacle or "")
+            box.setChecked(box.isChecked() and not obstacle)
         self._refresh()
         self.start.setFocus()
 

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from neurodraw.core.network import templates
+from neurodraw.core.network.editing import with_output_activation
 from neurodraw.core.preparation import PreparedProject, prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask
+from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.settings import Settings, changed
 from neurodraw.core.training.starts import initialize
 
@@ -48,6 +50,9 @@ def kernel_settings(settings: Settings, method: str) -> Settings:
 def warm_up(kernels: Sequence[Settings]) -> Iterator[None]:
     """Compile them, or load them from the cache."""
     for settings in kernels:
-        (run,), _ = start_runs(Project(templates.layered("1-2-1"), FormulaTask("x^2"), settings))
-        run.advance(LAP_EPOCHS if settings.method == "anneal" else 1)
+        method, network = METHODS.get(settings.method), templates.layered("1-2-1")
+        if method and method.output_activation:
+            network = with_output_activation(network, method.output_activation)
+        (run,), _ = start_runs(Project(network, FormulaTask("x^2"), settings))
+        run.advance(LAP_EPOCHS if method and method.polished else 1)
         yield

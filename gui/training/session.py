@@ -257,4 +257,4 @@ class TrainingSession(QObject):
 
 
 def _yardstick(project: Project) -> object:
-    return project.task, project.settings.test_fraction
+    return project.task, project.settings.test_fraction, project.settings.loss

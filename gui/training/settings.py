@@ -1,16 +1,19 @@
 """The rare settings of training. Only those that the chosen method uses are shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, get_args
 
 from msgspec.structs import asdict, replace
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
+from neurodraw.core.engine.losses import LOSS_TITLES
 from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.settings import Device, Settings, changed
+from neurodraw.core.training.starts import INITIALISATION_TITLES
 from neurodraw.gui.document import Document
 from neurodraw.gui.training.fields import Field, number_text, read_count, read_number
 from neurodraw.gui.widgets import Label, button, form
@@ -35,6 +38,10 @@ class Entry:
 FOR_SOME_METHODS = {
     "rate": Entry(tr_later("Rate α"), tr_later("The length of a step against the gradient. Above 0.")),
     "batch": Entry(tr_later("Batch"), tr_later("Samples for each step: 1 or more, or “all”."), _read_batch),
+    "weight_decay": Entry(
+        tr_later("Weight decay λ"),
+        tr_later("Each step first shrinks every parameter by α·λ of itself. 0 or more."),
+    ),
     "temperature": Entry(tr_later("Temperature T₀"), tr_later("The first temperature. Above 0.")),
     "weight_segment": Entry(tr_later("Weights' segment l"), tr_later("A move stays within ±l/2. Above 0.")),
     "bias_segment": Entry(tr_later("Biases' segment l"), tr_later("A move stays within ±l/2. Above 0.")),
@@ -70,6 +77,23 @@ FOR_THE_TASK = {
         tr_later("Seed"), tr_later("One seed gives one result. A whole number from 0."), read_count
     ),
 }
+LOSS_TIPS = {
+    None: tr_later("Cross-entropy for classes, and the mean square for numbers."),
+    "squared": tr_later("The mean of (answer − target)² over all outputs and samples."),
+    "half-squared": tr_later(
+        "½·Σ(answer − target)² over the outputs, as in textbooks, averaged over the samples."
+    ),
+    "cross-entropy": tr_later("For classes, or for sigmoid outputs with targets from 0 to 1."),
+}
+INITIALISATION_TIPS = {
+    "uniform": tr_later("Random, with a spread that suits each neuron's activation and number of inputs."),
+    "xavier": tr_later(
+        "Uniform within ±√(6 / (inputs + outputs)), with biases of 0. Suits tanh and sigmoid."
+    ),
+    "he": tr_later("Normal with a spread of √(2 / inputs), with biases of 0. Suits ReLU."),
+    "small": tr_later("Normal with a spread of 0.01, with biases of 0."),
+    "zeros": tr_later("All zero. The neurons of a layer then learn the same thing."),
+}
 
 
 def change_settings(document: Document, **changes: Any) -> None:
@@ -95,6 +119,12 @@ class SettingsForm(QWidget):
                 )
                 field.setMaximumWidth(110)
                 layout.addRow(Label(tr(entry.title)), field)
+        self.loss = self._choice("loss", {None: tr_later("Auto")} | LOSS_TITLES, LOSS_TIPS)
+        self.init = self._choice("init", INITIALISATION_TITLES, INITIALISATION_TIPS)
+        self.init.setToolTip(tr("The weights that “Reset the weights” gives."))
+        self.loss.setToolTip(tr("The error that training lowers and shows."))
+        task_form.insertRow(0, Label(tr("Loss")), self.loss)
+        task_form.insertRow(1, Label(tr("First weights")), self.init)
         self._device = QComboBox()
         self._device.addItems(get_args(Device))
         self._device.textActivated.connect(self._take_device)
@@ -112,6 +142,15 @@ class SettingsForm(QWidget):
         document.model_changed.connect(self._refresh)
         self._refresh()
 
+    def _choice(self, name: str, titles: Mapping[Any, str], tips: Mapping[Any, str]) -> QComboBox:
+        """Its first item is the setting's default."""
+        box = QComboBox()
+        for index, (value, title) in enumerate(titles.items()):
+            box.addItem(tr(title), value if index else None)
+            box.setItemData(index, tr(tips[value]), Qt.ItemDataRole.ToolTipRole)
+        box.activated.connect(lambda index: change_settings(self._document, **{name: box.itemData(index)}))
+        return box
+
     def _refresh(self) -> None:
         settings = self._document.committed.settings
         method = METHODS.get(settings.method)
@@ -124,6 +163,8 @@ class SettingsForm(QWidget):
                 )
                 field.setPlaceholderText(number_text(getattr(method.defaults, name)) if method else "")
         self._device.setCurrentText(settings.device)
+        for box, chosen in ((self.loss, settings.loss), (self.init, settings.init)):
+            box.setCurrentIndex(max(box.findData(chosen), 0))
 
     def _take(self, name: str, entry: Entry, text: str) -> None:
         value = entry.read(text.strip()) if text.strip() else getattr(Settings(), name)

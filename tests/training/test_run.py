@@ -14,7 +14,7 @@ from neurodraw.core.training.run import Run
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import initialize
 
-FOR_ANY_NETWORK = ["auto", *(name for name, method in METHODS.items() if not method.refusal)]
+FOR_ANY_NETWORK = ["auto", *(name for name, method in METHODS.items() if not method.output_activation)]
 
 N34 = templates.thesis("N34")
 

@@ -23,6 +23,7 @@ from neurodraw.core.training.optimisers.state import (
     Span,
     State,
     Status,
+    rule,
 )
 from neurodraw.core.training.settings import Settings
 
@@ -76,16 +77,19 @@ def anneal(m: Math, backend: Backend, state: Chain, span: Span) -> None:
         judge(m, state, span, error, penalty, clock, luck, move >= 0)
 
 
+@rule
 def forget_taken(m: Math, state: Chain) -> None:
     state.taken = 0 * state.taken
 
 
+@rule
 def make_move(m: Math, state: Chain, span: Span, draws: Value) -> None:
     moves, _, _ = _rules()
     moved = m.choose(span.method, moves, state.current, state.segment, draws, state.share)
     state.trial = m.where(state.free > 0, moved, state.current)
 
 
+@rule
 def judge(
     m: Math, state: Chain, span: Span, error: Value, penalty: Value, clock: Value, luck: Value, moved: bool
 ) -> None:

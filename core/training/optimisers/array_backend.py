@@ -14,22 +14,10 @@ from neurodraw.core.training.optimisers.state import Span, State, field_names
 class ArrayBackend:
     """Per-parameter fields are [member, parameter] and per-member ones [member, 1], to broadcast."""
 
-    def __init__(self, objective: Objective, arrays: Arrays, member_count: int) -> None:
+    def __init__(self, objective: Objective, arrays: Arrays) -> None:
         self.arrays, self.layers = arrays, LayeredObjective(objective, arrays)
         self.sample_count = len(objective.inputs)
-        self._draws_shape = (member_count, objective.graph.parameter_count + 1)
         self._order: Array = None
-
-    def any_running(self, state: State) -> bool:
-        return True
-
-    def number(self, value: float) -> Array:
-        return self.arrays.zeros() + value
-
-    def draws(self, seed: int, move: int) -> tuple[Array, Array]:
-        """The same for a member however the members are divided."""
-        draws = self.arrays.uniform([seed, move], self._draws_shape)[self.layers.members]
-        return draws[:, 1:], draws[:, :1]
 
     def shuffle(self, seed: int, epoch: int) -> None:
         order = np.empty(self.sample_count, np.uint32)
@@ -57,8 +45,3 @@ class ArrayBackend:
 def state_from(kind: type[State], vectors: Sequence[Array], numbers: Sequence[Array]) -> State:
     vector_names, number_names = field_names(kind)
     return kind(**dict(zip((*vector_names, *number_names), (*vectors, *numbers), strict=True)))
-
-
-def fields_of(state: State) -> tuple[list[Array], list[Array]]:
-    vectors, numbers = ([getattr(state, name) for name in names] for names in field_names(type(state)))
-    return vectors, numbers

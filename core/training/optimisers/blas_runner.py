@@ -1,17 +1,23 @@
-"""A population too wide for the lanes: its state in NumPy's arrays, and its products in BLAS."""
+"""A population too wide for the lanes. Its loop runs in Python, a member at a time, with the products in BLAS
+and each rule in a kernel of its own."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from neurodraw.core.engine.arrays import Array, Arrays
+from neurodraw.core.engine.cpu.simd_type import aligned_zeros, lane_count
 from neurodraw.core.engine.cpu.wide_system import WideSystem
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.training.optimisers.array_backend import ArrayBackend, fields_of, state_from
+from neurodraw.core.training.optimisers.array_backend import ArrayBackend, state_from
+from neurodraw.core.training.optimisers.cpu_backend import kernel_of_a_rule
 from neurodraw.core.training.optimisers.family import Family
 from neurodraw.core.training.optimisers.marquardt import MOST_PARAMETERS_IN_LANES
 from neurodraw.core.training.optimisers.state import Span, State
+from neurodraw.core.training.optimisers.tracing import Draws
 
 
 def suits_blas(family: Family[Any], graph: Graph, batch: int) -> bool:
@@ -21,35 +27,58 @@ def suits_blas(family: Family[Any], graph: Graph, batch: int) -> bool:
     return graph.synapse_count > max(300_000, 100 * graph.neuron_count) and batch >= 128
 
 
+class CompiledRules(NamedTuple):
+    """The `m` of a loop over one member, whose state lies in these rows of lanes."""
+
+    family: Family[Any]
+    vectors: np.ndarray
+    numbers: np.ndarray
+
+    def apply(self, rule: Callable[..., None], state: State, *operands: object) -> None:
+        plain = tuple(operand.item() if isinstance(operand, np.ndarray) else operand for operand in operands)
+        kernel_of_a_rule(self.family, rule)(self.vectors, self.numbers, plain)
+
+
 class BlasBackend(ArrayBackend):
     """A system costs far more than an error here, so one is built only for a step that is taken."""
 
-    def __init__(self, objective: Objective, precision: str, member_count: int) -> None:
-        super().__init__(objective, Arrays(precision), member_count)
-        self._objective, self._precision, self._free = objective, precision, objective.free(member_count)
+    def __init__(self, objective: Objective, precision: str, members: int) -> None:
+        super().__init__(objective, Arrays(precision))
+        self._objective, self._precision, self._free = objective, precision, objective.free(members)
         self._kept: dict[int, np.ndarray] = {}
-        self._on_offer = np.empty(0)
+        self._member, self._on_offer = 0, np.empty(0)
+
+    def turn_to(self, member: int) -> None:
+        self._member, self.layers.members = member, slice(member, member + 1)
+        if self._objective.targets.ndim == 3:
+            vars(self).pop("_system", None)
 
     def any_running(self, state: State) -> bool:
-        return bool(np.asarray(state.running).any())
+        return bool(state.running)
+
+    def number(self, value: float) -> Array:
+        return value
+
+    def draws(self, seed: int, move: int) -> tuple[Array, Array]:
+        rng = np.random.default_rng([seed, self._member, move])
+        return Draws(int(rng.integers(1 << 32))), rng.random()
 
     def linearise(self, point: Array) -> Array:
-        self._on_offer = point
-        return self.arrays.floats(np.array([[self._system_of(k).error(own)] for k, own in enumerate(point)]))
+        self._on_offer = point[0]
+        return self._system.error(self._on_offer)
 
     def keep_system(self, accepted: Array) -> None:
-        for member in np.flatnonzero(accepted).tolist():
-            self._kept[member] = self._system_of(member).build(self._on_offer[member])[1]
+        if accepted:
+            self._kept[self._member] = self._system.build(self._on_offer)[1]
 
     def solve(self, state: State, curvatures: Array, damping: Array, slopes: Array, step: Array) -> None:
         from scipy.linalg.blas import dtrsv
 
         step[...] = 0
-        for member in np.flatnonzero(np.asarray(state.running)).tolist():
-            free, upper = self._free[member], self.factor(member, curvatures[member] + damping[member])
-            if upper is not None:  # Otherwise the step stays 0 and is refused, and the damping grows.
-                halfway = dtrsv(upper, (self._kept[member][:, -1] + slopes[member])[free], trans=1)
-                step[member, free] = dtrsv(upper, halfway)
+        free, upper = self._free[self._member], self.factor(self._member, curvatures[0] + damping[0])
+        if upper is not None:  # Otherwise the step stays 0 and is refused, and the damping grows.
+            halfway = dtrsv(upper, (self._kept[self._member][:, -1] + slopes[0])[free], trans=1)
+            step[0, free] = dtrsv(upper, halfway)
 
     def factor(self, member: int, ridges: np.ndarray) -> np.ndarray | None:
         """Cholesky's of JᵀJ + diag ridges over the free parameters, if rounding leaves it one.
@@ -64,28 +93,40 @@ class BlasBackend(ArrayBackend):
         except np.linalg.LinAlgError:
             return None
 
-    def _system_of(self, member: int) -> WideSystem:
-        return WideSystem(self._objective.of_members(slice(member, member + 1)), self._precision)
+    @cached_property
+    def _system(self) -> WideSystem:
+        return WideSystem(self._objective.of_members(self.layers.members), self._precision)
 
 
 class BlasRunner:
     def __init__(
         self, family: Family[Any], objective: Objective, vectors: np.ndarray, precision: str
     ) -> None:
-        self._family, self._free = family, objective.free(len(vectors))
-        self._backend = BlasBackend(objective, precision, len(vectors))
-        self._vectors = list(self._backend.arrays.floats(vectors.swapaxes(0, 1)))
+        members, fields, self._count = vectors.shape
+        self._family, self._free, self._lanes = family, objective.free(members), lane_count(precision)
+        self._backend = BlasBackend(objective, precision, members)
+        self._vectors = aligned_zeros((members, fields, self._count + -self._count % self._lanes), precision)
+        self._vectors[:, :, : self._count] = vectors
 
     @np.errstate(all="ignore")
     def run(self, numbers: np.ndarray, span: Span) -> np.ndarray:
-        arrays = self._backend.arrays
-        state = state_from(self._family.state, self._vectors, arrays.floats(numbers.T)[:, :, None])
-        self._family.loop(arrays.m, self._backend, state, span)
-        self._vectors, columns = fields_of(state)
-        return arrays.to_numpy(arrays.joined(columns))
+        family, all_rows = (
+            self._family,
+            numbers.astype(self._vectors.dtype)[:, :, None].repeat(self._lanes, 2),
+        )
+        for member, (vectors, rows) in enumerate(zip(self._vectors, all_rows, strict=True)):
+            self._backend.turn_to(member)
+            m: Any = CompiledRules(family, vectors, rows)
+            family.loop(
+                m,
+                self._backend,
+                state_from(family.state, vectors[:, None, : self._count], rows[:, None, :1]),
+                span,
+            )
+        return all_rows[:, :, 0].astype(float)
 
     def vector(self, place: int) -> np.ndarray:
-        return self._backend.arrays.to_numpy(self._vectors[place])
+        return self._vectors[:, place, : self._count].astype(float)
 
     def pivots(self, ridges: np.ndarray) -> np.ndarray:
         pivots = np.zeros(self._free.shape)

@@ -47,7 +47,7 @@ class InLanes(NamedTuple):
 @cache
 def kernel_of(family: Family[Any]) -> Callable[..., None]:
     kind, loop = family.state, family.loop
-    allow_in_kernels(kind, loop)
+    allow_in_kernels(family)
     overload(loop, inline="always", strict=False)(lambda *_: loop)
 
     def run(
@@ -64,6 +64,19 @@ def kernel_of(family: Family[Any]) -> Callable[..., None]:
             loop(None, backend, kind(vectors[group], numbers[group]), span)  # type: ignore[arg-type]
 
     run.__qualname__ = loop.__name__
+    return kernel(run)
+
+
+@cache
+def kernel_of_a_rule(family: Family[Any], rule: Callable[..., None]) -> Callable[..., None]:
+    """For a loop that runs outside a kernel: this rule alone, on one group's state."""
+    kind = family.state
+    allow_in_kernels(family)
+
+    def run(vectors: np.ndarray, numbers: np.ndarray, operands: tuple[Any, ...]) -> None:
+        rule(None, kind(vectors, numbers), *operands)
+
+    run.__qualname__ = f"{kind.__name__}.{rule.__name__}"
     return kernel(run)
 
 

@@ -13,7 +13,7 @@ import msgspec
 from neurodraw.core.engine.arithmetic import Mask, Math, Value
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.engine.objective import Objective, penalty
-from neurodraw.core.messages import tr, tr_later
+from neurodraw.core.messages import tr_later
 from neurodraw.core.training.optimisers.backend import Backend
 from neurodraw.core.training.optimisers.family import Family, Method
 from neurodraw.core.training.optimisers.state import (
@@ -23,6 +23,7 @@ from neurodraw.core.training.optimisers.state import (
     State,
     Status,
     note_penalty,
+    rule,
 )
 from neurodraw.core.training.settings import Settings
 
@@ -92,6 +93,7 @@ def blew_up(error: Value, best_error: Value) -> Mask:
     return ~(error < 1e10 * (best_error + 1))
 
 
+@rule
 def take_stock(m: Math, state: Descent, span: Span, error: Value) -> None:
     improved = error < state.best_error
     state.best = m.where(improved, state.parameters, state.best)
@@ -103,6 +105,7 @@ def take_stock(m: Math, state: Descent, span: Span, error: Value) -> None:
     state.finish(m, error < span.tolerance, Status.BELOW_TOLERANCE)
 
 
+@rule
 def take_step(m: Math, state: Descent, span: Span, batch_scale: float, step: int) -> None:
     def plain(m: Math, gradient: Value) -> Value:
         return gradient
@@ -118,6 +121,7 @@ def take_step(m: Math, state: Descent, span: Span, batch_scale: float, step: int
     state.parameters = m.where(state.running & (state.free > 0), moved, state.parameters)
 
 
+@rule
 def end_epoch(m: Math, state: Descent) -> None:
     state.count_epoch(m, state.running)
 
@@ -197,12 +201,6 @@ Method(
 )
 
 
-def _not_a_perceptron(graph: Graph) -> str | None:
-    if set(graph.output_activations) == {"step"}:
-        return None
-    return tr("The perceptron rule trains step outputs. Give every output the step activation.")
-
-
 def _as_a_perceptron(objective: Objective, settings: Settings) -> tuple[Objective, Settings]:
     """w ← w + α·(target − output)·input is SGD on the last layer, with unit slopes and half the squares."""
     trainable = objective.graph.in_last_layer & (True if objective.trainable is None else objective.trainable)
@@ -220,6 +218,6 @@ Method(
     (sgd,),
     Settings(batch=1, rate=0.1, epochs=1_000, precision="float64"),
     as_published=True,
-    refusal=_not_a_perceptron,
+    output_activation="step",
     adapt=_as_a_perceptron,
 )

@@ -9,6 +9,7 @@ from neurodraw.core.engine.arithmetic import Math
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.training.optimisers.backend import Backend
 from neurodraw.core.training.optimisers.state import Span, State
 from neurodraw.core.training.settings import Settings
@@ -64,8 +65,8 @@ class Method:
     own_settings: tuple[str, ...] = ()
     polished: bool = False
     """It runs in rounds, each ending with Levenberg–Marquardt."""
-    refusal: Callable[[Graph], str | None] | None = None
-    """Why it cannot train a network, where that is not for the want of a gradient."""
+    output_activation: str | None = None
+    """The one kind of output that it trains, if it is so particular."""
     adapt: Callable[[Objective, Settings], tuple[Objective, Settings]] | None = None
     """For a method that does not follow the objective as it stands."""
 
@@ -78,8 +79,11 @@ class Method:
         return (*(("batch", "rate") if self.family.in_batches else ()), *self.own_settings, *COMMON_SETTINGS)
 
     def why_not(self, graph: Graph) -> str | None:
-        if self.refusal:
-            return self.refusal(graph)
+        if self.output_activation:
+            message = tr("{method} needs the activation “{activation}” on every output.")
+            fits = set(graph.output_activations) == {self.output_activation}
+            names = {"method": tr(self.title), "activation": tr(ACTIVATIONS[self.output_activation].title)}
+            return None if fits else message.format(**names)
         if graph.has_gradient or not self.family.needs_gradient:
             return None
         message = tr("A step neuron has no gradient, so {method} cannot train it. Use annealing, or auto.")

@@ -16,6 +16,7 @@ from neurodraw.core.training.optimisers.state import (
     State,
     Status,
     note_penalty,
+    rule,
 )
 from neurodraw.core.training.settings import Settings
 
@@ -66,21 +67,25 @@ def iterate(m: Math, backend: Backend, state: Marquardt, span: Span) -> None:
         backend.keep_system(state.accepted)
 
 
+@rule
 def linearise_penalty(m: Math, state: Marquardt, span: Span) -> None:
     _, slope, curvature = penalty(m, state.parameters, state.is_weight * span.l1, state.is_weight * state.l2)
     state.penalty_slope, state.penalty_curvature = 0.5 * slope, 0.5 * curvature
 
 
+@rule
 def propose(m: Math, state: Marquardt) -> None:
     state.trial = state.parameters - state.step
 
 
+@rule
 def take_start(m: Math, state: Marquardt, span: Span, error: Value) -> None:
     state.error, state.accepted = error, 0 * state.accepted + 1
     state.finish(m, ~(error < math.inf), Status.DIVERGED)
     state.finish(m, error < span.tolerance, Status.BELOW_TOLERANCE)
 
 
+@rule
 def judge(m: Math, state: Marquardt, span: Span, error: Value, penalty: Value) -> None:
     running = state.running
     accepted = running & (error + penalty < state.error + state.penalty)

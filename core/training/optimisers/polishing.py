@@ -71,7 +71,8 @@ class PolishedPopulation(Population):
             return
         # Behind a step the gradient is zero, so the polish moves just the parameters that have one.
         settings = msgspec.structs.replace(self.settings, method="lm", precision="float64")
-        chains: Chain = self.state()
+        chains = self.state()
+        assert isinstance(chains, Chain)
         polish = Population(
             self.objective, self._with_every_fixed_bit(np.asarray(chains.current)), settings, self.device
         )

@@ -87,7 +87,7 @@ class Population:
     def decays(self, values: np.ndarray | float) -> None:
         self._state.l2 = np.full(len(self), values, float)
 
-    def state(self) -> Any:
+    def state(self) -> State:
         """A copy of the family's whole state, in NumPy's arrays."""
         state = copy(self._measured())
         for place, name in enumerate(self._vector_names):
@@ -164,7 +164,7 @@ class Population:
             from neurodraw.core.training.optimisers.torch_runner import TorchRunner
 
             self._runner = TorchRunner(family, objective, vectors, precision, self.device)
-        elif suits_blas(family, objective.graph, self._batch * len(self)):
+        elif suits_blas(family, objective.graph, self._batch):
             self._runner = BlasRunner(family, objective, vectors, precision)
         else:
             self._runner = CpuRunner(family, objective, vectors, precision, self._batch)

@@ -1,13 +1,10 @@
-"""What every optimiser keeps for the members of a population. A family adds its own fields.
+"""What every optimiser keeps for the members of a population. A family adds its own fields."""
 
-A rule is a function `rule(m, state, …)` that sets fields of the state. It is written for one parameter of one
-member, and a back end runs it for all of them at once. What it stores per member must not depend on
-what is per parameter: the back end supplies such sums.
-"""
-
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from enum import IntEnum
-from typing import Annotated, NamedTuple, TypeAlias
+from functools import wraps
+from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from neurodraw.core.engine.arithmetic import Mask, Math, Value
 from neurodraw.core.engine.objective import Objective
@@ -15,6 +12,7 @@ from neurodraw.core.training.settings import Settings
 
 PerParameter: TypeAlias = Annotated[Value, "for each parameter of each member"]
 PerMember: TypeAlias = Annotated[Value, "for each member"]
+Rule = TypeVar("Rule", bound=Callable[..., None])
 
 
 class Status(IntEnum):
@@ -102,5 +100,20 @@ def field_names(kind: type[State]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     )
 
 
+def rule(function: Rule) -> Rule:
+    """Mark `function(m, state, …)` as a step that sets fields of the state, for a loop to call.
+
+    It is written for one parameter of one member, and the back end applies it to all of them. What it stores
+    per member must not depend on what is per parameter: the back end supplies such sums.
+    """
+
+    @wraps(function)
+    def applied(m: Any, *operands: object) -> None:
+        m.apply(function, *operands)
+
+    return cast(Rule, applied)
+
+
+@rule
 def note_penalty(m: Math, state: State, penalty: Value) -> None:
     state.penalty = penalty

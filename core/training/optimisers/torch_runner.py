@@ -1,5 +1,6 @@
 """A population's state in tensors, and its loop run as one batch, or in parts where memory is short."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from neurodraw.core.engine.arrays import Array
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.torch_backend import TorchArrays
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.training.optimisers.array_backend import ArrayBackend, fields_of, state_from
+from neurodraw.core.training.optimisers.array_backend import ArrayBackend, state_from
 from neurodraw.core.training.optimisers.family import Family
 from neurodraw.core.training.optimisers.state import Span, State, field_names
 
@@ -19,6 +20,21 @@ class TorchBackend(ArrayBackend):
     kept: Tensor
     """[member, P, P + 1]: [JᵀJ | Jᵀr], or just a column of zeros before there is one."""
     _on_offer: Tensor
+
+    def __init__(self, objective: Objective, arrays: TorchArrays, member_count: int) -> None:
+        super().__init__(objective, arrays)
+        self._uniform = partial(arrays.uniform, shape=(member_count, objective.graph.parameter_count + 1))
+
+    def any_running(self, state: State) -> bool:
+        return True
+
+    def number(self, value: float) -> Array:
+        return self.kept.new_full((), value)
+
+    def draws(self, seed: int, move: int) -> tuple[Array, Array]:
+        """The same for a member however the members are divided."""
+        draws = self._uniform([seed, move])[self.layers.members]
+        return draws[:, 1:], draws[:, :1]
 
     def linearise(self, point: Array) -> Array:
         errors, self._on_offer = self.layers.build_system(point)
@@ -71,7 +87,9 @@ class TorchRunner:
             except torch.OutOfMemoryError as error:
                 self._make_room(error)
             else:
-                vectors, own_columns = fields_of(state)
+                vectors, own_columns = (
+                    [getattr(state, name) for name in names] for names in field_names(type(state))
+                )
                 parts.append([torch.cat(own_columns, 1), backend.kept, *vectors])
                 first = members.stop
         result, self._systems, *self._vectors = (

@@ -18,6 +18,7 @@ from numba.extending import lower_builtin, lower_getattr_generic, models, regist
 
 from neurodraw.core.engine.cpu.simd_math import Index, Vector, VectorMath
 from neurodraw.core.engine.cpu.simd_type import I32, Lanes, hashed, row_of, splat, widen
+from neurodraw.core.training.optimisers.family import Family
 from neurodraw.core.training.optimisers.state import State, field_names
 
 
@@ -65,12 +66,20 @@ def _row_at(builder: Any, data: Any, row_type: Any, row: Any) -> Any:
     return builder.gep(builder.bitcast(data, row_type.as_pointer()), [row])
 
 
-def allow_in_kernels(kind: type[State], loop: Callable[..., None]) -> None:
-    """Teach numba `kind(vectors, numbers)` and the rules that the loop names."""
+@cache
+def allow_in_kernels(family: Family[Any]) -> None:
+    """Teach numba `family.state(vectors, numbers)` and the rules that the family's loop names."""
+    kind, loop = family.state, family.loop
     _declare(kind, lambda vectors, _: StateType(kind, vectors), _make_state)
     for used in inspect.getclosurevars(loop).globals.values():
         if inspect.isfunction(used):
             _allow_rule(used)
+            _allow_rule(inspect.unwrap(used))
+
+
+@cache
+def _allow_rule(rule: Callable[..., None]) -> None:
+    _declare(rule, lambda *_: types.void, partial(_trace, inspect.unwrap(rule)))
 
 
 def _declare(function: Callable[..., Any], result: Callable[..., Any], generate: Callable[..., Any]) -> None:
@@ -89,11 +98,6 @@ def _make_state(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     state = context.make_helper(builder, signature.return_type)
     state.vectors, state.numbers = values
     return state._getvalue()
-
-
-@cache
-def _allow_rule(rule: Callable[..., None]) -> None:
-    _declare(rule, lambda *_: types.void, partial(_trace, rule))
 
 
 def _trace(rule: Callable[..., None], context: Any, builder: Any, signature: Any, values: Any) -> Any:
