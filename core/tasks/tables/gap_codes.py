@@ -66,7 +66,7 @@ def _code(values: np.ndarray, known: set[float]) -> float | None:
         # A lone measurement, such as a 9 among hundreds, is not the far end of anything.
         if abs(end) < max(abs(least), abs(most)) and not end < 0 <= least:
             continue
-        repeated = np.count_nonzero(values == end) > 1
+        repeated = int(np.count_nonzero(values == end)) > 1
         only_negative, far = end < 0 <= least, distance > FAR * spread
         if end in known:
             coded = only_negative or distance > spread > 0

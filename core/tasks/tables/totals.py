@@ -54,9 +54,9 @@ def _at_the_edges(table: Table, numeric: list[TableColumn]) -> list[int]:
 
 def _tally(values: np.ndarray) -> tuple[float, int, int]:
     """The sum, how many numbers there are, and how many of them are not zero."""
-    gaps = np.count_nonzero(np.isnan(values))
+    gaps = int(np.count_nonzero(np.isnan(values)))
     total = np.nansum(values) if gaps else values.sum()
-    return float(total), len(values) - gaps, np.count_nonzero(values != 0) - gaps
+    return float(total), len(values) - gaps, int(np.count_nonzero(values != 0)) - gaps
 
 
 def _close(values: np.ndarray, sums: np.ndarray) -> np.ndarray:
@@ -66,7 +66,7 @@ def _close(values: np.ndarray, sums: np.ndarray) -> np.ndarray:
 
 
 def _rounding(values: np.ndarray) -> np.ndarray:
-    digits = sum(np.round(values, places) != values for places in range(9))
+    digits = np.sum([np.round(values, places) != values for places in range(9)], axis=0)
     return 0.501 * 10.0**-digits
 
 
