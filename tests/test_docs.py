@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,8 @@ def test_examples_run(page, command, tmp_path, monkeypatch):
     (tmp_path / "resources").symlink_to(ROOT / "resources")
     names = {}
     for language, code in EXAMPLE.findall(page.read_text("utf-8")):
+        if "import torch" in code and not find_spec("torch"):
+            continue
         if language == "python":
             (tmp_path / "example.py").write_text(code, "utf-8")
             names = runpy.run_path("example.py", names)

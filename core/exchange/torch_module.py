@@ -15,10 +15,6 @@ from neurodraw.core.project import Project
 from neurodraw.core.tasks.coder import Computed, OneHot
 
 
-def to_torch(project: Project) -> "NetworkModule":
-    return NetworkModule(project)
-
-
 class NetworkModule(nn.Module):
     """[row, feature] in the user's units, with a category as its index, to the targets in theirs.
 

@@ -46,9 +46,7 @@ def test_one_seed_gives_one_model_step_for_step(trained, method):
     assert first == again != other
 
 
-def test_the_contrastive_gradient_is_that_of_the_free_energy(start_trainer, one_torch_thread):
-    import torch
-
+def test_the_contrastive_gradient_is_that_of_the_free_energy(start_trainer, torch, one_torch_thread):
     trainer = start_trainer("cd", bits=5)._current
     trainer.parameters = 10 * trainer.parameters + 0.1
     data = trainer.examples.scattered(64)
@@ -110,9 +108,7 @@ def test_contrastive_divergence_stops_early(start_trainer, monkeypatch):
 
 
 @pytest.mark.parametrize("method", ["cd", "anneal-classic"])
-def test_a_step_waits_for_the_device_once(start_trainer, method, one_torch_thread, monkeypatch):
-    import torch
-
+def test_a_step_waits_for_the_device_once(start_trainer, method, torch, one_torch_thread, monkeypatch):
     trainer, waits = start_trainer(method, device="torch-cpu"), []
     for name in ("cpu", "item", "__bool__", "__float__", "__int__"):
         original = getattr(torch.Tensor, name)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import torch
 
 from neurodraw.core.engine import evaluate, reference
 from neurodraw.core.engine.graph import flatten
@@ -15,7 +14,7 @@ def assert_close(actual, expected, device):
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_values_and_jacobians_match_autograd(random_network, autograd, device, seed):
+def test_values_and_jacobians_match_autograd(torch, random_network, autograd, device, seed):
     network = random_network(seed)
     graph, parameters = flatten(network), np.array(network.parameters)
     inputs = np.random.default_rng(seed).normal(size=(1 + 3 * seed, graph.input_count))
@@ -33,7 +32,9 @@ def test_values_and_jacobians_match_autograd(random_network, autograd, device, s
 @pytest.mark.parametrize("classifies", [False, True])
 @pytest.mark.parametrize("members", [1, 15])
 @pytest.mark.parametrize("seed", range(10))
-def test_errors_and_gradients_match_autograd(random_network, autograd, device, seed, members, classifies):
+def test_errors_and_gradients_match_autograd(
+    torch, random_network, autograd, device, seed, members, classifies
+):
     network, rng = random_network(seed), np.random.default_rng(seed)
     graph, samples = flatten(network), 3 + 9 * seed
     inputs = rng.normal(size=(samples, graph.input_count))
@@ -53,7 +54,7 @@ def test_errors_and_gradients_match_autograd(random_network, autograd, device, s
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_numpy_pass_matches_autograd(random_network, autograd, seed):
+def test_the_numpy_pass_matches_autograd(torch, random_network, autograd, seed):
     network = random_network(seed)
     inputs = np.random.default_rng(seed).normal(size=(5, len(network.inputs)))
     values = reference.forward(network, network.parameters, inputs)[1]
@@ -61,7 +62,7 @@ def test_the_numpy_pass_matches_autograd(random_network, autograd, seed):
     assert_close(values[:, [neuron.kind == "output" for neuron in network.neurons]], expected, "cpu")
 
 
-def test_many_samples_are_shared_among_threads_and_pieces(autograd, device):
+def test_many_samples_are_shared_among_threads_and_pieces(torch, autograd, device):
     network, rng = templates.layered("3-20-20-2", "tanh"), np.random.default_rng(0)
     parameters, inputs = rng.normal(size=network.parameter_count), rng.normal(size=(60_001, 3))
     expected = autograd.outputs(network, torch.tensor(parameters), inputs)
@@ -77,7 +78,7 @@ def test_shapes_that_do_not_fit_never_reach_a_kernel():
 
 
 @pytest.mark.parametrize(("sizes", "samples"), [("2-8-8-1", 7), ("30-21-9-5", 300)])
-def test_dense_layers_in_any_order_match_autograd(autograd, device, sizes, samples):
+def test_dense_layers_in_any_order_match_autograd(torch, autograd, device, sizes, samples):
     plain, rng = templates.layered(sizes, "tanh"), np.random.default_rng(0)
     network = Network(plain.neurons, tuple(plain.synapses[k] for k in rng.permutation(len(plain.synapses))))
     graph, vector = (

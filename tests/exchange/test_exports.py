@@ -11,7 +11,6 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
-import torch
 from msgspec.structs import replace
 
 from neurodraw.core.exchange.export import export
@@ -108,14 +107,14 @@ def test_programs_read_rows_from_standard_input(tmp_path):
             assert subprocess.run(program, input=refused, capture_output=True, text=True).returncode
 
 
-def test_torch(case):
+def test_torch(torch, case):
     project, features = case
     answers = pickle.loads(pickle.dumps(to_torch(project)))(torch.tensor(features))  # noqa: S301
     answers = answers.softmax(dim=1) if project.encoding and project.encoding.classes else answers
     assert_same(answers.detach(), project, features)
 
 
-def test_the_torch_module_trains_only_what_is_drawn_and_not_frozen():
+def test_the_torch_module_trains_only_what_is_drawn_and_not_frozen(torch):
     network = from_edges(2, ["tanh"], 1, [(0, 2), (2, 3), (1, 3)]).with_parameters([1, 1, 1, 0, 0])
     network = Network(network.neurons, (replace(network.synapses[0], frozen=True), *network.synapses[1:]))
     module, x = to_torch(Project(network)), torch.linspace(-2, 2, 40).reshape(20, 2).sin()

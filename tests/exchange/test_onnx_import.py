@@ -6,7 +6,6 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
-import torch
 from onnx import helper, numpy_helper
 from skl2onnx import to_onnx
 from skl2onnx.common.data_types import FloatTensorType
@@ -14,7 +13,6 @@ from sklearn.compose import make_column_transformer
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from torch import nn
 
 from neurodraw.core.exchange.export import export
 from neurodraw.core.exchange.onnx_import import import_onnx
@@ -23,6 +21,9 @@ from neurodraw.core.network.check import check
 from neurodraw.core.network.templates import fully_connected, layered
 from neurodraw.core.prediction import predict, probabilities
 from neurodraw.core.project import Project, load
+
+torch = pytest.importorskip("torch")
+nn = torch.nn
 
 ROWS = np.random.default_rng(0).normal(3, 2, (60, 4)).astype(np.float32)
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-import torch
 
 from neurodraw.core.network.templates import from_edges
 
-FUNCTIONS = {"sigmoid": torch.sigmoid, "tanh": torch.tanh, "sine": torch.sin}
+FUNCTIONS = {"sigmoid": "sigmoid", "tanh": "tanh", "sine": "sin"}
+"""With torch's names for them."""
 
 
 @pytest.fixture(params=range(12))
@@ -21,7 +21,7 @@ def random_network(request):
 
 
 @pytest.fixture
-def torch_outputs():
+def torch_outputs(torch):
     """The outputs for one sample, and the leaf tensor of parameters that they hang on."""
 
     def run(network, inputs):
@@ -30,7 +30,9 @@ def torch_outputs():
         for neuron, bias in zip(network.biased, leaf[len(network.synapses) :], strict=True):
             feeding = [(i, s.source) for i, s in enumerate(network.synapses) if s.target == neuron.id]
             total = bias + sum(leaf[i] * values[source] for i, source in feeding)
-            values[neuron.id] = FUNCTIONS[neuron.activation](total) if neuron.activation else total
+            values[neuron.id] = (
+                getattr(torch, FUNCTIONS[neuron.activation])(total) if neuron.activation else total
+            )
         return torch.stack([values[neuron.id] for neuron in network.outputs]), leaf
 
     return run

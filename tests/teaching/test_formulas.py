@@ -3,7 +3,6 @@ import math
 import operator
 
 import pytest
-import torch
 from msgspec.structs import replace
 
 from neurodraw.core.network import editing, formulas, templates
@@ -65,7 +64,7 @@ def value_of(name, equations, known):
 
 @pytest.mark.parametrize("numbers", [False, True])
 @pytest.mark.parametrize("last", ["identity", "tanh"])
-def test_formula_and_derivatives_match_autograd(random_network, torch_outputs, numbers, last):
+def test_formula_and_derivatives_match_autograd(torch, random_network, torch_outputs, numbers, last):
     network, known = editing.with_output_activation(random_network, last), dict(POINT)
     if not numbers:
         symbols = formulas.Symbols(network, Python())

@@ -1,8 +1,6 @@
 import numpy as np
 import pytest
-import torch
 from msgspec.structs import replace
-from torch.nn import functional
 
 from neurodraw.core.network import templates
 from neurodraw.core.network.editing import with_output_activation
@@ -12,16 +10,18 @@ from neurodraw.core.training.walkthrough import walk
 INPUTS = np.array([0.3, -0.8])
 
 
-def reference_loss(name, classifies, activation):
+def reference_loss(torch, name, classifies, activation):
     def loss(outputs, targets):
         softmax = classifies and activation == "identity" and len(outputs) > 1
         if classifies and activation == "identity":
             outputs = outputs.softmax(0) if softmax else outputs.sigmoid()
         if name != "cross-entropy":
-            return functional.mse_loss(outputs, targets) * (len(outputs) / 2 if name == "half-squared" else 1)
+            return torch.nn.functional.mse_loss(outputs, targets) * (
+                len(outputs) / 2 if name == "half-squared" else 1
+            )
         if softmax:
-            return functional.cross_entropy(outputs.log(), targets)
-        return functional.binary_cross_entropy(outputs, targets, reduction="sum")
+            return torch.nn.functional.cross_entropy(outputs.log(), targets)
+        return torch.nn.functional.binary_cross_entropy(outputs, targets, reduction="sum")
 
     return loss
 
@@ -36,9 +36,9 @@ def reference_loss(name, classifies, activation):
         ("cross-entropy", False, "sigmoid"),
     ],
 )
-def test_every_number_matches_autograd(random_network, torch_outputs, name, classifies, activation):
+def test_every_number_matches_autograd(torch, random_network, torch_outputs, name, classifies, activation):
     network = with_output_activation(random_network, activation)
-    targets, loss = np.eye(len(network.outputs))[-1], reference_loss(name, classifies, activation)
+    targets, loss = np.eye(len(network.outputs))[-1], reference_loss(torch, name, classifies, activation)
     outputs, leaf = torch_outputs(network, INPUTS)
     error = loss(outputs, torch.tensor(targets))
     error.backward()

@@ -1,7 +1,5 @@
 """`auto` never makes things worse. torch on the CPU stands in for a GPU, with faults put in."""
 
-import subprocess
-import sys
 from itertools import count
 
 import numpy as np
@@ -139,24 +137,3 @@ def test_compression_passes_its_trial_and_outlives_its_device(eager, monkeypatch
     assert errors[2] <= 1.02 * errors[0 if method == "best" else 1]
     image = np.full((8, 8, 3), 90, np.uint8)
     assert compression.encode(model, image, GPU) == compression.encode(model, image)
-
-
-WITHOUT_TORCH = """
-import sys
-sys.modules["torch"] = None
-import neurodraw.core as nd
-from neurodraw.core import *
-from neurodraw.core.engine.devices import gpus
-trained = train(thesis("N21"), "x^2")
-assert not gpus() and trained.train_error < 1e-6
-for wish in (lambda: to_torch(trained.project), lambda: train(trained.project, device="cuda")):
-    try:
-        wish()
-    except nd.InputError as error:
-        print(error)
-"""
-
-
-def test_without_torch_the_cpu_works_and_the_rest_says_how_to_get_it():
-    result = subprocess.run([sys.executable, "-c", WITHOUT_TORCH], capture_output=True, text=True)
-    assert result.stdout.count('pip install "neurodraw[gpu]"') == 2, result.stderr

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import torch
 
 from neurodraw.core.engine.cpu.randomness import shuffle
 from neurodraw.core.engine.graph import flatten
@@ -15,10 +14,10 @@ from neurodraw.core.training.settings import Settings
 
 SMOOTH = ("sigmoid", "tanh", "softplus", "gelu", "sine", "gaussian")
 TORCH_OPTIMISERS = {
-    "sgd": lambda vector: torch.optim.SGD([vector], 0.01),
-    "momentum": lambda vector: torch.optim.SGD([vector], 0.01, momentum=0.9),
-    "adam": lambda vector: torch.optim.Adam([vector], 0.01),
-    "adamw": lambda vector: torch.optim.AdamW([vector], 0.01, weight_decay=0.3),
+    "sgd": lambda optim, vector: optim.SGD([vector], 0.01),
+    "momentum": lambda optim, vector: optim.SGD([vector], 0.01, momentum=0.9),
+    "adam": lambda optim, vector: optim.Adam([vector], 0.01),
+    "adamw": lambda optim, vector: optim.AdamW([vector], 0.01, weight_decay=0.3),
 }
 
 
@@ -36,7 +35,7 @@ def random_problem(network, members, samples=21, classifies=False, **penalties):
 
 @pytest.mark.parametrize(("batch", "members"), [(1, 1), (10, 1), (10, 8), ("all", 1), ("all", 16)])
 @pytest.mark.parametrize("method", TORCH_OPTIMISERS)
-def test_descent_matches_torch_optim(random_network, autograd, exact_device, method, batch, members):
+def test_descent_matches_torch_optim(torch, random_network, autograd, exact_device, method, batch, members):
     network = random_network(3, SMOOTH)
     objective, starts = random_problem(network, members, l1=0.003, l2=0.01)
     settings = Settings(method=method, batch=batch, rate=0.01, weight_decay=0.3, seed=5, precision="float64")
@@ -44,7 +43,7 @@ def test_descent_matches_torch_optim(random_network, autograd, exact_device, met
     population.advance(3)
 
     vector = torch.tensor(starts[-1], requires_grad=True)
-    optimiser, order = TORCH_OPTIMISERS[method](vector), np.empty(21, np.uint32)
+    optimiser, order = TORCH_OPTIMISERS[method](torch.optim, vector), np.empty(21, np.uint32)
     for epoch in range(3):
         shuffle(order, 5, epoch)
         assert sorted(order) == list(range(21))
@@ -63,7 +62,7 @@ def test_descent_matches_torch_optim(random_network, autograd, exact_device, met
 @pytest.mark.parametrize("members", [1, 8])
 @pytest.mark.parametrize("seed", range(4))
 def test_a_marquardt_step_is_the_damped_gauss_newton_step(
-    random_network, autograd, exact_device, seed, members, classifies
+    torch, random_network, autograd, exact_device, seed, members, classifies
 ):
     network = random_network(seed, SMOOTH)
     objective, starts = random_problem(network, members, 70, classifies, l2=0.3)
@@ -117,7 +116,7 @@ def test_classic_annealing_follows_the_paper(device):
 
 
 @pytest.mark.parametrize("method", [name for name in METHODS if name != "perceptron"])
-def test_padding_stays_zero_and_members_can_be_dropped(autograd, device, method):
+def test_padding_stays_zero_and_members_can_be_dropped(torch, autograd, device, method):
     network, rng = templates.thesis("N36"), np.random.default_rng(1)
     inputs = np.linspace(-1, 1, 12)[:, None]
     targets = np.sin(rng.uniform(1, 3, (16, 1, 1)) * inputs)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import torch
 from msgspec.structs import replace
 
 from neurodraw.core.engine import threads
@@ -24,7 +23,7 @@ def finish(network, split, **settings):
 
 
 @pytest.mark.parametrize("method", FOR_ANY_NETWORK)
-def test_every_method_learns_and_reports_the_true_error(curve, autograd, device, method):
+def test_every_method_learns_and_reports_the_true_error(torch, curve, autograd, device, method):
     split = curve(lambda x: 3 + x * x, samples=16, domain=(-1, 2))
     epochs = 300 if method.startswith("anneal") else 30
     run = Run(
@@ -157,7 +156,7 @@ def test_a_chain_of_ten_thousand_neurons_trains(curve):
 
 
 @pytest.mark.parametrize("batch", ["all", 9_000])
-def test_threads_that_share_one_networks_samples_change_nothing(curve, batch):
+def test_threads_that_share_one_networks_samples_change_nothing(torch, curve, batch):
     split, settings = curve(samples=20_011), {"method": "adam", "batch": batch, "epochs": 40}
     together = finish(N34, split, **settings)
     with threads.on_this_thread():

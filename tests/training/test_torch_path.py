@@ -4,8 +4,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-import torch
-from torch.utils._python_dispatch import TorchDispatchMode
 
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.layers import LayeredNetwork
@@ -14,6 +12,8 @@ from neurodraw.core.network import templates
 from neurodraw.core.training.optimisers.start import start_population
 from neurodraw.core.training.settings import Settings
 
+torch = pytest.importorskip("torch")
+TorchDispatchMode = pytest.importorskip("torch.utils._python_dispatch").TorchDispatchMode
 WAITS_FOR_THE_DEVICE = {"_local_scalar_dense", "nonzero", "masked_select", "equal", "_linalg_check_errors"}
 
 
