@@ -23,6 +23,13 @@ def measure(
         return error, accuracy_of(*(logits(each, loss.activations) for each in (readings, samples.targets)))
 
 
+def error_from_sums(loss: Loss, sums: np.ndarray, targets: np.ndarray, scale: np.ndarray | float) -> float:
+    """As `measure` gives it, from the outputs' weighted sums, with no kernel to wait for."""
+    errors, answers, _ = loss.of_sums(sums, targets)
+    is_unscaled = loss.classifies or loss.is_cross_entropy
+    return float(errors.mean()) if is_unscaled else _mean_error(loss, answers, targets, scale)
+
+
 def error_of(
     sums: np.ndarray, targets: np.ndarray, classifies: bool, scale: np.ndarray | float = 1.0
 ) -> float:

@@ -145,9 +145,8 @@ class Inspector(QWidget):
         network, selection = self._document.committed.network, self._document.selection
         neurons = [network.by_id[i] for i in selection.neurons]
         self._weights = np.flatnonzero(self._canvas.scene.geometry.synapse_mask(selection.synapses))
-        self._biases = len(network.synapses) + np.flatnonzero(
-            [n.id in selection.neurons for n in network.biased]
-        )
+        places = network.bias_places.items()
+        self._biases = np.array([place for name, place in places if name in selection.neurons], int)
         synapses = [network.synapses[i] for i in self._weights.tolist()]
         activated, inputs = self._commands.activated, [n for n in neurons if n.kind == "input"]
         frozen = [n.frozen for n in neurons if n.kind != "input"] + [s.frozen for s in synapses]

@@ -172,8 +172,8 @@ class PlotsPanel(QWidget):
         probe, sight = session.preview.probe, session.preview.sight
         if not (probe and sight and probe.whole) or np.isnan(session.document.parameters).any():
             return []
-        errors = probe.error(probe.train, sight.train), probe.error(probe.test, sight.test)
-        return ["≈ " * probe.thinned + figure(each) for each in errors if each is not None]
+        errors = probe.errors(sight, self._session.document.committed.settings.loss)
+        return ["≈ " * probe.thinned + figure(each) for each in errors]
 
     def _show_notice(self) -> None:
         session = self._session

@@ -8,6 +8,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from neurodraw.core.engine.graph import Graph, flatten
+from neurodraw.core.engine.losses import LossName, loss_for
+from neurodraw.core.training.measures import error_from_sums
 from neurodraw.core.engine.reference import forward_graph
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.binding import Columns
@@ -41,6 +43,8 @@ class Sight:
     train: np.ndarray | None
     test: np.ndarray | None
     """The answers for the probe's rows."""
+    sums: np.ndarray | None = None
+    """The outputs' weighted sums for those rows, training ones first."""
 
 
 class Probe:
@@ -126,17 +130,22 @@ class Probe:
         if not self._answers:
             return Sight(responses, None, None, None)
         batches = np.array_split(self._row_inputs, 1 + len(self._row_inputs) * count // MAX_VALUES)
-        answers = np.vstack([self._decode(forward_graph(self.graph, parameters, b)[1]) for b in batches])
-        return Sight(responses, surface, *np.split(answers, [len(self.train.features)]))
+        outputs = slice(-self.graph.output_count, None)
+        sums, values = np.dstack([forward_graph(self.graph, parameters, b)[:2, outputs].copy() for b in batches])
+        train, test = np.split(self._decode(values), [len(self.train.features)])
+        return Sight(responses, surface, train, test, sums.T)
 
-    @np.errstate(all="ignore")
-    def error(self, rows: Rows, answers: np.ndarray | None) -> float | None:
-        """As training reports it, from a sight's answers for these rows."""
-        if answers is None or not len(answers):
-            return None
-        if self.prepared.class_names:
-            return float(-np.log(np.take_along_axis(answers, rows.targets.astype(int), axis=1)).mean())
-        return float(np.square(answers - rows.targets).mean())
+    def errors(self, sight: Sight, loss_name: LossName | None) -> list[float]:
+        """As training reports them: on the training rows, and on the test rows if there are any."""
+        if self.graph is None or sight.sums is None:
+            return []
+        split, encode = self.prepared.split, self.prepared.coder.encode_targets
+        try:
+            loss = loss_for(self.graph, split.classifies, loss_name)
+        except InputError:  # Training will say why.
+            return []
+        parts = zip(np.split(sight.sums, [len(self.train.features)]), (self.train, self.test), strict=True)
+        return [error_from_sums(loss, sums, encode(rows.targets), split.output_scale) for sums, rows in parts if len(sums)]
 
     @property
     def thinned(self) -> bool:

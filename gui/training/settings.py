@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from msgspec.structs import asdict, replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from neurodraw.core.engine.losses import LOSS_TITLES
 from neurodraw.core.messages import InputError, tr, tr_later
@@ -117,7 +117,8 @@ class SettingsForm(QWidget):
                 field = self.fields[name] = Field(
                     partial(self._take, name, entry), tr(entry.blank), tr(entry.tip)
                 )
-                field.setMaximumWidth(110)
+                field.setMinimumWidth(110)
+                field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 layout.addRow(Label(tr(entry.title)), field)
         self.loss = self._choice("loss", {None: tr_later("Auto")} | LOSS_TITLES, LOSS_TIPS)
         self.init = self._choice("init", INITIALISATION_TITLES, INITIALISATION_TIPS)
