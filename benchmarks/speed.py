@@ -296,6 +296,32 @@ def wide():
         )
 
 
+@row
+def wide_marquardt():
+    """The peer only multiplies out a Jacobian that it is given, which no step that is taken can do without."""
+    inputs, targets = curve(4000, 8)
+    for hidden in (45, 100, 300):
+        network = initialize(templates.layered([8, hidden, 1], "tanh"), 0)
+        objective, start = Objective(flatten(network), inputs, targets[:, None]), np.array(network.parameters)
+        lines = np.random.default_rng(0).normal(size=(len(start), len(inputs)))
+        population = start_population(objective, start[None], Settings(method="lm", tolerance=0))
+        steps = []
+        while len(steps) < 5:
+            before, began = population.errors[0], time.perf_counter()
+            population.advance(1)
+            if population.errors[0] < before:
+                steps.append((time.perf_counter() - began, population.errors[0]))
+        theirs = timed(lambda lines=lines: (lines @ lines.T)[0, 0] * np.nan)
+        report(
+            f"a taken step of Levenberg–Marquardt, {len(start):,} parameters",
+            1,
+            min(steps),
+            "syrk alone",
+            theirs,
+            0.5,
+        )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"some of {', '.join(ROWS)}")

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.engine.losses import LossName, loss_for
-from neurodraw.core.training.measures import error_from_sums
 from neurodraw.core.engine.reference import forward_graph
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.binding import Columns
@@ -21,6 +20,7 @@ from neurodraw.core.project import Project
 from neurodraw.core.tasks.coder import input_names, output_names
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.prepare import Prepared, Rows, ports
+from neurodraw.core.training.measures import error_from_sums
 from neurodraw.core.training.starts import initialize
 
 CURVE_POINTS = 256
@@ -131,7 +131,9 @@ class Probe:
             return Sight(responses, None, None, None)
         batches = np.array_split(self._row_inputs, 1 + len(self._row_inputs) * count // MAX_VALUES)
         outputs = slice(-self.graph.output_count, None)
-        sums, values = np.dstack([forward_graph(self.graph, parameters, b)[:2, outputs].copy() for b in batches])
+        sums, values = np.dstack(
+            [forward_graph(self.graph, parameters, b)[:2, outputs].copy() for b in batches]
+        )
         train, test = np.split(self._decode(values), [len(self.train.features)])
         return Sight(responses, surface, train, test, sums.T)
 
@@ -145,7 +147,11 @@ class Probe:
         except InputError:  # Training will say why.
             return []
         parts = zip(np.split(sight.sums, [len(self.train.features)]), (self.train, self.test), strict=True)
-        return [error_from_sums(loss, sums, encode(rows.targets), split.output_scale) for sums, rows in parts if len(sums)]
+        return [
+            error_from_sums(loss, sums, encode(rows.targets), split.output_scale)
+            for sums, rows in parts
+            if len(sums)
+        ]
 
     @property
     def thinned(self) -> bool:
