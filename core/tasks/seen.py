@@ -80,7 +80,7 @@ def _key_columns(data: Dataset) -> list[tuple[int, ...]]:
         return 1 + int(np.count_nonzero(np.diff(np.sort(checksums.of_rows(data, columns, rows)))))
 
     distinct, order = variety(range(width)), sorted(range(width), key=lambda column: -variety([column]))
-    for share in (0.9, 0.6):
+    for share, enough in ((0.99, MOST_KEYS), (0.9, 2), (0.6, 2)):
         keys: list[tuple[int, ...]] = []
         start, size = 0, 1
         while start < width and len(keys) < MOST_KEYS:
@@ -91,7 +91,7 @@ def _key_columns(data: Dataset) -> list[tuple[int, ...]]:
                 break
             else:
                 size += 1 + size // 4
-        if len(keys) > 1:
+        if len(keys) >= enough:
             return keys
     # A lone key had better outlive a change of the target.
     features = tuple(range(len(data.features)))
@@ -111,25 +111,23 @@ def _recognise(data: Dataset, entry: SeenRows) -> tuple[np.ndarray, np.ndarray]:
     """Masks of the rows that may have been seen, and of those that surely were not."""
     now = checksums.of_columns(data, entry.count) if 0 < entry.count <= len(data) else ()
     then, old_rows = set(entry.checksums), slice(entry.count)
-    same_rows = bool(now) and (then >= set(now) or then <= set(now))
     found, spared = np.zeros(len(data), bool), np.zeros(len(data), bool)
-    if not same_rows or len(data) > entry.count:
-        places = _places_of(entry, data)
-        marked, doubtful = _by_keys(data, entry, places)
-        anchored = any(
-            total in then and _is_telling(data, place, old_rows) for place, total in enumerate(now)
-        )
-        found = marked if same_rows or (anchored and len(data) == entry.count) else marked | doubtful
-        if anchored:
-            found[old_rows] |= _unpacked(entry.places, entry.count)[old_rows]
-        if entry.spared and len(places) == len(entry.columns):
-            whole = checksums.of_rows(data, (places[index] for index in range(len(places))))
-            known = np.sort(np.frombuffer(entry.spared, "<u8"))
-            spared = known.take(np.searchsorted(known, whole), mode="clip") == whole
-    if same_rows:
+    if now and (
+        then >= set(now) or then <= set(now)
+    ):  # All the old rows are in place, so any others are new.
         found[old_rows] = _unpacked(entry.places, entry.count)[old_rows]
         spared[old_rows] = ~found[old_rows]
-    return found, spared
+        return found, spared
+    places = _places_of(entry, data)
+    found, doubtful = _by_keys(data, entry, places)
+    if any(total in then and _is_telling(data, place, old_rows) for place, total in enumerate(now)):
+        found[old_rows] |= _unpacked(entry.places, entry.count)[old_rows]
+        doubtful[old_rows] = False
+    if entry.spared and len(places) == len(entry.columns):
+        whole = checksums.of_rows(data, (places[index] for index in range(len(places))))
+        known = np.sort(np.frombuffer(entry.spared, "<u8"))
+        spared = known.take(np.searchsorted(known, whole), mode="clip") == whole
+    return found | doubtful, spared
 
 
 def _places_of(entry: SeenRows, data: Dataset) -> dict[int, int]:

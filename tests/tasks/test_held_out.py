@@ -104,7 +104,7 @@ def test_the_last_rows_are_held_out_by_time_and_move_on_as_the_table_grows():
     project, test = taught(BLANK, rows(VALUES[:100], split="last"))
     assert np.flatnonzero(test).tolist() == [*range(80, 100)]
     test = taught(project, rows(VALUES, split="last"))[1]
-    assert not test[:160].any() and test.sum() >= 38
+    assert np.flatnonzero(test).tolist() == [*range(160, 200)]
 
 
 def test_groups_stay_whole_and_a_new_row_of_a_seen_group_is_no_test_row():
