@@ -23,6 +23,9 @@ from neurodraw.core.tasks.tokens import plain_name
 if TYPE_CHECKING:
     from neurodraw.core.tasks.tables.table import Table
 
+INPUT_VALUES_AT_ONCE = 4_000_000
+"""A text column spreads over an input for each of its values, so long tables go in parts."""
+
 
 class Predictor:
     """A project checked and made ready to answer. The exports start from one too."""
@@ -74,6 +77,11 @@ class Predictor:
 
     def sums(self, features: np.ndarray) -> np.ndarray:
         """The output neurons' values with their scaling undone; for classes, as logits."""
+        step = max(1, INPUT_VALUES_AT_ONCE // self.graph.input_count)
+        if len(features) > step and not self.coder.copies:
+            return np.concatenate(
+                [self.sums(features[at : at + step]) for at in range(0, len(features), step)]
+            )
         inputs = self.coder.unscaled_inputs(features)
         with np.errstate(all="ignore"):
             sums = self.coder.sums(outputs(self.graph, self._folded_parameters(), inputs))

@@ -44,7 +44,7 @@ def choose_output(
     inputs: Inputs = (),
     is_network: bool = False,
 ) -> Path | None:
-    """Never one of `inputs` or an open document's table; only a network may replace an open network.
+    """Never one of `inputs`, nor a file that a document uses, except that a network may replace another.
 
     `kinds` gives each filter's suffix.
     """
@@ -64,11 +64,12 @@ def choose_output(
     return path
 
 
-def _files_in_use(tables_only: bool) -> Iterator[StrPath | None]:
+def _files_in_use(may_replace_networks: bool) -> Iterator[StrPath | None]:
     for window in QApplication.topLevelWidgets():
         for document in window.findChildren(Document):
             yield table_file(document.committed.task)
-            if not tables_only:
+            yield from document.sources
+            if not may_replace_networks:
                 yield document.path
 
 

@@ -70,6 +70,8 @@ class Document(QObject):
         """The project without live weights: cheap to read at every frame. Every neuron has a position."""
         self.report: Report = check(self.committed.network)
         self.path: Path | None = None
+        self.sources: list[Path] = []
+        """The files that the network was imported from."""
         self.selection = Selection()
         self.columns = Columns()
         """What the task needs, once its data has been read."""
@@ -147,7 +149,7 @@ class Document(QObject):
         self._live = None
         self.committed, self.path, self._vector = _placed(project), path, None
         self.report = check(project.network)
-        self.selection = Selection()
+        self.selection, self.sources = Selection(), []
         self.undo_stack.clear()
         self.replaced.emit()
         self._announce(model=True, selection=True)

@@ -28,9 +28,6 @@ class Filing(QObject):
         self._document, self._window = document, window
         self._stamp: int | None = None
         """When the file had last changed, as of our own reading or writing."""
-        self.sources: list[Path] = []
-        """The files that the network was imported from."""
-        document.replaced.connect(self.sources.clear)
 
     @property
     def name(self) -> str:
@@ -83,9 +80,7 @@ class Filing(QObject):
     def save_as(self) -> bool:
         kinds = {tr("Networks (*.json)"): "json", f"{tr('All files')} (*)": "json"}
         suggestion = self._document.path or self._folder / "network.json"
-        path = choose_output(
-            self._window, tr("Save the network"), suggestion, kinds, self.sources, is_network=True
-        )
+        path = choose_output(self._window, tr("Save the network"), suggestion, kinds, is_network=True)
         return path is not None and self.save_to(path)
 
     def save_to(self, path: Path) -> bool:

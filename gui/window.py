@@ -152,7 +152,7 @@ class MainWindow(QMainWindow):
         from neurodraw.gui.exporting import import_model  # Not needed for a quick start.
 
         if (imported := import_model(self, path)) and self.filing.replace(imported[0], unsaved=True):
-            self.filing.sources += imported[1]
+            self.document.sources = imported[1]
 
     def present(self, on: bool) -> None:
         """Larger type and lines on the whole screen, with the room given to the network and the plots."""

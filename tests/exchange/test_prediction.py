@@ -162,3 +162,10 @@ def test_an_activated_output_is_not_squashed_twice(activation, sums, expected):
     project = Project(network.with_parameters([0] * len(sums) + sums), encoding=encoding)
     assert probabilities(project, [[1.0]])[0] == pytest.approx(expected)
     assert predict(project, [[1.0]])[0] == classes[np.argmax(expected)]
+
+
+def test_a_long_table_is_answered_in_parts(case, monkeypatch):
+    project, features = case
+    whole = Predictor(project).answers(features)
+    monkeypatch.setattr("neurodraw.core.prediction.INPUT_VALUES_AT_ONCE", 30)
+    assert Predictor(project).answers(features) == pytest.approx(whole)

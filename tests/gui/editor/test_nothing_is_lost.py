@@ -66,6 +66,7 @@ def test_opening_a_table_leaves_the_open_file_alone(window, table, tmp_path, mon
 def test_an_import_counts_as_unsaved(window, hand, tmp_path):
     export(window.document.project, tmp_path / "model.onnx")
     window.take_file(tmp_path / "model.onnx")
+    assert window.document.sources == [tmp_path / "model.onnx"]
     hand.answer(Button.Cancel)
     assert not window.close()
 
