@@ -55,6 +55,14 @@ def _train(method: str, precision: str | None, sample_counts: tuple[int, ...]) -
         train(layered("1-8-1"), task, method=method, precision=precision, test_fraction=0, **settings)
 
 
+def _train_wide() -> None:
+    from neurodraw.core import FormulaTask, layered, train
+
+    task = FormulaTask("x^2", samples=256)
+    train(layered("1-140-1"), task, method="lm", epochs=1, device="cpu")
+    train(layered("1-560-560-1"), task, method="adam", batch=128, epochs=1, device="cpu")
+
+
 def _evaluate() -> None:
     import numpy as np
 
@@ -90,6 +98,7 @@ LAPS: tuple[Callable[[], None], ...] = (
     partial(_train, "adam", "float32", MANY_SAMPLES),
     partial(_train, "adam", "float64", MANY_SAMPLES),
     _evaluate,
+    _train_wide,
     _search,
 )
 

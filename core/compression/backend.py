@@ -1,14 +1,10 @@
 """NumPy or torch behind one name, so that each model and trainer is written once."""
 
-import threading
 from collections.abc import Callable
-from contextlib import ExitStack
-from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from neurodraw.core.engine.devices import leave_device, require_device
 from neurodraw.core.engine.threads import run_on_all_cores, share_out
@@ -108,34 +104,3 @@ def on_device_or_cpu(device: str, work: Callable[[Backend], Result]) -> Result:
         except Exception as error:
             leave_device(device, error)
     return work(Backend())
-
-
-class _OneBlasThread:
-    """Our products are small and shared out already: BLAS's own threads would only fight with ours.
-
-    The setting belongs to the process, so the last of several threads to leave is the one to restore it.
-    """
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._users = 0
-        self._limit = ExitStack()
-
-    @cached_property
-    def _pools(self) -> ThreadpoolController:
-        return ThreadpoolController()
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._users:
-                self._limit.enter_context(self._pools.limit(limits=1, user_api="blas"))
-            self._users += 1
-
-    def __exit__(self, *_error: object) -> None:
-        with self._lock:
-            self._users -= 1
-            if not self._users:
-                self._limit.close()
-
-
-one_blas_thread = _OneBlasThread()

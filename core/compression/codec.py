@@ -5,10 +5,11 @@ import zlib
 
 import numpy as np
 
-from neurodraw.core.compression.backend import Backend, on_device_or_cpu, one_blas_thread
+from neurodraw.core.compression.backend import Backend, on_device_or_cpu
 from neurodraw.core.compression.images import MAX_PIXELS, size_is_allowed, too_large
 from neurodraw.core.compression.model_file import Model
 from neurodraw.core.compression.patches import cut, grid_of, join
+from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.files import StrPath, read_bytes
 from neurodraw.core.messages import InputError, tr
 

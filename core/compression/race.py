@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from neurodraw.core.compression.backend import Backend, backend_for, one_blas_thread
+from neurodraw.core.compression.backend import Backend, backend_for
 from neurodraw.core.compression.baselines import FRACTIONS, paper_figures
 from neurodraw.core.compression.codec import round_trip
 from neurodraw.core.compression.datasets import (
@@ -30,6 +30,7 @@ from neurodraw.core.compression.methods import METHODS, Plan, Trainer
 from neurodraw.core.compression.model_file import Model
 from neurodraw.core.compression.patches import join
 from neurodraw.core.compression.sampling import Sampler
+from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.engine.devices import Trial, choose_device, leave_device
 from neurodraw.core.files import StrPath
 from neurodraw.core.messages import InputError, tr

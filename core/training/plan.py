@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from neurodraw.core.engine.devices import choose_device
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.tasks.split import Split
-from neurodraw.core.training.auto.rules import (
+from neurodraw.core.training.auto_rules import (
     choose_guard,
     choose_method,
     choose_restarts,

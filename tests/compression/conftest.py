@@ -3,12 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from neurodraw.core.compression.backend import backend_for, one_blas_thread
+from neurodraw.core.compression.backend import backend_for
 from neurodraw.core.compression.datasets import sample_photos
 from neurodraw.core.compression.images import read_image
 from neurodraw.core.compression.methods import METHODS, Plan
 from neurodraw.core.compression.model_file import Model
 from neurodraw.core.compression.sampling import Sampler
+from neurodraw.core.engine.blas_threads import one_blas_thread
 
 
 @pytest.fixture(scope="session")

@@ -1,1 +1,1 @@
-"""The method `auto`: which optimiser it takes, and how it tells a pattern from noise."""
+"""The method `auto`: how it tells a pattern from noise."""

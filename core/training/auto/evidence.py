@@ -11,7 +11,7 @@ from neurodraw.core.training.auto.left_out import (
     left_out_error,
     left_out_error_of_a_constant,
 )
-from neurodraw.core.training.auto.rules import is_two_valued
+from neurodraw.core.training.auto_rules import is_two_valued
 from neurodraw.core.training.optimisers.population import Population
 from neurodraw.core.training.optimisers.state import Status
 from neurodraw.core.training.progress import Choice
@@ -21,8 +21,8 @@ GENTLE, STEEP = 0.5, 2.0
 """Of random starts. Measured data seldom has sharp features."""
 ROWS_THAT_NEIGHBOURS_NEED = 100
 """Fewer may lie too far apart to show a missed pattern, and a second attempt costs little."""
-WORTH_A_BOLD_ATTEMPT = 0.05
-"""A missed pattern of this share of a constant's error, or of half the network's own."""
+FULLY_USED = 0.75
+"""Where the data determine this share of the parameters, the network's size limits it, not the decay."""
 CLOSE_FIT_DECAY = 0.001
 """Times the sample count."""
 
@@ -67,9 +67,7 @@ class ByEvidence(Ranking):
         decay, objectives = population.decays, population.objectives
         squares = (population.parameters[:, graph.trainable & graph.is_weight] ** 2).sum(axis=1) + 1e-12
 
-        # How many parameters the data determine is the slope of log det by log decay.
-        gain = population.log_gains(decay)
-        determined = (population.log_gains(decay / 1.2) - gain) / np.log(1.2)
+        gain, determined = _weigh(population)
         if self._nats:
             self._scores = count * objectives + gain / 2
             wanted = np.clip(determined / (2 * squares), *self.DECAYS_FOR_CLASSES) / count
@@ -91,6 +89,13 @@ class ByEvidence(Ranking):
 
     def decay(self) -> float:
         return float(self.population.decays[self.leader()])
+
+
+def _weigh(population: Population) -> tuple[np.ndarray, np.ndarray]:
+    """For each member, log det of what the data tell about it, and how many parameters they determine:
+    the slope of that by log decay."""
+    gain = population.log_gains(population.decays)
+    return gain, (population.log_gains(population.decays / 1.2) - gain) / np.log(1.2)
 
 
 def _nats_for_labels(objective: Objective) -> float | None:
@@ -151,15 +156,19 @@ class EvidenceStrategy(GuardedStrategy):
             decay = 0.0 if self._is_a_sketch else CLOSE_FIT_DECAY / len(samples)
             self.ranking = Ranking(self._populate(samples, self._starts(samples), decay))
             return True
-        least_share = WORTH_A_BOLD_ATTEMPT / max(unexplained, 2 * WORTH_A_BOLD_ATTEMPT)
-        if self._earlier or not (
-            len(samples) < ROWS_THAT_NEIGHBOURS_NEED
-            or has_missed_a_pattern(objective, best.parameters, least_share)
-        ):
+        if self._earlier or not self._may_be_too_cautious(best):
             return False
         self._earlier.append(best)
         self.ranking = ByEvidence(self._populate(samples, self._starts(samples, STEEP)), bold=True)
         return True
+
+    def _may_be_too_cautious(self, best: Candidate) -> bool:
+        if len(self._samples) < ROWS_THAT_NEIGHBOURS_NEED:
+            return True
+        determined = _weigh(self.population)[1][self.ranking.leader()]
+        return bool(determined < FULLY_USED * self.graph.trainable.sum()) and has_missed_a_pattern(
+            self.population.objective, best.parameters, WORTH_FITTING
+        )
 
     def _best(self) -> Candidate:
         parameters, decay = self.ranking.parameters(), self.ranking.decay()

@@ -13,7 +13,7 @@ from neurodraw.core.training.strategy import Strategy
 NO_PATTERN = 0.9
 """A fit that keeps this share of a constant's error has found next to nothing."""
 WORTH_FITTING = 0.15
-"""A missed pattern of this share of a constant's error is fitted even where the guard cannot confirm it."""
+"""A pattern that makes this share of a network's misses is worth another attempt."""
 
 
 class GuardedStrategy(Strategy):

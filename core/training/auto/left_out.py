@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.engine.evaluate import jacobian, outputs
 from neurodraw.core.engine.graph import Graph, with_outputs
 from neurodraw.core.engine.losses import Loss
@@ -20,6 +21,7 @@ MOST_ASKED, MOST_COMPARED = 500, 4_000
 SHUFFLES, CHANCE = 300, 0.01
 
 
+@one_blas_thread
 def left_out_error(objective: Objective, parameters: np.ndarray, decay: float) -> float:
     """Each row's error after one Gauss–Newton step to the minimum of the other rows."""
     graph, loss, targets = _graph_of_sums(objective), objective.loss, objective.targets
@@ -54,6 +56,7 @@ def left_out_error_of_a_constant(objective: Objective) -> float:
     return error_of_a_constant(objective.targets, objective.loss) * (rows / max(rows - 1, 1)) ** 2
 
 
+@one_blas_thread
 def has_missed_a_pattern(objective: Objective, parameters: np.ndarray, least_share: float) -> bool:
     """The network's misses in the nearest other rows predict this share of its miss in a row, beyond chance.
 
