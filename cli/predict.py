@@ -27,7 +27,10 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.probabilities and predictor.encoding.classes is None:
         raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
     require_outputs(arguments.output, inputs=[arguments.network, arguments.data, table_file(project.task)])
-    answers = predictor.answers(predictor.features(table_task_from(arguments)))
+    task = table_task_from(arguments)
+    answers = predictor.answers(predictor.features(task))
+    for skipped in predictor.table(task).skipped:
+        print(skipped.sentence(len(answers)), file=sys.stderr)
     if arguments.output:
         with replacing(arguments.output) as file:
             write_answers(file, predictor.encoding, answers, arguments.probabilities)

@@ -58,9 +58,9 @@ class Predictor:
                 return np.asarray(rows, np.float64)
         from neurodraw.core.tasks.tables.matching import features_in  # Polars is slow to import.
 
-        return features_in(self._table(rows), self.encoding)
+        return features_in(self.table(rows), self.encoding)
 
-    def _table(self, rows: Any) -> "Table":
+    def table(self, rows: Any) -> "Table":
         from neurodraw.core.tasks.tables import frames, matching
 
         if isinstance(rows, str | os.PathLike):

@@ -43,6 +43,11 @@ class Dropped:
     """The first few, numbered as in the file."""
     column: str | None = None
 
+    def sentence(self, total: int) -> str:
+        lines = ", ".join([*map(str, self.lines), *["…"] * (self.count > len(self.lines))])
+        column = _some((self.column or "",))
+        return tr(ROW_REASONS[self.reason]).format(column=column, count=self.count, total=total, lines=lines)
+
 
 @dataclass(frozen=True)
 class GapCode:
@@ -101,11 +106,8 @@ class Account:
             places = tuple(_counted(each.column, each.count) for each in self.gap_codes if each.code == code)
             said.append(tr("{code} is read as a gap in {names}.").format(code=code, names=_some(places)))
         gaps = [each for each in self.dropped if each.column is not None]
-        for each in [each for each in self.dropped if each.column is None] + gaps[:3]:
-            lines = ", ".join([*map(str, each.lines), *["…"] * (each.count > len(each.lines))])
-            sentence = tr(ROW_REASONS[each.reason])
-            column = _some((each.column or "",))
-            said.append(sentence.format(column=column, count=each.count, total=self.rows_read, lines=lines))
+        skipped = [each for each in self.dropped if each.column is None]
+        said += [each.sentence(self.rows_read) for each in skipped + gaps[:3]]
         if others := tuple(_counted(each.column or "", each.count) for each in gaps[3:]):
             said.append(tr("More gaps: {names}.").format(names=_some(others)))
         columns = [

@@ -6,10 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from neurodraw.core.messages import InputError
-from neurodraw.core.tasks.typed import read_count, read_number
 from neurodraw.gui.widgets import plain_tooltip, set_role
-
-__all__ = ["Field", "number_text", "read_count", "read_number"]
 
 
 def number_text(value: float | str | None) -> str:

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QVBoxLayout, 
 
 from neurodraw.core.engine.losses import LOSS_TITLES
 from neurodraw.core.messages import InputError, tr, tr_later
+from neurodraw.core.tasks.typed import read_count, read_number
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.settings import Device, Settings, changed
 from neurodraw.core.training.starts import INITIALISATION_TITLES
 from neurodraw.gui.document import Document
-from neurodraw.gui.training.fields import Field, number_text, read_count, read_number
+from neurodraw.gui.training.fields import Field, number_text
 from neurodraw.gui.widgets import Label, button, form
 
 

@@ -158,12 +158,16 @@ def find_head(rows: list[Row], header: bool | None) -> Head:
 
 
 def _head_over_numbers(rows: list[Row], places: list[int], body: _Body, header: bool | None) -> Head:
-    data = [body.is_data(rows[place]) for place in places]
+    def is_data(place: int) -> bool:
+        return body.is_data(rows[place])
+
     headings: list[int] = []
     for at, place in enumerate(places):
         # A note such as "Year, 2024" passes for data. Three in a row do not, nor a whole row under a heading.
-        whole = headings and data[at] and body.count(rows[place], body.used) == len(body.used)
-        if (whole or all(data[at : at + 3])) and not (at < 100 and body.is_setting(rows[place])):
+        whole = headings and is_data(place) and body.count(rows[place], body.used) == len(body.used)
+        if (whole or all(map(is_data, places[at : at + 3]))) and not (
+            at < 100 and body.is_setting(rows[place])
+        ):
             break
         if body.is_heading(rows[place]):
             headings.append(place)
@@ -178,7 +182,7 @@ def _head_over_numbers(rows: list[Row], places: list[int], body: _Body, header: 
             start += 1
         return Head(rows[named], start, tuple(range(named + 1, start)))
     after = headings[-1] if headings else -1
-    start = next((at for at, fits in zip(places, data, strict=True) if fits and at > after), places[0])
+    start = next((place for place in places if place > after and is_data(place)), places[0])
     if header or (header is None and (_counts_columns(rows[start], body) or _is_scale(rows[start], body))):
         return Head(rows[start], start + 1)
     if header is None and start:

@@ -87,7 +87,8 @@ def _wild_rows(values: np.ndarray) -> np.ndarray:
     if not np.isfinite([low, high]).all():
         return np.empty(0, int)
     if len(values) > 10_000:
-        spread = np.ptp(np.quantile(values[:: len(values) // 1000], [0.1, 0.9]))
+        sample = np.sort(values[:: len(values) // 1000])
+        spread = sample[-100] - sample[100]
         if high - low <= FARTHEST_TAME * spread:
             return np.empty(0, int)
     return np.flatnonzero(wild(values))[:LINES_NAMED]

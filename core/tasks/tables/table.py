@@ -186,6 +186,8 @@ class Table:
             )
             raise InputError(message.format(name=name, cell=column.doubt) + " (--decimal)")
         # Larger numbers would overflow when squared.
+        if not column.is_text and -1e100 <= column.values.min() <= column.values.max() <= 1e100:
+            return column.values if rows.all() else column.values[rows]
         wrong = rows if column.is_text else rows & ~(np.abs(column.values) <= 1e100)
         if wrong.any():
             row = int(np.argmax(wrong))
