@@ -23,7 +23,8 @@ def with_kept_columns(
     features, targets = (_found(table, columns, known) for columns in (known.features, known.targets))
     sought = features * (inputs is None) + targets * (outputs is None)
     if missing := [column.name for column, place in sought if place is None]:
-        if required and known.named and table.header is not None:
+        by_place = table.header is None and len(table.columns) == len(features + targets)
+        if required and known.named and not by_place:
             require_columns(missing, table.names)
         return task
     kept_inputs, kept_outputs = ([p for _, p in found if p is not None] for found in (features, targets))

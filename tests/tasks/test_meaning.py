@@ -100,6 +100,11 @@ def test_a_table_alone_is_read_by_the_trained_columns(trained, rows):
         prepare_project(trained, table(rows, names=("kind", "a", "d", "y")))
 
 
+def test_a_table_with_no_names_and_another_width_is_refused(trained):
+    with pytest.raises(nd.InputError, match="lacks columns"):
+        prepare_project(trained, nd.TableTask(text="1,2,3,4,5,6\n2,1,5,3,9,4"))
+
+
 def test_a_replaced_input_shifts_no_other(trained, rows):
     encoding = prepare_project(trained, table(rows, ["kind", "d", "e"])).prepared.encoding
     assert [column.name for column in encoding.features] == ["kind", "e", "d"]
