@@ -47,7 +47,7 @@ def test_a_drawn_machine_is_computable(command):
         ("train photos --bits 0 -o old.png", "from 1 to 256"),
         ("train photos --bits 1000000000000 -o old.png", "from 1 to 256"),
         ("train photos --patch 1000 -o old.png", "from 2 to 8"),
-        ("train photos --seconds nan -o old.png", "above 0"),
+        ("train photos --seconds nan -o old.png", "not a number"),
         ("train photos --seconds 1e12 -o old.png", "at most"),
         ("train photos --seed -1 -o old.png", "seed"),
         ("train photos --through 36 -o old.png", "Only Boltzmann machines"),

@@ -82,14 +82,14 @@ def test_a_typed_family_with_ranges(command, tmp_path):
         ("--hidden 2 --family a*x --ranges a=5", "Write ranges"),
         ("--hidden 2 --family poly2 --coefficients 1 -1", "smaller"),
         ("--hidden 2 --family poly2 --coefficients 0 9**9**9**9", "finite"),
-        ("--hidden 2 --target x --anneal nan", "above 0"),
+        ("--hidden 2 --target x --anneal nan", "not a number"),
         ("--hidden 2 --target x --workers 0", "workers"),
         ("--hidden 2 --target x --restarts 99999", "restarts"),
         ("--hidden 2 --target x --seconds 5", "--anneal"),
-        ("--hidden 2 --target x -o a.json --winner ./a.json", "of their own"),
+        ("--hidden 2 --target x -o a.json --winner ./a.json", "of its own"),
         ("--hidden 2 --target x -o results.txt", ".csv or .json"),
         ("--hidden 2 --target x -o missing/results.csv", "Cannot write"),
-        ("--hidden 2 --target x --progress missing/progress", "progress file"),
+        ("--hidden 2 --target x --progress missing/progress", "Cannot write missing"),
     ],
 )
 def test_bad_input_names_its_cause(command, words, cause, tmp_path, monkeypatch):
