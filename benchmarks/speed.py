@@ -298,7 +298,7 @@ def wide():
 
 @row
 def wide_marquardt():
-    """The peer only multiplies out a Jacobian that it is given, which no step that is taken can do without."""
+    """The peer only multiplies out a given Jacobian, which every step that is taken has to do."""
     inputs, targets = curve(4000, 8)
     for hidden in (45, 100, 300):
         network = initialize(templates.layered([8, hidden, 1], "tanh"), 0)
