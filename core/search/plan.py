@@ -167,6 +167,10 @@ class Plan:
         if method == "auto":
             by_descent = as_in_thesis or asked.rate is not None or asked.batch is not None
             method = "anneal" if not smooth else "sgd" if by_descent else "lm"
+        if asked.loss or asked.init:
+            raise InputError(
+                tr("A search has its own loss and first weights. Choose them when you train the winner.")
+            )
         if method_named(method).output_activation:
             message = tr("A search tries networks with linear outputs, which {method} cannot train.")
             raise InputError(message.format(method=method))

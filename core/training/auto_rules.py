@@ -21,10 +21,10 @@ def choose_method(graph: Graph, samples: int, asked: Settings) -> Settings:
         return replace(asked, method="anneal")
     lm = replace(asked, method="lm")
     fits = graph.parameter_count <= MOST_PARAMETERS_IN_LANES and asked.rate is None and asked.batch is None
-    if fits and work_an_epoch(graph, samples, 1, lm) < 0.2 * WORK_A_SECOND:
+    if fits and asked.weight_decay is None and work_an_epoch(graph, samples, 1, lm) < 0.2 * WORK_A_SECOND:
         return lm
     batch, rate = asked.batch or min(256, max(32, samples // 1024 * 64)), asked.rate or 0.003
-    return replace(asked, method="adam", batch=batch, rate=rate)
+    return replace(asked, method="adam" if asked.weight_decay is None else "adamw", batch=batch, rate=rate)
 
 
 def choose_restarts(graph: Graph, samples: int, settings: Settings) -> int:

@@ -2,8 +2,6 @@
 
 import numpy as np
 import pytest
-import torch
-from torch.nn import functional
 
 from neurodraw.core.engine import evaluate
 from neurodraw.core.engine.graph import flatten
@@ -18,6 +16,9 @@ from neurodraw.core.training.measures import measure
 from neurodraw.core.training.optimisers.marquardt import FIRST_DAMPING
 from neurodraw.core.training.optimisers.start import start_population
 from neurodraw.core.training.settings import Settings
+
+torch = pytest.importorskip("torch")
+functional = torch.nn.functional
 
 CASES = [
     *(((name, name), False, "squared") for name in ACTIVATIONS),

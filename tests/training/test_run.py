@@ -29,7 +29,9 @@ def test_every_method_learns_and_reports_the_true_error(torch, curve, autograd, 
     run = Run(
         N34,
         split,
-        Settings(method=method, epochs=epochs, rate=0.1 if method == "adam" else None, device=device),
+        Settings(
+            method=method, epochs=epochs, rate=0.1 if method.startswith("adam") else None, device=device
+        ),
     )
     first, last = run.progress, list(run)[-1]
     assert last.train_error < first.train_error / 4

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import torch
 
 from neurodraw.core.engine.reference import forward
 from neurodraw.core.network import templates
@@ -8,20 +7,20 @@ from neurodraw.core.network.editing import change_neurons
 from neurodraw.core.training.starts import INITIALISATION_TITLES, initial_parameters
 
 TORCH_INITIALISERS = {
-    "xavier": torch.nn.init.xavier_uniform_,
-    "he": torch.nn.init.kaiming_normal_,
-    "small": lambda matrix: torch.nn.init.normal_(matrix, std=0.01),
-    "zeros": torch.nn.init.zeros_,
+    "xavier": lambda init, matrix: init.xavier_uniform_(matrix),
+    "he": lambda init, matrix: init.kaiming_normal_(matrix),
+    "small": lambda init, matrix: init.normal_(matrix, std=0.01),
+    "zeros": lambda init, matrix: init.zeros_(matrix),
 }
 
 
 @pytest.mark.parametrize("init", TORCH_INITIALISERS)
-def test_weights_are_distributed_as_torchs(init):
+def test_weights_are_distributed_as_torchs(torch, init):
     torch.manual_seed(0)
     parameters = initial_parameters(templates.layered("300-60-200"), 0, init)
     layers = np.split(parameters, [300 * 60, 500 * 60])
     for ours, shape in zip(layers, [(60, 300), (200, 60)], strict=False):
-        theirs = TORCH_INITIALISERS[init](torch.empty(shape)).numpy()
+        theirs = TORCH_INITIALISERS[init](torch.nn.init, torch.empty(shape)).numpy()
         shares = [0.01, 0.25, 0.75, 0.99]
         np.testing.assert_allclose(np.quantile(ours, shares), np.quantile(theirs, shares), rtol=0.08)
     assert not layers[2].any()

@@ -53,12 +53,11 @@ def test_a_perceptron_learns_what_a_line_can_separate(command, tmp_path, gate, l
 
 
 @pytest.mark.parametrize("loss", ["squared", "half-squared"])
-@pytest.mark.parametrize("device", ["cpu", "torch-cpu"])
-def test_the_perceptron_rule_moves_the_last_weights_by_rate_times_miss_times_input(loss, device):
+def test_the_perceptron_rule_moves_the_last_weights_by_rate_times_miss_times_input(loss, exact_device):
     start = np.array([1, -2, 0.5, 1, 0.3, -0.4, 0.1, -0.2, 0.05])
     network = with_output_activation(layered("2-2-1", "tanh"), "step").with_parameters(start)
     settings = {"method": "perceptron", "batch": "all", "rate": 0.3, "epochs": 1, "tolerance": 0}
-    trained = train(network, PointsTask("and-gate"), loss=loss, device=device, **settings)
+    trained = train(network, PointsTask("and-gate"), loss=loss, device=exact_device, **settings)
     hidden = np.tanh(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) @ start[:4].reshape(2, 2).T + start[6:8])
     misses = np.array([0, 0, 0, 1]) - (hidden @ start[4:6] + start[8] > 0)
     expected = start.copy()
@@ -111,3 +110,7 @@ def test_what_cannot_be_trained_says_what_to_change(command, tmp_path):
         )
         assert code == 2
         assert advice in message
+
+
+def test_a_weight_decay_is_not_lost_on_auto():
+    assert train(layered("1-2-1"), "x", weight_decay=0.1, epochs=1).progress.method == "adamw"
