@@ -17,9 +17,11 @@ SCALES = np.array([1.0, 2.0, 0.5, 4.0, 1.0, 2.0, 8.0, 3.0])
 PROBES = 16
 BIAS_SPREAD = 0.5
 SMALL_SPREAD = 0.01
-USUAL_RANGES = ((0, 1), (-1, 1), (-3, 3))
+USUAL_RANGES = ((0, 1), (-1, 1))
 """Of inputs."""
 PROBES_IN_A_RANGE = 64
+ON_BY = 0.2
+"""The weighted sum from which a ReLU counts as on: one step of training should not turn it off."""
 INITIALISATION_TITLES: dict[Initialisation, str] = {
     "uniform": tr_later("Auto"),
     "xavier": tr_later("Xavier"),
@@ -71,25 +73,32 @@ def _spreads(network: Network, init: Initialisation) -> np.ndarray:
 def _revive(graph: Graph, parameters: np.ndarray, unset: np.ndarray, rng: np.random.Generator) -> None:
     """Lift the bias of each ReLU that is off for most usual inputs, since no gradient would pass it.
 
-    It has to be on for a quarter of each usual range. A link of a chain has to be on for all of it.
+    It has to be on for a quarter of each usual range. One that is alone in its layer carries all the signal,
+    so it has to be on throughout. Its weights get a length of 1, so that a chain neither fades nor swells,
+    and those from hidden neurons are positive, which spares it a large bias.
     """
     probes = np.hstack([rng.uniform(*ends, (graph.input_count, PROBES_IN_A_RANGE)) for ends in USUAL_RANGES])
     values = np.empty((graph.neuron_count, probes.shape[1]))
     values[: graph.input_count] = probes
+    widths = np.diff(graph.layer_starts)
+    is_alone = np.repeat(widths == 1, widths)
     with np.errstate(all="ignore"):
         for neuron, (synapses, bias) in enumerate(
             zip(incoming(graph), graph.biases, strict=True), graph.input_count
         ):
+            is_relu = graph.activations[neuron] == "relu"
+            if is_relu and is_alone[neuron] and unset[synapses].all():
+                weights = parameters[synapses] / np.linalg.norm(parameters[synapses])
+                parameters[synapses] = np.where(
+                    graph.sources[synapses] < graph.input_count, weights, abs(weights)
+                )
             sums = parameters[synapses] @ values[graph.sources[synapses]]
-            if graph.activations[neuron] == "relu" and unset[bias]:
-                is_a_link = len(synapses) == 1 and graph.sources[synapses[0]] >= graph.input_count
-                lowest_on = np.quantile(
-                    sums.reshape(-1, PROBES_IN_A_RANGE), 0 if is_a_link else 0.75, axis=1
-                ).min()
-                parameters[bias] = np.fmax(parameters[bias], SMALL_SPREAD - lowest_on)
-            values[neuron] = ACTIVATIONS[graph.activations[neuron]].function(NUMPY, sums + parameters[bias])[
-                0
-            ]
+            if is_relu and unset[bias]:
+                off = 0 if is_alone[neuron] else PROBES_IN_A_RANGE * 3 // 4
+                lowest_on = np.sort(sums.reshape(-1, PROBES_IN_A_RANGE))[:, off].min()
+                parameters[bias] = np.fmax(parameters[bias], ON_BY - lowest_on)
+            function = ACTIVATIONS[graph.activations[neuron]].function
+            values[neuron] = function(NUMPY, sums + parameters[bias])[0]
 
 
 def random_starts(

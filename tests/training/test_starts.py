@@ -37,4 +37,4 @@ def test_a_relu_chain_starts_alive(domain):
     network, inputs = templates.layered("1-1-1-1-1-1", "relu"), np.linspace(*domain, 50)[:, None]
     for seed in range(100):
         slopes = forward(network, initial_parameters(network, seed), inputs)[2]
-        assert slopes.all(axis=1).mean() > 0.1, seed
+        assert slopes.all(axis=1).mean() > 0.6, seed
