@@ -129,7 +129,7 @@ class EvidenceStrategy(GuardedStrategy):
         return Choice("evidence", self.ranking.decay(), self._wild_rows)
 
     def result(self, is_complete: bool) -> tuple[np.ndarray, Choice | None]:
-        if self._fits_closely or not (is_complete or self._earlier):
+        if self._fits_closely or not (is_complete or self._was_bold):
             return super().result(is_complete)
         best = self._best()
         no_better = best.left_out_error > 0.99 * self._error_of_a_constant()
@@ -138,8 +138,9 @@ class EvidenceStrategy(GuardedStrategy):
         return best.parameters, Choice("evidence", best.decay, self._wild_rows)
 
     def _begin(self) -> None:
-        self._earlier: list[Candidate] = []
-        self._fits_closely = False
+        self._candidates: dict[int, Candidate] = {}
+        """By the epoch at which each attempt ended."""
+        self._was_bold = self._fits_closely = False
         self.ranking = ByEvidence(self._populate(self._samples, self._starts(self._samples, GENTLE)))
 
     def _try_again(self) -> bool:
@@ -148,7 +149,7 @@ class EvidenceStrategy(GuardedStrategy):
         best, samples, objective = self._best(), self._samples, self.population.objective
         unexplained = best.left_out_error / (self._error_of_a_constant() or np.inf)
         # Labels skip the bold attempt, which seldom helps them.
-        if unexplained > NO_PATTERN and (self._earlier or is_two_valued(samples.targets)):
+        if unexplained > NO_PATTERN and (self._was_bold or is_two_valued(samples.targets)):
             self._fits_closely = self._is_a_sketch or has_missed_a_pattern(
                 objective, best.parameters, WORTH_FITTING
             )
@@ -156,9 +157,9 @@ class EvidenceStrategy(GuardedStrategy):
             decay = 0.0 if self._is_a_sketch else CLOSE_FIT_DECAY / len(samples)
             self.ranking = Ranking(self._populate(samples, self._starts(samples), decay))
             return True
-        if self._earlier or not self._may_be_too_cautious(best):
+        if self._was_bold or not self._may_be_too_cautious(best):
             return False
-        self._earlier.append(best)
+        self._was_bold = True
         self.ranking = ByEvidence(self._populate(samples, self._starts(samples, STEEP)), bold=True)
         return True
 
@@ -171,9 +172,12 @@ class EvidenceStrategy(GuardedStrategy):
         )
 
     def _best(self) -> Candidate:
-        parameters, decay = self.ranking.parameters(), self.ranking.decay()
-        current = Candidate(parameters, decay, left_out_error(self.population.objective, parameters, decay))
-        return min([*self._earlier, current], key=lambda candidate: candidate.left_out_error)
+        epoch = self.earlier_epochs + self.population.epoch
+        if epoch not in self._candidates:
+            parameters, decay = self.ranking.parameters(), self.ranking.decay()
+            error = left_out_error(self.population.objective, parameters, decay)
+            self._candidates[epoch] = Candidate(parameters, decay, error)
+        return min(self._candidates.values(), key=lambda candidate: candidate.left_out_error)
 
     def _error_of_a_constant(self) -> float:
         return left_out_error_of_a_constant(self.population.objective)
