@@ -51,6 +51,8 @@ def test_a_clean_wave_is_not_flattened(rows, periods):
     x = np.linspace(0, 1, rows)[:, None]
     trained = fit("1-12-1", x, np.sin(2 * np.pi * periods * x[:, 0]) + x[:, 0], "sigmoid")
     assert trained.train_error < 0.02 and trained.progress.choice.text.startswith("weight decay")
+    task = dataset(x, np.sin(2 * np.pi * periods * x[:, 0]) + x[:, 0])
+    assert train(trained.project, task, epochs=15).train_error < 0.02, "training again must not undo it"
 
 
 @pytest.mark.parametrize(("sizes", "method"), [("6-6-1", "lm"), ("6-80-1", "adam")])

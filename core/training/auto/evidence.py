@@ -35,7 +35,8 @@ class ByEvidence(Ranking):
     BOLD_EPOCHS = 60
     CAUTION = 1.5
     """Times MacKay's decay. His is the likeliest for one minimum, and we pick among many."""
-    # Decays here are times the sample count.
+    LEAST_DECAY = 1e-14
+    # Decays below are times the sample count.
     FIRST_DECAY = 0.3
     BOLD_DECAY = 1e-5
     DECAYS_FOR_CLASSES = (0.02, 1.0)
@@ -52,7 +53,12 @@ class ByEvidence(Ranking):
         self._largest_change = 1e6 if bold else 10.0
         # On few samples, a strong decay would flatten the network before it had found the shape.
         first = self.DECAYS_FOR_CLASSES[0] if self._nats else min(self.FIRST_DECAY, self._count / 1000)
-        population.decays = (self.BOLD_DECAY if bold else first) / self._count
+        decays = np.full(len(population), self.BOLD_DECAY if bold else first)
+        if not self._nats:
+            # The drawn network may be trained already, and then starts with the decay that its fit suggests.
+            suggested = objective.graph.parameter_count * population.errors[0] / self._squares()[0]
+            decays[0] = np.clip(suggested, self.LEAST_DECAY * self._count, decays[0])
+        population.decays = decays / self._count
 
     def follow(self, population: Population) -> None:
         self._reviewed -= self.population.epoch
@@ -63,10 +69,8 @@ class ByEvidence(Ranking):
         if population.epoch < self._reviewed + self.REVIEW_EPOCHS and not population.finished.all():
             return None
         self._reviewed = population.epoch
-        graph = population.objective.graph
         decay, objectives = population.decays, population.objectives
-        squares = (population.parameters[:, graph.trainable & graph.is_weight] ** 2).sum(axis=1) + 1e-12
-
+        squares = self._squares()
         gain, determined = _weigh(population)
         if self._nats:
             self._scores = count * objectives + gain / 2
@@ -77,12 +81,16 @@ class ByEvidence(Ranking):
                 self.CAUTION * determined * population.errors / (np.maximum(count - determined, 1) * squares)
             )
 
-        wanted = np.clip(np.clip(wanted, decay / 10, decay * self._largest_change), 1e-14, 1)
+        wanted = np.clip(np.clip(wanted, decay / 10, decay * self._largest_change), self.LEAST_DECAY, 1)
         self._largest_change = 10.0
         changed = (np.abs(np.log(wanted / decay)) > 0.05) & (population.statuses != Status.DIVERGED)
         population.decays = np.where(changed, wanted, decay)
         population.wake(changed & (population.statuses == Status.CONVERGED))
         return float(self._scores.min())
+
+    def _squares(self) -> np.ndarray:
+        graph = self.population.objective.graph
+        return (self.population.parameters[:, graph.trainable & graph.is_weight] ** 2).sum(axis=1) + 1e-12
 
     def leader(self) -> int:
         return super().leader() if self._scores is None else int(self._scores.argmin())
