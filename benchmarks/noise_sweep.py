@@ -38,17 +38,17 @@ def compare(shape, rows, noise, seed):
 
 
 if __name__ == "__main__":
-    ratios = []
+    ratios = {rows: [] for rows in ROWS}
     for seed, shape, rows, noise in product(range(int(*sys.argv[1:] or [2])), SHAPES, ROWS, NOISES):
         if shape != "nothing" or noise == 1:
             plain, auto, choice = compare(shape, rows, noise, seed)
             # Below a millionth of the variance, both are exact for any measurement.
-            ratios.append(max(auto, 1e-6) / max(min(plain, 1), 1e-6))
+            ratios[rows].append(max(auto, 1e-6) / max(min(plain, 1), 1e-6))
             case = f"{shape:8}{rows:4} rows, noise {noise:<4}"
             print(
-                f"{case} lm {plain:<9.3g} auto {auto:<9.3g} ratio {ratios[-1]:<7.2g} {choice.text}",
+                f"{case} lm {plain:<9.3g} auto {auto:<9.3g} ratio {ratios[rows][-1]:<7.2g} {choice.text}",
                 flush=True,
             )
-    median, most, worst = np.quantile(ratios, [0.5, 0.95, 1])
-    print(f"auto over the better of lm and the mean, in {len(ratios)} cases:")
-    print(f"median {median:.2f}, 95th percentile {most:.2f}, worst {worst:.2f}")
+    print("\n| rows | auto's error over the better of lm and the mean, median | cases over 1.5 times |")
+    for rows, found in ratios.items():
+        print(f"| {rows} | {np.median(found):.2f} | {np.sum(np.array(found) > 1.5)} of {len(found)} |")
