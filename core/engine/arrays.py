@@ -41,6 +41,12 @@ class Arrays:
     def affine(self, matrices: Array, values: Array, biases: Array) -> Array:
         return matrices @ values + biases
 
+    def product(self, left: Array, right: Array) -> Array:
+        return left @ right
+
+    def columns(self, array: Array, places: Array) -> Array:
+        return array[:, places]
+
     def add_product(self, total: Array, left: Array, right: Array) -> None:
         total += left @ right
 

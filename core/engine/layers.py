@@ -53,7 +53,7 @@ class LayeredNetwork:
 
     def forward(self, parameters: Array, inputs: Array) -> Pass:
         arrays, members = self.arrays, len(parameters)
-        done = Pass([], [], [], [arrays.xp.broadcast_to(inputs.T, (members, *inputs.T.shape))])
+        done = Pass([], [], [], [arrays.xp.broadcast_to(inputs.T, (members, *inputs.shape[::-1]))])
         for layer in self._layers:
             read = arrays.joined(done.values[layer.reads])
             matrix = parameters[:, layer.synapses]
@@ -61,8 +61,9 @@ class LayeredNetwork:
                 weights, matrix = matrix, arrays.zeros(members, len(layer.biases) * read.shape[1])
                 matrix[:, layer.cells] = weights
             matrix = matrix.reshape(members, -1, read.shape[1])
-            weighted = arrays.affine(matrix, read, parameters[:, layer.biases][:, :, None])
-            runs = [function(arrays.m, weighted[:, run]) for function, run in layer.activations]
+            weighted = arrays.affine(matrix, read, arrays.columns(parameters, layer.biases)[..., None])
+            is_mixed = len(layer.activations) > 1
+            runs = [f(arrays.m, weighted[:, run] if is_mixed else weighted) for f, run in layer.activations]
             done.matrices.append(matrix)
             done.read.append(read)
             done.values.append(arrays.joined([value for value, _ in runs]) if runs else weighted)
@@ -71,15 +72,16 @@ class LayeredNetwork:
 
     def add_gradient(self, done: Pass, by_output: Array, gradient: Array) -> None:
         for layer, read, delta in zip(self._layers, done.read, self._deltas(done, by_output), strict=True):
-            by_cell = (delta @ read.mT).reshape(len(delta), -1)
+            by_cell = self.arrays.product(delta, read.mT).reshape(len(delta), -1)
             gradient[:, layer.synapses] += by_cell if layer.cells is None else by_cell[:, layer.cells]
             self.arrays.add_at(gradient, layer.biases, delta.sum(2))
 
     def jacobian(self, done: Pass, by_output: Array) -> Array:
         """[member, parameter, sample]"""
-        joined = self.arrays.joined
+        joined, columns = self.arrays.joined, self.arrays.columns
         values, deltas = joined(done.values), joined([done.values[0], *self._deltas(done, by_output)])
-        return joined([values[:, self._sources] * deltas[:, self._targets], deltas[:, self._biased]])
+        by_weight = columns(values, self._sources) * columns(deltas, self._targets)
+        return joined([by_weight, columns(deltas, self._biased)])
 
     def _deltas(self, done: Pass, by_output: Array) -> list[Array]:
         """From a derivative by the outputs' values to that by the weighted sums of each layer."""
@@ -91,7 +93,8 @@ class LayeredNetwork:
             sources, before = self._layers[index].sources, self._layers[index - 1].neurons
             start = max(sources.start, first_hidden)
             matrix = done.matrices[index][:, :, start - sources.start :]
-            by_value[:, start - first_hidden : sources.stop - first_hidden] += matrix.mT @ deltas[-1]
+            feeding = by_value[:, start - first_hidden : sources.stop - first_hidden]
+            feeding += self.arrays.product(matrix.mT, deltas[-1])
             reached = by_value[:, before.start - first_hidden : before.stop - first_hidden]
             deltas.append(reached * done.slopes[index - 1])
         return deltas[::-1]

@@ -1,5 +1,6 @@
 """The evaluator on torch, for a GPU."""
 
+from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
@@ -17,11 +18,15 @@ NUMBERS_AT_ONCE = {"cpu": 1 << 21, "cuda": 1 << 27, "mps": 1 << 25}
 def namespace(dtype: torch.dtype) -> SimpleNamespace:
     """The `m` that shared rules are written over."""
 
+    @cache
+    def constant(number: float, device: torch.device) -> Tensor:
+        """torch would make one at every call, and between two plain numbers in its default precision."""
+        return torch.full((), number, dtype=dtype, device=device)
+
     def where(condition: Tensor, chosen: Tensor | float, other: Tensor | float) -> Tensor:
-        if isinstance(chosen, Tensor) or isinstance(other, Tensor):
-            return torch.where(condition, chosen, other)
-        # Between two plain numbers, torch would answer in its default precision.
-        return torch.full_like(condition, other, dtype=dtype).masked_fill_(condition, chosen)
+        chosen = chosen if isinstance(chosen, Tensor) else constant(chosen, condition.device)
+        other = other if isinstance(other, Tensor) else constant(other, condition.device)
+        return torch.where(condition, chosen, other)
 
     names = ("abs", "cos", "erf", "exp", "log1p", "sigmoid", "sin", "sqrt", "tanh")
     m = SimpleNamespace(where=where, **{name: getattr(torch, name) for name in names})
@@ -62,6 +67,12 @@ class TorchArrays(Arrays):
 
     def affine(self, matrices: Tensor, values: Tensor, biases: Tensor) -> Tensor:
         return torch.baddbmm(biases, matrices, values)
+
+    def product(self, left: Tensor, right: Tensor) -> Tensor:
+        return torch.bmm(left, right)
+
+    def columns(self, array: Tensor, places: Tensor) -> Tensor:
+        return array.index_select(1, places)
 
     def add_product(self, total: Tensor, left: Tensor, right: Tensor) -> None:
         total.baddbmm_(left, right)
