@@ -20,6 +20,8 @@ from .project import Project as Project
 from .project import load as load
 from .project import save as save
 from .search.api import find_architecture as find_architecture
+from .search.design.api import design as design
+from .search.design.api import shrink as shrink
 from .search.enumeration import architectures as architectures
 from .search.enumeration import count_architectures as count_architectures
 from .search.families import Family as Family

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from neurodraw.core.network.check import require_computable
 from neurodraw.core.network.model import Network
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.preparation import as_task, prepare_project
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.model import FormulaTask, TableTask, Task
+from neurodraw.core.tasks.model import Task
 from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.core.training.progress import Choice, Progress, StopReason
 from neurodraw.core.training.settings import changed
@@ -68,12 +67,7 @@ def train(
     project = as_project(subject)
     chosen = changed(project.settings, **settings)
     require_computable(project.network)
-    given = FormulaTask(task) if isinstance(task, str) else project.task if task is None else task
-    if not isinstance(given, Task | Dataset | None):
-        from neurodraw.core.tasks.tables.frames import dataset  # Polars is slow to import.
-
-        given = TableTask(str(given.absolute())) if isinstance(given, Path) else dataset(given)
-    ready = prepare_project(replace(project, settings=chosen), given)
+    ready = prepare_project(replace(project, settings=chosen), as_task(task, project))
 
     from neurodraw.core.training.run import Run  # Bad input is refused before numba has to load.
 

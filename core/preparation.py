@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,7 +14,7 @@ from neurodraw.core.network.binding import bound, in_order
 from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.model import Encoding, Seen, TableTask, Task
+from neurodraw.core.tasks.model import Encoding, FormulaTask, Seen, TableTask, Task
 from neurodraw.core.tasks.prepare import Prepared, prepare
 
 
@@ -45,6 +47,21 @@ class PreparedProject:
         """With these parameters, or with any network of the same ports that learnt from the training rows."""
         network = result if isinstance(result, Network) else self.project.network.with_parameters(result)
         return self.imprint.on(self.project, network)
+
+
+def as_task(given: Any, project: Project | None = None) -> Task | Dataset | None:
+    """A string is a formula on [0, 1], a Path a table, and None the project's own task."""
+    if given is None:
+        return project.task if project else None
+    if isinstance(given, str):
+        return FormulaTask(given)
+    if isinstance(given, Path):
+        return TableTask(str(given.absolute()))
+    if isinstance(given, Task | Dataset):
+        return given
+    from neurodraw.core.tasks.tables.frames import dataset  # Polars is slow to import.
+
+    return dataset(given)
 
 
 def prepare_project(project: Project, task: Task | Dataset | None = None) -> PreparedProject:

@@ -4,8 +4,10 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from neurodraw.core.search.fitting import Fit, Fitted, Trainer
-from neurodraw.core.search.journal import Journal
+from neurodraw.core.search.journal import Journal, digest
 from neurodraw.core.search.workers import Workers
 
 STEPS_IN_A_BATCH = 20_000
@@ -33,7 +35,7 @@ class Dispatcher:
         number = 0
         while number < len(fits):
             while len(waiting) < BATCHES_FOR_A_WORKER * self.workers.count and (batch := next(batches, None)):
-                recalled = [self.journal.recall(fit) for fit in batch]
+                recalled = [self._recall(fit) for fit in batch]
                 waiting.append((batch, recalled if all(recalled) else self.workers.submit(batch)))
             batch, promised = waiting[0]
             if not isinstance(records := promised, list):
@@ -41,8 +43,8 @@ class Dispatcher:
                     yield None
                     continue
                 records = [(fitted, self.unbooked_seconds / len(batch)) for fitted in results]
-                for fit, record in zip(batch, records, strict=True):
-                    self.journal.record(fit, *record)
+                for fit, (fitted, seconds) in zip(batch, records, strict=True):
+                    self.journal.record(digest(*fit), np.append(np.hstack(fitted), seconds))
             waiting.popleft()
             self.unbooked_seconds = 0
             for fit, (fitted, seconds) in zip(batch, records, strict=True):
@@ -50,6 +52,12 @@ class Dispatcher:
                 self.seconds += seconds
                 yield number, fitted
                 number += 1
+
+    def _recall(self, fit: Fit) -> tuple[Fitted, float] | None:
+        if (numbers := self.journal.recall(digest(*fit)) if self.journal.is_resuming else None) is None:
+            return None
+        table = numbers[:-1].reshape(len(fit.functions), -1)
+        return Fitted(table[:, :-3], table[:, -3:]), float(numbers[-1])
 
     def _batches(self, fits: Sequence[Fit]) -> Iterator[list[Fit]]:
         """A padded batch's make-up shows in the last bits of its results, so it rests on the fits alone."""

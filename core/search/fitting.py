@@ -16,6 +16,7 @@ from neurodraw.core.engine.threads import on_this_thread
 from neurodraw.core.search.architecture import Architecture, parameter_places
 from neurodraw.core.search.effort import Effort, steps_of
 from neurodraw.core.search.problem import Points, Problem
+from neurodraw.core.search.workers import StoppedError
 from neurodraw.core.tasks.split import Samples
 from neurodraw.core.training.conditioning import Conditioning
 from neurodraw.core.training.inner_task import inner_task
@@ -54,10 +55,6 @@ class Fitted(NamedTuple):
     """[function, parameter]"""
     measures: np.ndarray
     """[function, measure]"""
-
-
-class StoppedError(Exception):
-    """Nobody waits for this result any more."""
 
 
 @dataclass(frozen=True, eq=False)

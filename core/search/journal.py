@@ -12,7 +12,6 @@ import platformdirs
 
 from neurodraw.core.files import StrPath
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.search.fitting import Fit, Fitted
 
 FORMAT = 1
 APPLICATION_ID = 0x4E447370
@@ -45,7 +44,7 @@ class Journal:
         self.path = folder / f"{fingerprint.hex()}.progress" if path is None else Path(path)
         self.trouble: str | None = None
         self.recalled = 0
-        self._resuming = False
+        self.is_resuming = False
         self._unsaved: list[tuple[bytes, bytes, int]] = []
         self._saved_at = time.monotonic()
         self._database: sqlite3.Connection | None = None
@@ -65,31 +64,23 @@ class Journal:
                 self._open()
                 self.trouble = None
 
-    def recall(self, fit: Fit) -> tuple[Fitted, float] | None:
-        """A result and its seconds. A record that is missing or damaged is simply worked out again."""
-        if not self._database or not self._resuming:
+    def recall(self, key: bytes) -> np.ndarray | None:
+        """The numbers saved under it. A record that is missing or damaged is simply worked out again."""
+        if not self._database or not self.is_resuming:
             return None
-        key = digest(*fit)
         try:
             row = self._database.execute("SELECT result, checksum FROM fits WHERE key = ?", (key,)).fetchone()
         except _FAULTS as error:
             self._drop(error)
             return None
-        size = 8 + 8 * len(fit.functions) * (fit.architecture.parameter_count + 3)
-        if (
-            not row
-            or not isinstance(row[0], bytes)
-            or (len(row[0]), zlib.crc32(key + row[0])) != (size, row[1])
-        ):
+        if not row or not isinstance(row[0], bytes) or zlib.crc32(key + row[0]) != row[1]:
             return None
         self.recalled += 1
-        numbers = np.frombuffer(row[0], "<f8").astype(float)
-        table = numbers[:-1].reshape(len(fit.functions), -1)
-        return Fitted(table[:, :-3], table[:, -3:]), float(numbers[-1])
+        return np.frombuffer(row[0], "<f8").astype(float)
 
-    def record(self, fit: Fit, fitted: Fitted, seconds: float) -> None:
+    def record(self, key: bytes, numbers: np.ndarray) -> None:
         if self._database:
-            key, result = digest(*fit), np.append(np.hstack(fitted), seconds).astype("<f8").tobytes()
+            result = numbers.astype("<f8").tobytes()
             self._unsaved.append((key, result, zlib.crc32(key + result)))
             if time.monotonic() > self._saved_at + SAVE_SECONDS:
                 self._save()
@@ -125,7 +116,7 @@ class Journal:
             raise InputError(tr("it comes from another version of Neurodraw"))
         if row[1] != self._fingerprint:
             raise InputError(tr("it belongs to a search with another task, rule, seed or version"))
-        self._resuming = bool(database.execute("SELECT 1 FROM fits LIMIT 1").fetchone())
+        self.is_resuming = bool(database.execute("SELECT 1 FROM fits LIMIT 1").fetchone())
 
     def _save(self) -> None:
         unsaved, self._unsaved, self._saved_at = self._unsaved, [], time.monotonic()

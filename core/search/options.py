@@ -34,5 +34,9 @@ class Options:
             raise InputError(tr("The time for annealing must be a number of seconds above 0."))
         if self.anneal_seconds and self.as_in_thesis:
             raise InputError(tr("The thesis's procedure tries every architecture, so it cannot anneal."))
-        if self.workers is not None and not 1 <= self.workers <= MAX_WORKERS:
-            raise InputError(tr("The number of workers must be from 1 to {most}.").format(most=MAX_WORKERS))
+        require_workers(self.workers)
+
+
+def require_workers(workers: int | None) -> None:
+    if workers is not None and not 1 <= workers <= MAX_WORKERS:
+        raise InputError(tr("The number of workers must be from 1 to {most}.").format(most=MAX_WORKERS))

@@ -124,7 +124,7 @@ def pose(
         drawn = (
             Project(_blank_ports(drawn.network), encoding=drawn.encoding)
             if drawn
-            else Project(_ports_for(target))
+            else Project(ports_for(target))
         )
     ready = prepare_project(structs.replace(drawn, settings=settings), target)
     neurons, prepared = _blank_ports(ready.project.network), ready.prepared
@@ -189,7 +189,7 @@ def _blank_ports(network: Network) -> Network:
     return Network((*network.inputs, *(structs.replace(neuron, bias=None) for neuron in network.outputs)))
 
 
-def _ports_for(task: Task | Dataset) -> Network:
+def ports_for(task: Task | Dataset) -> Network:
     inputs, outputs = ports(task)
     plain = from_edges(len(inputs), (), len(outputs), ()).neurons
     named = zip(plain, inputs + outputs, strict=True)

@@ -15,21 +15,20 @@ from queue import SimpleQueue
 from typing import Any
 
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.search.fitting import Fit, Fitted, Trainer
-from neurodraw.core.search.workers import Threads
+from neurodraw.core.search.workers import Fitter, Threads
 
 
 class Processes(Threads):
     """Each thread only carries fits to a process and waits."""
 
-    def __init__(self, trainer: Trainer, count: int) -> None:
-        super().__init__(trainer, count)
-        self._all = [_Worker(trainer) for _ in range(count)]
+    def __init__(self, fitter: Fitter, count: int) -> None:
+        super().__init__(fitter, count)
+        self._all = [_Worker(fitter) for _ in range(count)]
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
         for worker in self._all:
             self._idle.put(worker)
 
-    def submit(self, fits: list[Fit]) -> Future[list[Fitted]]:
+    def submit(self, fits: list[Any]) -> Future[list[Any]]:
         return self._pool.submit(self._carry, fits)
 
     def close(self) -> None:
@@ -40,7 +39,7 @@ class Processes(Threads):
             with suppress(OSError), worker.process:
                 pass  # Leaving closes its pipes and reaps it.
 
-    def _carry(self, fits: list[Fit]) -> list[Fitted]:
+    def _carry(self, fits: list[Any]) -> list[Any]:
         worker = self._idle.get()
         try:
             return worker.fit(fits)
@@ -49,8 +48,8 @@ class Processes(Threads):
 
 
 class _Worker:
-    def __init__(self, trainer: Trainer) -> None:
-        self._unsent: list[Any] = [trainer]
+    def __init__(self, fitter: Fitter) -> None:
+        self._unsent: list[Any] = [fitter]
         self.process: Any = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -58,7 +57,7 @@ class _Worker:
             start_new_session=True,  # Ctrl-C is for the parent.
         )
 
-    def fit(self, fits: list[Fit]) -> list[Fitted]:
+    def fit(self, fits: list[Any]) -> list[Any]:
         messages, self._unsent = [*self._unsent, fits], []
         try:
             for message in messages:
@@ -90,11 +89,11 @@ def _serve() -> None:
             _send(None, answers)  # Raises once nobody listens.
             return False
 
-        trainer = _receive(sys.stdin.buffer)
+        fitter = _receive(sys.stdin.buffer)
         while True:
             fits = _receive(sys.stdin.buffer)
             try:
-                answer = trainer(fits, knock)
+                answer = fitter(fits, knock)
             except Exception as error:
                 answer = error
             _send(answer, answers)

@@ -1,46 +1,59 @@
 """Where fits run: on this machine's cores, or on a Dask cluster."""
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Protocol
 
 from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.search.fitting import Fit, Fitted, Trainer
 
 CONNECT_SECONDS = 10
 HEARTBEAT_SECONDS = 0.1
+
+
+class StoppedError(Exception):
+    """Nobody waits for this result any more."""
+
+
+class Fitter(Protocol):
+    """What a worker holds: it turns a list of fits into a list of results."""
+
+    @property
+    def is_on_cpu(self) -> bool: ...
+
+    def __call__(self, fits: Any, is_stopped: Callable[[], bool] = ..., /) -> list[Any]: ...
 
 
 class Workers(Protocol):
     @property
     def count(self) -> int: ...
 
-    def submit(self, fits: list[Fit]) -> Any:
+    def submit(self, fits: list[Any]) -> Any:
         """A future of their results."""
 
-    def collect(self, future: Any) -> list[Fitted] | None:
+    def collect(self, future: Any) -> list[Any] | None:
         """Wait a moment for a future's results."""
 
     def close(self) -> None: ...
 
 
 class Threads:
-    def __init__(self, trainer: Trainer, count: int | None) -> None:
-        self._trainer, self._cores, self._closing = trainer, count or CORES, threading.Event()
+    def __init__(self, fitter: Fitter, count: int | None) -> None:
+        self._fitter, self._cores, self._closing = fitter, count or CORES, threading.Event()
         self._pool = ThreadPoolExecutor(self._cores, "neurodraw-search")
         self._device_pool = ThreadPoolExecutor(1, "neurodraw-search")
 
     @property
     def count(self) -> int:
         """A GPU has one thread, until it fails."""
-        return self._cores if self._trainer.is_on_cpu else 1
+        return self._cores if self._fitter.is_on_cpu else 1
 
-    def submit(self, fits: list[Fit]) -> Future[list[Fitted]]:
-        pool = self._pool if self._trainer.is_on_cpu else self._device_pool
-        return pool.submit(self._trainer, fits, self._closing.is_set)
+    def submit(self, fits: list[Any]) -> Future[list[Any]]:
+        pool = self._pool if self._fitter.is_on_cpu else self._device_pool
+        return pool.submit(self._fitter, fits, self._closing.is_set)
 
-    def collect(self, future: Future[list[Fitted]]) -> list[Fitted] | None:
+    def collect(self, future: Future[list[Any]]) -> list[Any] | None:
         return future.result() if wait([future], HEARTBEAT_SECONDS).done else None
 
     def close(self) -> None:
@@ -52,7 +65,7 @@ class Threads:
 class Cluster:
     """Dask itself runs again whatever a lost worker had."""
 
-    def __init__(self, trainer: Trainer, address: str) -> None:
+    def __init__(self, fitter: Fitter, address: str) -> None:
         try:
             from distributed import Client
         except ImportError as error:
@@ -63,16 +76,16 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise self._failure(error) from error
         # A task and not scattered data, which could not be made again after the loss of its worker.
-        self._trainer = self._client.submit(_same, trainer, pure=False)
+        self._fitter = self._client.submit(_same, fitter, pure=False)
         self.count = max(1, sum(self._client.nthreads().values()))
 
-    def submit(self, fits: list[Fit]) -> Any:
+    def submit(self, fits: list[Any]) -> Any:
         try:
-            return self._client.submit(_run, self._trainer, _Parcel(fits), pure=False)
+            return self._client.submit(_run, self._fitter, _Parcel(fits), pure=False)
         except Exception as error:
             raise self._failure(error) from error
 
-    def collect(self, future: Any) -> list[Fitted] | None:
+    def collect(self, future: Any) -> list[Any] | None:
         try:
             return future.result(HEARTBEAT_SECONDS).content
         except TimeoutError:
@@ -99,9 +112,9 @@ class _Parcel:
         self.content = content
 
 
-def _same(trainer: Trainer) -> Trainer:
-    return trainer
+def _same(fitter: Fitter) -> Fitter:
+    return fitter
 
 
-def _run(trainer: Trainer, fits: _Parcel) -> _Parcel:
-    return _Parcel(trainer(fits.content))
+def _run(fitter: Fitter, fits: _Parcel) -> _Parcel:
+    return _Parcel(fitter(fits.content))

@@ -1,5 +1,7 @@
 """Training on a centred, unit-sized copy of a task, with weights that convert exactly to the drawn ones."""
 
+from copy import copy
+
 import numpy as np
 
 from neurodraw.core.engine.graph import Graph
@@ -44,6 +46,16 @@ class Conditioning:
     def error_unit(self, output_scale: float = 1.0) -> float:
         """What an inner error of 1 is outside. Tolerances are divided by it, so it never underflows to 0."""
         return max((output_scale * self.output_spread) ** 2, 1e-300)
+
+    def on(self, graph: Graph) -> "Conditioning":
+        """The same for another graph with these inputs and outputs."""
+        other, hidden = copy(self), graph.neuron_count - graph.input_count - graph.output_count
+        other._graph = graph
+        other._centres, other._spreads = (
+            np.concatenate([each[self._inputs], np.full(hidden, inside), each[self._outputs]])
+            for each, inside in ((self._centres, 0.0), (self._spreads, 1.0))
+        )
+        return other
 
     def turn_off(self) -> None:
         self._centres[:], self._spreads[:] = 0, 1

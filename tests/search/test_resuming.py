@@ -16,10 +16,8 @@ import pytest
 from neurodraw.core.messages import InputError
 from neurodraw.core.search import journal, reports, run
 from neurodraw.core.search.api import find_architecture
-from neurodraw.core.search.enumeration import architectures
 from neurodraw.core.search.families import polynomials
-from neurodraw.core.search.fitting import Fit, Fitted, Trainer
-from neurodraw.core.search.rules import Space
+from neurodraw.core.search.fitting import Trainer
 from neurodraw.core.tasks.model import FormulaTask
 
 WORDS = ["search", "--hidden", "4", "--target", "sin(7x)", "--restarts", "16", "--epochs", "1000", "--json"]
@@ -204,12 +202,10 @@ def test_a_cluster_that_loses_a_worker(expected, eager):
 
 def test_random_damage_gives_a_true_record_none_or_a_message(tmp_path):
     rng, path = np.random.default_rng(0), tmp_path / "p"
-    architecture = next(architectures(Space(2)))
-    fits = [Fit(architecture, np.empty((1, 0)), np.empty((1, 0, 7)), ((8, 1),), (k,)) for k in range(40)]
-    fitted = Fitted(rng.normal(size=(1, architecture.parameter_count)), rng.random((1, 3)))
+    keys, numbers = [journal.digest(k) for k in range(40)], rng.normal(size=11)
     saved = journal.Journal(b"search", path)
-    for fit in fits:
-        saved.record(fit, fitted, 0.5)
+    for key in keys:
+        saved.record(key, numbers)
     saved.close(complete=False)
     sound, recalled = np.frombuffer(path.read_bytes(), np.uint8), 0
     for _ in range(300):
@@ -218,8 +214,8 @@ def test_random_damage_gives_a_true_record_none_or_a_message(tmp_path):
         path.write_bytes(damaged.tobytes())
         with suppress(InputError):
             opened = journal.Journal(b"search", path)
-            records = list(filter(None, map(opened.recall, fits)))
+            records = [record for record in map(opened.recall, keys) if record is not None]
             opened.close(complete=False)
-            assert all(np.array_equal(np.hstack(record), np.hstack(fitted)) for record, _ in records)
+            assert all(np.array_equal(record, numbers) for record in records)
             recalled += len(records)
     assert recalled > 1000

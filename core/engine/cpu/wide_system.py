@@ -46,6 +46,14 @@ class WideSystem:
                     system += product
         return error, system[:-1]
 
+    def lines(self, parameters: np.ndarray) -> np.ndarray:
+        """[J | r]ᵀ itself, as [P + 1, output, sample]."""
+        tiles = -(-self._samples // self._tile)
+        lines = np.empty((self._side, tiles * self._outputs * self._tile), self._precision)
+        _fill(self._work, np.array(parameters, self._precision), 0, self._samples, lines)
+        by_output = lines.reshape(self._side, tiles, self._outputs, self._tile).swapaxes(1, 2)
+        return by_output.reshape(self._side, self._outputs, -1)[:, :, : self._samples]
+
 
 @kernel
 def _fill(work: Work, parameters: np.ndarray, first: int, last: int, lines: np.ndarray) -> Any:

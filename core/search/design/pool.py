@@ -1,0 +1,222 @@
+"""The best network found of each size, and the choice among them."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from neurodraw.core.search.design.committee import Verdict
+from neurodraw.core.search.design.examples import Examples
+from neurodraw.core.search.design.front import Design, Kind
+from neurodraw.core.search.design.largest_miss import largest_miss
+from neurodraw.core.search.design.sparse import SparseNetwork
+from neurodraw.core.search.design.study import Study
+
+PRICE, PRICE_ON_FEW_ROWS = 1.8e-4, 0.08
+"""A parameter must lower the typical miss by this share, plus the second over the number of targets."""
+PRICE_OF_A_COLUMN = 3
+"""In parameters: someone has to measure it."""
+CLOSE_ENOUGH = 1e-6
+"""Times the constant's error. Misses of a thousandth of the targets' spread are not worth more neurons."""
+CLOSE_ENOUGH_FOR_CLASSES = 0.02
+LEAST_EVIDENCE = 0.5
+"""Standard errors by which a network must beat a smaller line, or the constant."""
+DRAWN_SLACK = 1.01
+LISTED_STEP, LISTED_GAIN = 1.45, 0.97
+"""An entry of the short list is so much larger than the last, with at most so much of its error."""
+
+
+@dataclass(frozen=True)
+class Lead:
+    """How much lower one error is than another."""
+
+    gain: float
+    doubt: float
+    """The standard error of that, from the two errors row by row."""
+
+    @property
+    def evidence(self) -> float:
+        return self.gain / self.doubt if self.doubt else math.copysign(math.inf, self.gain or -1)
+
+
+class Pool:
+    def __init__(self, study: Study, lines: list[SparseNetwork]) -> None:
+        """`lines` are the constant and the straight lines, fitted on all the rows."""
+        self.study, self._lines = study, lines
+        self.lessons, self._check = study.lessons
+        self.verdict: Verdict | None = None
+        self.count = 0
+        self._best: dict[int, Design] = {}
+        self._floor = np.zeros(study.rows.targets.shape[1])
+        """The error that would be left in an exact copy of the answers."""
+        self._doubt, self._row_errors = 0.0, dict[Kind, np.ndarray]()
+        self._fixed = self._baselines()
+
+    @property
+    def most(self) -> float:
+        return self.study.options.max_parameters or math.inf
+
+    @property
+    def trust(self) -> float | None:
+        """For a student: how much the answers count against the prior. None lets it learn that."""
+        rows = self.study.rows
+        if rows.loss.is_cross_entropy:
+            return 8.0 * max(len(rows), 100)
+        return 4 * rows.count / max(self._floor.sum(), 1e-13) if self.verdict else None
+
+    def consult(self, verdict: Verdict) -> None:
+        """From now on it is this committee that is to be imitated."""
+        self.verdict, self._floor = verdict, verdict.errors.mean(axis=0)
+        self.lessons, self._check = (
+            replace(each, targets=verdict.answers(each)) for each in self.study.lessons
+        )
+        self._doubt, self._fixed = _relative_doubt(verdict.errors), self._baselines()
+        former, self._best = self.frontier(), {}
+        self.offer(design.sparse for design in former if design.kind == "network")
+
+    def offer(self, networks: Iterable[SparseNetwork]) -> None:
+        for network in networks:
+            if network.hidden or network.parameters[: network.synapses].any():
+                design, rival = self._judged("network", network), self._best.get(network.size)
+                if self.quality(design) < (self.quality(rival) if rival else math.inf):
+                    self._best[network.size] = design
+
+    def replace_all(self, designs: list[Design]) -> None:
+        self._fixed = {design.kind: design for design in designs if design.kind != "network"}
+        self._best = {design.parameter_count: design for design in designs if design.kind == "network"}
+
+    def baseline(self, kind: Kind) -> Design | None:
+        return self._fixed.get(kind)
+
+    def quality(self, design: Design) -> float:
+        """The less the better, whatever the size."""
+        return float(design.errors.sum()) if design.largest_miss is None else design.largest_miss
+
+    def score(self, design: Design) -> float:
+        """The logarithm of the typical miss, with the price of its size."""
+        columns = PRICE_OF_A_COLUMN * len(design.sparse.used_inputs) * self.study.is_table
+        return self._log_miss(float(design.errors.sum())) + self.price * (design.parameter_count + columns)
+
+    @property
+    def price(self) -> float:
+        if self.study.is_exact:
+            return 20 * PRICE
+        return (PRICE + PRICE_ON_FEW_ROWS / self.study.rows.count) * (2 if self.study.drawn else 1)
+
+    def could_gain(self, size: int) -> bool:
+        """Whether a network of this size could be chosen, were it a perfect copy."""
+        if limit := self.study.options.max_error:
+            return not any(
+                (d.largest_miss or 0) < limit and d.parameter_count <= size for d in self.frontier()
+            )
+        hope = self._log_miss(float(self._floor.sum())) + self.price * size
+        return hope < min(map(self.score, self.frontier()))
+
+    def frontier(self, within: float = math.inf) -> list[Design]:
+        """Those that no smaller one matches, the smallest first."""
+        found: list[Design] = []
+        every = [*self._fixed.values(), *self._best.values()]
+        for design in sorted(every, key=lambda design: (design.parameter_count, self.quality(design))):
+            if design.parameter_count <= within and (
+                not found or self.quality(design) < self.quality(found[-1])
+            ):
+                found.append(design)
+        return found
+
+    def choice(self) -> Design:
+        options, frontier, drawn = self.study.options, self.frontier(self.most), self.baseline("drawn")
+        if options.max_error:
+            return next((d for d in frontier if (d.largest_miss or 0) < options.max_error), frontier[-1])
+        if drawn:
+            bound = DRAWN_SLACK * self.quality(drawn) + self._close_enough() / 100
+            frontier = [design for design in frontier if self.quality(design) <= bound] or frontier[-1:]
+        # Within a size that was asked for, only a real gain counts against more parameters.
+        best = min(frontier, key=self._score_within_a_size if options.max_parameters else self.score)
+        if self.verdict and not drawn:
+            for simple in filter(None, (self.baseline("line"), self.baseline("constant"))):
+                if (
+                    simple.parameter_count <= best.parameter_count
+                    and self.lead(best, simple).evidence < LEAST_EVIDENCE
+                ):
+                    best = simple
+        return best
+
+    def short_list(self) -> list[Design]:
+        choice = self.choice()
+        marked = {
+            choice,
+            *(d for d in self._fixed.values() if d.parameter_count <= self.most or d.kind == "drawn"),
+        }
+        listed, frontier = list(marked), self.frontier(self.most)
+        last = frontier[0]
+        for design in frontier:
+            size = design.parameter_count
+            crowds = 1 / 1.2 < size / choice.parameter_count < 1.2
+            if design in marked:
+                last = design
+            elif (
+                not crowds
+                and size >= LISTED_STEP * last.parameter_count + 1
+                and self.quality(design) < LISTED_GAIN * self.quality(last)
+            ):
+                listed.append(last := design)
+        return sorted(listed, key=lambda design: (design.parameter_count, self.quality(design), design.kind))
+
+    def lead(self, design: Design, other: Design) -> Lead:
+        """A student's errors, row by row, are taken to be its committee's."""
+        gain = float(other.errors.sum() - design.errors.sum())
+        if not self.verdict:
+            return Lead(gain, 0.0)
+        own, others = (self._row_errors.get(d.kind, self.verdict.errors).sum(axis=1) for d in (design, other))
+        return Lead(gain, float((others - own).std() / max(1, len(own) - 1) ** 0.5))
+
+    def _score_within_a_size(self, design: Design) -> float:
+        return math.log(design.errors.sum() + 1e-300) / 2 + self.price * design.parameter_count / 2
+
+    def _log_miss(self, error: float) -> float:
+        return math.log(error + self._close_enough()) / 2
+
+    def _close_enough(self) -> float:
+        if self.study.loss.classifies:
+            return CLOSE_ENOUGH_FOR_CLASSES
+        return CLOSE_ENOUGH * float(self._fixed["constant"].errors.sum()) + 1e-20
+
+    def _baselines(self) -> dict[Kind, Design]:
+        found: dict[Kind, Design] = {}
+        if self.verdict:
+            stages = self.verdict.line_errors
+            best = 1 + int(stages[1:].sum(axis=(1, 2)).argmin())
+            self._row_errors = {"constant": stages[0], "line": stages[best]}
+            for (kind, errors), network in zip(
+                self._row_errors.items(), (self._lines[0], self._lines[best]), strict=True
+            ):
+                found[kind] = Design(kind, network, errors.mean(axis=0), self.study, _relative_doubt(errors))
+        else:
+            found = {
+                "constant": self._judged("constant", self._lines[0]),
+                "line": self._judged("line", self._lines[-1]),
+            }
+        if self.study.start:
+            del found["line"]  # Its synapses need not be among the drawn ones.
+            found["drawn"] = self._judged("drawn", self.study.start)
+        return found
+
+    def _judged(self, kind: Kind, network: SparseNetwork) -> Design:
+        """A student misses by its committee's miss plus its own miss of that, and the two are unrelated."""
+        errors = self._floor + np.maximum(self._check.excess(network), 0)
+        miss = largest_miss(self.study, network, self._check) if self.study.options.max_error else None
+        return Design(kind, network, errors, self.study, self._doubt, miss)
+
+
+def _relative_doubt(errors: np.ndarray) -> float:
+    rows = errors.sum(axis=1)
+    return float(rows.std() / max(1, len(rows) - 1) ** 0.5 / (rows.mean() or 1))
+
+
+def on_all_rows(design: Design, network: SparseNetwork, rows: Examples) -> Design:
+    """Judged on the very many rows that it was fitted to, with Akaike's allowance for that."""
+    errors = rows.errors(rows.answers(network))
+    miss = largest_miss(design.study, network, rows) if design.study.options.max_error else None
+    expected = errors.mean(axis=0) * (1 + 2 * network.size / rows.count)
+    return Design(design.kind, network, expected, design.study, _relative_doubt(errors), miss)

@@ -1,0 +1,121 @@
+"""Why the recommended network is the one to take, in words that claim no more than the error bars allow."""
+
+from neurodraw.core.messages import tr
+from neurodraw.core.search.design.front import Design
+from neurodraw.core.search.design.pool import Pool
+from neurodraw.core.tasks.coder import listed
+
+CLEAR = 2.0
+"""Standard errors."""
+
+
+def verdict(pool: Pool, winner: Design) -> str:
+    options, size = pool.study.options, winner.parameter_count
+    if options.max_error:
+        if (winner.largest_miss or 0) < options.max_error:
+            message = tr(
+                "The smallest network found that misses by under {limit:g}: {size} parameters, and "
+                "{miss:.3g} at worst."
+            )
+        else:
+            message = tr(
+                "No network found misses by under {limit:g}. The closest has {size} parameters and "
+                "misses by {miss:.3g} at worst."
+            )
+        return message.format(limit=options.max_error, size=size, miss=winner.largest_miss)
+    if drawn := pool.baseline("drawn"):
+        return _of_shrinking(pool, winner, drawn)
+    if winner.kind == "constant":
+        if pool.study.loss.classifies:
+            return tr("Nothing found does measurably better than guessing the commonest class.")
+        return tr("Nothing found does measurably better than always answering the mean.")
+    return f"{_against_the_simple(pool, winner)} {_against_the_large(pool, winner)}".strip()
+
+
+def notes(pool: Pool, winner: Design) -> list[str]:
+    study, found = pool.study, []
+    if winner.kind != "constant" and (
+        unused := [n for n in study.prepared.feature_names if n not in winner.inputs]
+    ):
+        found.append(tr("It does without: {names}.").format(names=listed(unused)))
+    if study.wild_rows:
+        found.append(
+            tr("Rows left out for a cell far from all others: {count:,}.").format(count=study.wild_rows)
+        )
+    if study.is_exact and not study.formula:
+        found.append(tr("Errors are those on the training rows, so new rows may be missed by more."))
+    elif not study.is_exact:
+        found.append(
+            tr("Expected errors come from the training rows alone; the test rows had no part in the choice.")
+        )
+    return found
+
+
+def _against_the_simple(pool: Pool, winner: Design) -> str:
+    line, constant = pool.baseline("line"), pool.baseline("constant")
+    assert line and constant
+    if not winner.hidden and not _beats(pool, winner, line, CLEAR):
+        if _beats(pool, winner, constant, CLEAR):
+            return tr("No network found does measurably better than a straight line.")
+        return tr(
+            "No network found does measurably better than a straight line, and even its lead may be chance."
+        )
+    if _beats(pool, winner, line, CLEAR):
+        message = tr("With {size} parameters, its {measure} is {change} than a straight line's.")
+    elif _beats(pool, winner, line, 0):
+        message = tr(
+            "With {size} parameters, its {measure} seems {change} than a straight line's, but that "
+            "may be chance."
+        )
+    else:
+        message = tr(
+            "It is the best found within {size} parameters, and no better than a straight line on "
+            "every input."
+        )
+    return message.format(
+        size=winner.parameter_count, measure=_measure(pool), change=_lower(pool, winner, line)
+    )
+
+
+def _against_the_large(pool: Pool, winner: Design) -> str:
+    best = pool.frontier(pool.most)[-1]
+    if not winner.hidden:
+        return ""
+    if _ratio(pool, best, winner) > 0.995:
+        return tr("No larger network found is better.")
+    message = tr("The most accurate found needs {size} parameters to make it {change}.")
+    return message.format(size=best.parameter_count, change=_lower(pool, best, winner))
+
+
+def _of_shrinking(pool: Pool, winner: Design, drawn: Design) -> str:
+    if winner.parameter_count >= drawn.parameter_count:
+        return tr("Nothing can go without making the network worse.")
+    ratio = _ratio(pool, winner, drawn)
+    if ratio > 1.02 + winner.relative_doubt / 2:
+        message = tr(
+            "{size} of the {before} parameters are left, and its {measure} is {ratio:.3g} times as large."
+        )
+    else:
+        message = tr("{size} of the {before} parameters are left, and it is expected to do no worse.")
+    return message.format(
+        size=winner.parameter_count, before=drawn.parameter_count, measure=_measure(pool), ratio=ratio
+    )
+
+
+def _beats(pool: Pool, design: Design, other: Design, standard_errors: float) -> bool:
+    return pool.lead(design, other).evidence > standard_errors and _ratio(pool, design, other) < 0.995
+
+
+def _measure(pool: Pool) -> str:
+    return tr("cross-entropy") if pool.study.loss.is_cross_entropy else tr("typical miss")
+
+
+def _ratio(pool: Pool, design: Design, other: Design) -> float:
+    ratio = float((design.errors.sum() + 1e-14) / (other.errors.sum() + 1e-14))
+    return ratio if pool.study.loss.is_cross_entropy else ratio**0.5
+
+
+def _lower(pool: Pool, design: Design, other: Design) -> str:
+    if (ratio := _ratio(pool, design, other)) < 0.1:
+        return tr("{times:,.0f} times smaller").format(times=float(f"{1 / ratio:.2g}"))
+    return tr("{share:.0%} smaller").format(share=1 - ratio)
