@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _picture(project: Project, path: Path, plot: bool) -> None:
     try:
-        from neurodraw.gui.pictures import save_drawing, without_display
+        from neurodraw.gui.drawing_export import save_drawing, without_display
     except ImportError as error:
         raise InputError(tr("Pictures need Qt, which did not load: {reason}").format(reason=error)) from error
     without_display()

@@ -17,7 +17,7 @@ from neurodraw.core.tasks.model import TableTask
 from neurodraw.gui import preferences
 from neurodraw.gui.dialogs import choose_output, wait_for, warn
 from neurodraw.gui.document import Document
-from neurodraw.gui.pictures import LONGEST_SIDES, save_drawing
+from neurodraw.gui.drawing_export import LONGEST_SIDES, save_drawing
 from neurodraw.gui.tables.files import choose_table_file
 
 FORMATS = {

@@ -10,10 +10,10 @@ from neurodraw.core.compression.datasets import pixels_of, sample_photos
 from neurodraw.core.compression.methods import METHODS
 from neurodraw.core.compression.race import Standings, race
 from neurodraw.core.messages import InputError, tr
+from neurodraw.gui.compress.comparison import PicturesView
 from neurodraw.gui.compress.curves import RaceView
 from neurodraw.gui.compress.filters import FiltersView
 from neurodraw.gui.compress.models import ModelBar, keep
-from neurodraw.gui.compress.pictures import PicturesView
 from neurodraw.gui.compress.setup import SetupPanel
 from neurodraw.gui.compress.source import open_source
 from neurodraw.gui.compress.table import ResultsTable

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.preparation import kept_task
+from neurodraw.core.probe import held_out_lines
 from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import MAX_SAMPLES, FormulaTask, TableTask, Task
@@ -18,7 +19,6 @@ from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.core.tasks.typed import read_count, read_number, require_clear_commas
 from neurodraw.gui.document import Document
 from neurodraw.gui.plots.base import shortened
-from neurodraw.gui.plots.probe import held_out_lines
 from neurodraw.gui.training.fields import Field, number_text
 from neurodraw.gui.widgets import Label, button, plain_tooltip
 

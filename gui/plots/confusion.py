@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from neurodraw.core.messages import tr
+from neurodraw.core.probe import Probe, Sight
 from neurodraw.gui.plots.base import faded, small_font
-from neurodraw.gui.plots.probe import Probe, Sight
 from neurodraw.gui.theme import theme
 
 MAX_CLASSES = 40

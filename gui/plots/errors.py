@@ -5,9 +5,9 @@ import pyqtgraph as pg
 from PySide6.QtGui import QPainter
 
 from neurodraw.core.messages import tr, tr_later
+from neurodraw.core.training.history import History, Measure
 from neurodraw.gui.plots.base import Plot, faded, pen, series_colour
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.history import History, Measure
 from neurodraw.gui.training.session import TrainingSession, method_title
 
 MEASURES: dict[Measure, str] = {

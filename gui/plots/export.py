@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from neurodraw.core.files import write_bytes
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.training.history import to_csv
 from neurodraw.gui.dialogs import choose_output, warn
 from neurodraw.gui.plots.base import Plot
 from neurodraw.gui.plots.views import save_plot
 from neurodraw.gui.preferences import last_folder
-from neurodraw.gui.training.history import to_csv
 from neurodraw.gui.training.session import TrainingSession
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from neurodraw.core.messages import tr
+from neurodraw.core.probe import Probe, Sight
 from neurodraw.core.tasks.model import FormulaTask
 from neurodraw.core.tasks.points import SQUARE
 from neurodraw.gui.plots.base import (
@@ -18,7 +19,6 @@ from neurodraw.gui.plots.base import (
     signed_colours,
     signed_levels,
 )
-from neurodraw.gui.plots.probe import Probe, Sight
 from neurodraw.gui.theme import theme
 
 MAX_IN_KEY = 8

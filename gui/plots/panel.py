@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout,
 
 from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import PaintedTask
+from neurodraw.gui.plots.brush import Brush
 from neurodraw.gui.plots.errors import ErrorPlot
 from neurodraw.gui.plots.export import PlotExport
 from neurodraw.gui.plots.fits import DataPlot, MapPlot
-from neurodraw.gui.plots.painting import Brush
 from neurodraw.gui.plots.views import View, views_for
 from neurodraw.gui.training.session import TrainingSession
 from neurodraw.gui.training.status import figure

@@ -9,12 +9,12 @@ from PySide6.QtGui import QPainter
 from neurodraw.core.files import StrPath, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import require_computable
+from neurodraw.core.probe import Probe
 from neurodraw.core.project import Project
+from neurodraw.gui.picture_formats import picture_bytes
 from neurodraw.gui.plots.base import Plot
 from neurodraw.gui.plots.confusion import MAX_CLASSES, ConfusionMatrix
 from neurodraw.gui.plots.fits import CurvePlot, DataPlot, MapPlot, PredictedPlot
-from neurodraw.gui.plots.pictures import picture_bytes
-from neurodraw.gui.plots.probe import Probe
 from neurodraw.gui.theme import theme
 
 View = DataPlot | ConfusionMatrix

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from neurodraw.core.probe import Probe, Sight
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask
 from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.gui.document import Document
-from neurodraw.gui.plots.probe import Probe, Sight
 from neurodraw.gui.training.latest import Latest
 
 QUICK_WORK = 2_500_000

@@ -9,13 +9,13 @@ from PySide6.QtCore import QObject, Signal
 
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
+from neurodraw.core.training.history import History, Measure
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.progress import Progress, StopReason
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.weights import with_random_weights
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
-from neurodraw.gui.training.history import History, Measure
 from neurodraw.gui.training.playback import ANIMATED, Frame, Playback, Speed
 from neurodraw.gui.training.preview import Preview
 from neurodraw.gui.training.runs import kernel_settings, start_runs, warm_up

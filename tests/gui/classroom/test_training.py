@@ -10,10 +10,10 @@ from neurodraw.core.network import editing, templates
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask
 from neurodraw.core.tasks.prepare import prepare
+from neurodraw.core.training.history import History
 from neurodraw.core.training.progress import Progress, StopReason
 from neurodraw.core.training.run import Run
 from neurodraw.core.training.settings import Settings
-from neurodraw.gui.training.history import History
 from neurodraw.gui.training.playback import ANIMATED, SPEEDS
 from neurodraw.gui.training.session import State
 

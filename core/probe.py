@@ -1,4 +1,4 @@
-"""What the live views draw: a task's points, and a network's answers on them and on a grid. No Qt here."""
+"""What the live views draw: a task's points, and a network's answers on them and on a grid."""
 
 from contextlib import suppress
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ from neurodraw.core.files import StrPath, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.gui.canvas.painting import network_size, paint_network
-from neurodraw.gui.plots.pictures import picture_bytes
+from neurodraw.gui.picture_formats import picture_bytes
 from neurodraw.gui.theme import LIGHT, theme
 
 # In pixels at 96 to the inch. A PNG has three times as many, and a PDF page may be 200 inches long.
