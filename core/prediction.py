@@ -9,6 +9,8 @@ from msgspec import structs
 
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, flatten
+from neurodraw.core.engine.reference import plain_outputs
+from neurodraw.core.extrapolation import Outside, Range, outside
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.preparation import prepare_project
@@ -30,8 +32,9 @@ INPUT_VALUES_AT_ONCE = 4_000_000
 class Predictor:
     """A project checked and made ready to answer. The exports start from one too."""
 
-    def __init__(self, subject: Project | Network) -> None:
-        project = as_project(subject)
+    def __init__(self, subject: Project | Network, compiled: bool = True) -> None:
+        """Unless `compiled`, it is slower on long tables but never waits for numba."""
+        project, self._compiled = as_project(subject), compiled
         self.graph: Graph = flatten(project.network)
         if not project.network.has_weights:
             raise InputError(tr("Some weights or biases are not set. Train the network first."))
@@ -39,6 +42,19 @@ class Predictor:
         self.coder = Coder(project.network, _encoding_of(project))
         self.encoding = self.coder.encoding
         self._missing = project.task.missing if isinstance(project.task, TableTask) else None
+        self.ranges: list[Range | None] = [None] * len(self.encoding.features)
+        """Each feature's least and greatest value in training. None for text, and where it is not known."""
+
+    def outside(self, features: np.ndarray) -> list[Outside]:
+        """The columns in which any of these rows leaves the training range."""
+        return outside(self.encoding.features, self.ranges, features)
+
+    def margins(self, level: float) -> np.ndarray:
+        """For each target: the true value is within this of the answer for a share `level` of new rows.
+
+        Raises InputError, which says why, if there is no honest interval.
+        """
+        raise InputError(tr("This network has no prediction interval."))
 
     def features(self, rows: Any) -> np.ndarray:
         """[row, feature] from a file's path, an array, a data frame or a dictionary; NaN marks a gap."""
@@ -84,12 +100,18 @@ class Predictor:
             )
         inputs = self.coder.unscaled_inputs(features)
         with np.errstate(all="ignore"):
-            sums = self.coder.sums(outputs(self.graph, self._folded_parameters(), inputs))
+            sums = self.coder.sums(self._outputs(inputs))
             # A step neuron or a one-hot input would turn a gap into an ordinary number.
             for values in [features] if inputs is features else [features, inputs]:
                 if not np.isfinite(values.sum()):
                     sums[~np.isfinite(values).all(axis=1)] = np.nan
         return sums
+
+    def _outputs(self, inputs: np.ndarray) -> np.ndarray:
+        graph, parameters = self.graph, self._folded_parameters()
+        return (
+            outputs(graph, parameters, inputs) if self._compiled else plain_outputs(graph, parameters, inputs)
+        )
 
     def _folded_parameters(self) -> np.ndarray:
         """With the inputs' scaling taken into the first weights, which spares a pass over the rows."""

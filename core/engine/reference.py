@@ -10,6 +10,8 @@ from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.model import Network
 
+VALUES_AT_ONCE = 1_000_000
+
 
 def _sigmoid(z: np.ndarray) -> np.ndarray:
     small = np.exp(-np.abs(z))
@@ -60,6 +62,14 @@ def forward_graph(graph: Graph, parameters: np.ndarray, inputs: np.ndarray) -> n
             function = ACTIVATIONS[graph.activations[neuron]].function
             values[neuron], slopes[neuron] = function(NUMPY, sums[neuron])
     return result
+
+
+def plain_outputs(graph: Graph, parameters: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+    """[sample, output]"""
+    parts = np.array_split(inputs, len(inputs) * graph.neuron_count // VALUES_AT_ONCE + 1)
+    return np.vstack(
+        [forward_graph(graph, parameters, part)[1, -graph.output_count :].T.copy() for part in parts]
+    )
 
 
 def incoming(graph: Graph) -> list[np.ndarray]:

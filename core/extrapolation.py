@@ -1,0 +1,80 @@
+"""Rows that lie outside what a network was trained on, where its answers are guesses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from neurodraw.core.messages import tr
+from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.model import Column
+
+COLUMNS_IN_FULL = 10
+ROWS_NAMED = 5
+
+Range = tuple[float, float]
+
+
+class OutsideRangeWarning(UserWarning):
+    """A row has a value below or above all that the network was trained on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outside:
+    """One column's values beyond its training range."""
+
+    column: str
+    place: int
+    """Among the features."""
+    low: float
+    high: float
+    rows: np.ndarray
+    """Their places among the rows asked about, from 0."""
+    farthest: float
+
+    def sentence(self, lines: np.ndarray | None = None) -> str:
+        """`lines` are the numbers by which the user knows the rows asked about; None for a single case."""
+        digits = next(
+            (
+                d
+                for d in range(6, 17)
+                if f"{self.farthest:.{d}g}" not in (f"{self.low:.{d}g}", f"{self.high:.{d}g}")
+            ),
+            17,
+        )
+        value, low, high = (f"{each:.{digits}g}" for each in (self.farthest, self.low, self.high))
+        if lines is None:
+            message = tr("“{name}” is {value}, outside the training range of {low} to {high}.")
+        elif len(self.rows) == 1:
+            message = tr("Row {rows}: “{name}” is {value}, outside the training range of {low} to {high}.")
+        else:
+            message = tr(
+                "Rows {rows} ({count:,} in all): “{name}” goes as far as {value}, "
+                "outside the training range of {low} to {high}."
+            )
+        named = [] if lines is None else [str(line) for line in lines[self.rows[: ROWS_NAMED + 1]]]
+        rows = listed(named, ROWS_NAMED)
+        return message.format(
+            name=self.column, value=value, low=low, high=high, rows=rows, count=len(self.rows)
+        )
+
+
+def outside(columns: Sequence[Column], ranges: Sequence[Range | None], features: np.ndarray) -> list[Outside]:
+    """For [row, feature]. Gaps are not outside."""
+    found = []
+    for place, (column, known) in enumerate(zip(columns, ranges, strict=True)):
+        if known is not None:
+            (low, high), values = known, features[:, place]
+            if len(rows := np.flatnonzero((values < low) | (values > high))):
+                farthest = values[rows[np.argmax(np.maximum(low - values[rows], values[rows] - high))]]
+                found.append(Outside(column.name, place, low, high, rows, float(farthest)))
+    return found
+
+
+def sentences(found: Sequence[Outside], lines: np.ndarray | None = None) -> list[str]:
+    """A few, however large the table."""
+    said = [each.sentence(lines) for each in found[:COLUMNS_IN_FULL]]
+    if rest := [each.column for each in found[COLUMNS_IN_FULL:]]:
+        message = tr("More columns outside the training range ({count:,}): {names}.")
+        said.append(message.format(count=len(rest), names=listed(rest)))
+    return said
