@@ -20,7 +20,7 @@ COMMANDS = {
     "check": ("check", "say whether a network is computable"),
     "train": ("train", "train a network on a formula or a table"),
     "predict": ("predict", "apply a trained network to the rows of a table"),
-    "search": ("search", "rank every architecture that fits a rule"),
+    "search": ("search", "design a small, accurate network, or rank architectures"),
     "export": ("export", "write a network as ONNX, code, a formula or a picture"),
     "import": ("import_onnx", "turn an ONNX model into a network"),
     "compress": ("compress", "compress images with Boltzmann machines"),

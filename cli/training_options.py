@@ -33,12 +33,13 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "device": {"type": str.lower, "choices": get_args(Device), "help": "where to compute (auto)"},
     "precision": {"type": str.lower, "choices": ["float32", "float64"], "help": "(the method chooses)"},
 }
+LOSS: dict[str, Any] = {
+    "type": str.lower,
+    "choices": get_args(LossName),
+    "help": "the error (cross-entropy for classes, else squared)",
+}
 _FOR_ONE_NETWORK: dict[str, dict[str, Any]] = {
-    "loss": {
-        "type": str.lower,
-        "choices": get_args(LossName),
-        "help": "the error (cross-entropy for classes, else squared)",
-    },
+    "loss": LOSS,
     "init": {
         "type": str.lower,
         "choices": get_args(Initialisation),
@@ -48,10 +49,11 @@ _FOR_ONE_NETWORK: dict[str, dict[str, Any]] = {
 
 
 def add_training_options(parser: argparse.ArgumentParser, one_network: bool = False) -> None:
-    """A search ranks by its own error and makes its own starts."""
+    """A search makes its own starts, and has its own `--seconds` and `--loss`."""
     group = parser.add_argument_group("training")
-    for name, details in (_OPTIONS | _FOR_ONE_NETWORK if one_network else _OPTIONS).items():
-        group.add_argument(f"--{name.replace('_', '-')}", **details)
+    for name, details in (_OPTIONS | _FOR_ONE_NETWORK).items():
+        if one_network or name not in ("seconds", *_FOR_ONE_NETWORK):
+            group.add_argument(f"--{name.replace('_', '-')}", **details)
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:

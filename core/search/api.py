@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.search.design.api import design
 from neurodraw.core.search.families import Family
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import Space
@@ -12,21 +14,34 @@ from neurodraw.core.tasks.model import FormulaTask, Task
 from neurodraw.core.training.settings import Settings, changed
 
 if TYPE_CHECKING:
+    from neurodraw.core.search.design.front import Front
     from neurodraw.core.search.results import Standings
 
 
+@overload
+def find_architecture(target: Any, space: None = None, **options: Any) -> "Front": ...
+@overload
+def find_architecture(target: Any, space: Space | int | tuple[int, int], **options: Any) -> "Standings": ...
 def find_architecture(
     target: Task | Dataset | Family | str,
-    space: Space | int | tuple[int, int],
+    space: Space | int | tuple[int, int] | None = None,
     *,
-    on_progress: Callable[["Standings"], object] | None = None,
+    on_progress: Callable[[Any], object] | None = None,
     **options: Any,
-) -> "Standings":
+) -> "Standings | Front":
     """Rank the architectures of `space`, or of the thesis's rule with so many hidden neurons, on `target`.
 
     A string is a formula on [0, 1]. `options` are fields of Options and of Settings. If `on_progress`
     returns True, the search stops there, and the same call later resumes it.
+
+    With no `space`, this is `design`.
     """
+    if space is None:
+        if isinstance(target, Family):
+            raise InputError(
+                tr("A family needs a space of architectures, such as a number of hidden neurons.")
+            )
+        return design(target, on_progress=on_progress, **options)
     from neurodraw.core.search.plan import Plan
     from neurodraw.core.search.run import run_search
 

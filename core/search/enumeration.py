@@ -25,7 +25,7 @@ class TooManyError(InputError):
     def __init__(self, limit: int = MAX_ARCHITECTURES) -> None:
         message = tr(
             "There are too many architectures to try them all: over {limit:,}, or more than can be counted "
-            "in a few seconds. Narrow the rules, or anneal over structures for a set time."
+            "in a few seconds. Let Neurodraw design the network, narrow the rules, or anneal over structures."
         )
         super().__init__(message.format(limit=limit))
 

@@ -1,56 +1,36 @@
-"""A search's results as JSON and CSV, and in a few sentences."""
+"""A search's results, a ranking or a designed front, as JSON and CSV; and a ranking in a few sentences."""
 
 import csv
 import io
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from neurodraw.core.exchange.text import csv_text
 from neurodraw.core.files import StrPath, require_outputs, write_bytes
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.project import table_file, to_object
+from neurodraw.core.network.model import Network
+from neurodraw.core.project import Project, table_file, to_object
+from neurodraw.core.search.design.front import Design, Front
 from neurodraw.core.search.results import Entry, Standings
+from neurodraw.core.tasks.account import Account
 
 SUFFIXES = (".csv", ".json")
+Figures = dict[str, Any]
 
 
-def as_object(standings: Standings, top: int | None = None) -> dict[str, Any]:
-    """For msgspec to encode. Each entry is encoded already, since all of them as objects take gigabytes."""
-    ranking = standings.ranking
-    winner, reference = ranking.winner, ranking.fully_connected
-    return {
-        "count": standings.count,
-        "exhaustive": standings.exhaustive,
-        "complete": standings.complete,
-        "winner": winner and winner.name,
-        "ranking": [_encoded(ranking[place]) for place in range(len(ranking))[:top]],
-        "fully_connected": reference and _encoded(reference),
-        "front": [ranking[place].name for place in ranking.front],
-    } | ({"table": account.as_json()} if (account := ranking.problem.account) else {})
-
-
-def as_csv(standings: Standings, top: int | None = None) -> str:
-    """No cell begins with a user's text, so a spreadsheet finds no formula to run."""
-    ranking, text = standings.ranking, io.StringIO()
-    family, reference = ranking.problem.family, ranking.fully_connected
-
-    def entries() -> Iterator[Entry]:
-        yield from (ranking[place] for place in range(len(ranking))[:top])
-        if reference and not 0 < (reference.rank or 0) <= (top or len(ranking)):
-            yield reference
-
-    writer = csv.writer(text)
-    for number, entry in enumerate(entries()):
-        network, row = entry.architecture.network(), _figures(entry)
-        row["activations"] = " ".join(entry.architecture.activations)
-        row["wiring"] = " ".join(f"{synapse.source}>{synapse.target}" for synapse in network.synapses)
-        row["exhaustive"] = standings.exhaustive and standings.complete
-        if family and entry.worst_function is not None:
-            row |= {f"worst {k}": v for k, v in zip(family.names, entry.worst_function.tolist(), strict=True)}
-        writer.writerows([row, row.values()] if number == 0 else [row.values()])
-    return text.getvalue()
+def save_results(results: Standings | Front, path: StrPath, top: int | None = None) -> None:
+    """As CSV, or as JSON with the trained networks. `top` keeps only so many of the best."""
+    some = [results.winner] if isinstance(results, Front) else results.ranking[:1]
+    require_outputs(path, inputs=[table_file(entry.project.task) for entry in some])
+    if require_known_suffix(path) == ".csv":
+        write_bytes(path, as_csv(results, top).encode())
+    else:
+        write_bytes(path, msgspec.json.encode(as_object(results, top)) + b"\n")
 
 
 def require_known_suffix(path: StrPath) -> str:
@@ -59,12 +39,35 @@ def require_known_suffix(path: StrPath) -> str:
     return suffix
 
 
-def save_results(standings: Standings, path: StrPath, top: int | None = None) -> None:
-    require_outputs(path, inputs=[table_file(entry.project.task) for entry in standings.ranking[:1]])
-    if require_known_suffix(path) == ".csv":
-        write_bytes(path, as_csv(standings, top).encode())
-    else:
-        write_bytes(path, msgspec.json.encode(as_object(standings, top)) + b"\n")
+def as_object(results: Standings | Front, top: int | None = None) -> dict[str, Any]:
+    """For msgspec to encode. Each entry is encoded already, since all of them as objects take gigabytes."""
+    own, account = _of_front(results, top) if isinstance(results, Front) else _of_standings(results, top)
+    table = {"table": account.as_json()} if account else {}
+    return {"count": results.count, "complete": results.complete} | own | table
+
+
+def as_csv(results: Standings | Front, top: int | None = None) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    rows = _front_rows(results, top) if isinstance(results, Front) else _ranking_rows(results, top)
+    for number, row in enumerate(rows):
+        cells = [csv_text(cell) if isinstance(cell, str) else cell for cell in row.values()]
+        writer.writerows([row, cells] if number == 0 else [cells])
+    return text.getvalue()
+
+
+def listed(front: Front, top: int | None = None) -> list[Design]:
+    """Smallest first: the recommended network and the most accurate others, `top` in all."""
+    kept = sorted(_places(front), key=lambda design: design is not front.winner)[:top]
+    return [design for design in front.entries if design in kept or design.kind == "drawn"]
+
+
+def typical_miss(design: Design, error: float | None) -> float | None:
+    """The root of the mean square, for one of the design's errors; None for classes."""
+    loss = design.study.loss
+    if error is None or loss.classifies or loss.is_cross_entropy:
+        return None
+    return math.sqrt(error / (loss.factor * design.sparse.outputs))
 
 
 def verdict(standings: Standings) -> str:
@@ -125,22 +128,130 @@ def duration(seconds: float) -> str:
     return tr("{number} h").format(number=round(seconds / 3600))
 
 
-def _figures(entry: Entry) -> dict[str, Any]:
-    figures = {
-        "rank": entry.rank,
-        "name": entry.name,
-        "error": entry.error,
-        "median_error": entry.median_error,
-        "fitting_error": entry.fitting_error,
-        "test_error": entry.test_error,
-        "hidden": entry.architecture.hidden,
-        "synapses": entry.architecture.synapse_count,
-        "parameters": entry.architecture.parameter_count,
-        "finalist": entry.finalist,
+def _of_standings(standings: Standings, top: int | None) -> tuple[dict[str, Any], Account | None]:
+    def encoded(entry: Entry) -> msgspec.Raw:
+        worst = {} if entry.worst_function is None else {"worst_function": entry.worst_function.tolist()}
+        return _encoded(_entry_figures(entry) | worst, entry.project)
+
+    ranking = standings.ranking
+    winner, reference = ranking.winner, ranking.fully_connected
+    return {
+        "exhaustive": standings.exhaustive,
+        "winner": winner and winner.name,
+        "ranking": [encoded(ranking[place]) for place in range(len(ranking))[:top]],
+        "fully_connected": reference and encoded(reference),
+        "front": [ranking[place].name for place in ranking.front],
+        "verdict": verdict(standings),
+        "notes": caveats(standings),
+    }, ranking.problem.account
+
+
+def _of_front(front: Front, top: int | None) -> tuple[dict[str, Any], Account | None]:
+    places, shown = _places(front), listed(front, top)
+    encoded = {
+        design: _encoded(_design_figures(design, places.get(design)), design.project) for design in shown
     }
-    return {name: value for name, value in figures.items() if value is not None or name == "rank"}
+    unmatched = [
+        design
+        for design in front.entries
+        if design is front.winner
+        or (
+            design in places
+            and all(d.parameter_count > design.parameter_count for d in [*places][: places[design] - 1])
+        )
+    ]
+    return {
+        "exhaustive": False,
+        "winner": front.winner.name,
+        "ranking": [encoded[design] for design in places if design in encoded],
+        "fully_connected": None,
+        "front": [design.name for design in unmatched],
+        "verdict": front.verdict,
+        "notes": front.notes,
+        "meets_limit": front.meets_limit,
+        "drawn": next((encoded[design] for design in shown if design.kind == "drawn"), None),
+    }, front.account
 
 
-def _encoded(entry: Entry) -> msgspec.Raw:
-    worst = {} if entry.worst_function is None else {"worst_function": entry.worst_function.tolist()}
-    return msgspec.Raw(msgspec.json.encode(_figures(entry) | worst | {"network": to_object(entry.project)}))
+def _places(front: Front) -> dict[Design, int]:
+    """The most accurate first, from 1. A drawing above the size that was asked for has no place."""
+    most = front.winner.study.options.max_parameters or math.inf
+    allowed = (design for design in front.entries if design.parameter_count <= most)
+    order = sorted(allowed, key=lambda d: d.error if d.largest_miss is None else d.largest_miss)
+    return {design: place for place, design in enumerate(order, 1)}
+
+
+def _ranking_rows(standings: Standings, top: int | None) -> Iterator[Figures]:
+    ranking = standings.ranking
+    family, reference = ranking.problem.family, ranking.fully_connected
+    entries: Iterable[Entry] = (ranking[place] for place in range(len(ranking))[:top])
+    if reference and ranking.place_of(reference.architecture) not in range(len(ranking))[:top]:
+        entries = chain(entries, [reference])
+    for entry in entries:
+        row = _entry_figures(entry) | _wiring(entry.architecture.network())
+        row["exhaustive"] = standings.exhaustive and standings.complete
+        if family and entry.worst_function is not None:
+            row |= {f"worst {k}": v for k, v in zip(family.names, entry.worst_function.tolist(), strict=True)}
+        yield row
+
+
+def _front_rows(front: Front, top: int | None) -> Iterator[Figures]:
+    places = _places(front)
+    for design in listed(front, top):
+        row = _design_figures(design, places.get(design)) | _wiring(design.network)
+        yield row | {
+            "inputs": ", ".join(design.inputs),
+            "exhaustive": False,
+            "winner": design is front.winner,
+        }
+
+
+def _wiring(network: Network) -> Figures:
+    return {
+        "activations": " ".join(neuron.function for neuron in network.hidden),
+        "wiring": " ".join(f"{synapse.source}>{synapse.target}" for synapse in network.synapses),
+    }
+
+
+def _entry_figures(entry: Entry) -> Figures:
+    return _known(
+        entry.rank,
+        name=entry.name,
+        error=entry.error,
+        median_error=entry.median_error,
+        fitting_error=entry.fitting_error,
+        test_error=entry.test_error,
+        hidden=entry.architecture.hidden,
+        synapses=entry.architecture.synapse_count,
+        parameters=entry.architecture.parameter_count,
+        finalist=entry.finalist,
+    )
+
+
+def _design_figures(design: Design, rank: int | None) -> Figures:
+    rows = design.study.all_rows
+    return _known(
+        rank,
+        name=design.name,
+        error=design.error,
+        standard_error=design.standard_error,
+        fitting_error=float(rows.errors(rows.answers(design.sparse)).mean(axis=0) @ design.study.error_units),
+        test_error=design.test_error,
+        typical_miss=typical_miss(design, design.error),
+        test_typical_miss=typical_miss(design, design.test_error),
+        test_accuracy=design.test_accuracy,
+        largest_miss=design.largest_miss,
+        hidden=design.hidden,
+        synapses=design.synapses,
+        parameters=design.parameter_count,
+        finalist=True,
+        inputs=design.inputs,
+    )
+
+
+def _known(rank: int | None, **figures: Any) -> Figures:
+    return {"rank": rank} | {name: value for name, value in figures.items() if value is not None}
+
+
+def _encoded(figures: Figures, project: Project) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(figures | {"network": to_object(project)}))

@@ -1,0 +1,77 @@
+"""neurodraw search without --hidden: design a network, or shrink a trained one."""
+
+import argparse
+import math
+import sys
+from typing import TYPE_CHECKING
+
+from neurodraw.cli.interrupts import INTERRUPTED
+from neurodraw.cli.search_output import deliver, follow, print_account, print_table, require_room
+from neurodraw.cli.task_options import task_from
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.project import Project
+from neurodraw.core.search.design.api import SETTINGS, study_of
+
+if TYPE_CHECKING:
+    from neurodraw.core.search.design.front import Design, Front
+
+OPTIONS = ("seconds", "max_parameters", "max_error", "activations", "max_depth", "workers", "scheduler")
+LIMIT_NOT_MET = 1
+
+
+def design(arguments: argparse.Namespace, start: Project | None) -> int:
+    if not (task := task_from(arguments)) and not (start and start.task):
+        raise InputError(tr("There is nothing to design for: give --data, --target or --points."))
+    from neurodraw.core.search.design.run import run_design
+
+    require_room(arguments, task, start)
+    given = {name: value for name in (*OPTIONS, *SETTINGS) if (value := getattr(arguments, name)) is not None}
+    study = study_of(task, start, progress_file=arguments.progress, **given)
+    print_account(arguments, study.prepared.data.account)
+    if not (front := follow(run_design(study))):
+        return INTERRUPTED
+    if not arguments.json:
+        _print_front(front, arguments.top)
+    deliver(arguments, front, front.winner)
+    if front.meets_limit:
+        return 0
+    print("neurodraw: No network found meets --max-error. More --seconds may find one.", file=sys.stderr)
+    return LIMIT_NOT_MET
+
+
+def _print_front(front: "Front", top: int | None) -> None:
+    from neurodraw.core.search.reports import listed
+
+    rows = [_cells(each) | {"": "<- recommended" * (each is front.winner)} for each in listed(front, top)]
+    if front.account:
+        print()
+    print_table([list(rows[0]), *(list(row.values()) for row in rows)])
+    print("", front.verdict, *front.notes, sep="\n")
+
+
+def _cells(design: "Design") -> dict[str, str]:
+    """By their headings."""
+    from neurodraw.core.search.reports import typical_miss
+
+    cells = {"network": design.name, "parameters": str(design.parameter_count)}
+    if (miss := typical_miss(design, design.error)) is None:
+        name = "cross-entropy" if design.study.loss.is_cross_entropy else "error"
+        cells[name], test = _with_doubt(design.error, design.standard_error), design.test_error
+    else:  # A root has half the relative error of the square.
+        cells["typical miss"] = _with_doubt(miss, miss * design.relative_doubt / 2)
+        test = typical_miss(design, design.test_error)
+    if test is not None:
+        cells["on test rows" if design.study.is_table else "on test points"] = _with_doubt(test, 0)
+    if design.test_accuracy is not None:
+        cells["test accuracy"] = f"{design.test_accuracy:.1%}"
+    if design.largest_miss is not None:
+        cells["largest miss"] = _with_doubt(design.largest_miss, 0)
+    return cells
+
+
+def _with_doubt(value: float, doubt: float) -> str:
+    """Three figures, and the standard error to the same place, or to its own first one."""
+    if not 1e-3 <= value < 1e9:
+        return f"{value:.2e} ± {doubt:.0e}" if doubt else f"{value:.3g}"
+    places = max(0, 2 - math.floor(math.log10(value)), -math.floor(math.log10(doubt)) if doubt else 0)
+    return f"{value:,.{places}f}" + (f" ± {doubt:,.{places}f}" if doubt else "")

@@ -1,0 +1,132 @@
+"""neurodraw search with --hidden: count the architectures, or rank them."""
+
+import argparse
+import re
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from neurodraw.cli.interrupts import INTERRUPTED
+from neurodraw.cli.printing import print_json
+from neurodraw.cli.search_output import deliver, follow, print_account, print_table, require_room
+from neurodraw.cli.task_options import task_from
+from neurodraw.cli.training_options import settings_from
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.activations import DEFAULT_ACTIVATION
+from neurodraw.core.project import Project
+from neurodraw.core.search.enumeration import TooManyError, count_architectures
+from neurodraw.core.search.families import Family, polynomials, read_range, read_ranges
+from neurodraw.core.search.options import Options
+from neurodraw.core.search.rules import Space
+from neurodraw.core.tasks.model import Task
+from neurodraw.core.tasks.prepare import ports
+from neurodraw.core.training.settings import Settings
+
+if TYPE_CHECKING:
+    from neurodraw.core.search.results import Standings
+
+ROWS_PRINTED = 20
+
+
+def count_or_rank(arguments: argparse.Namespace, start: Project | None) -> int:
+    drawn = tuple(n.function for n in start.network.hidden) if start else ()
+    activations = arguments.activations or drawn or (DEFAULT_ACTIVATION,)
+    limits = arguments.max_synapses, arguments.max_depth, arguments.max_fan_in
+    space = Space(arguments.hidden, arguments.rule or "thesis", activations, *limits)
+    try:
+        return _count(arguments, space, start) if arguments.count else _rank(arguments, space, start)
+    except TooManyError as error:
+        message = tr("{reason} To design, leave out --hidden. To anneal, add --anneal SECONDS.")
+        raise InputError(message.format(reason=error)) from error
+
+
+def _count(arguments: argparse.Namespace, space: Space, start: Project | None) -> int:
+    numbers = [arguments.inputs or "1", arguments.outputs or "1"]
+    if not any((arguments.data, arguments.target, arguments.points, arguments.family, start)):
+        if not all(re.fullmatch(r"[0-9]{1,9}", text) for text in numbers):
+            raise InputError(tr("With --count and no table, --inputs and --outputs are numbers of neurons."))
+        inputs, outputs = map(int, numbers)
+    elif start:
+        inputs, outputs = len(start.network.inputs), len(start.network.outputs)
+    else:
+        target = _target(arguments, start)
+        inputs, outputs = (1, 1) if isinstance(target, Family) else map(len, ports(target))
+    total = count_architectures(replace(space, inputs=inputs, outputs=outputs))
+    if arguments.json:
+        print_json({"count": total})
+    else:
+        print(total)
+    return 0
+
+
+def _target(arguments: argparse.Namespace, start: Project | None) -> Task | Family:
+    if arguments.family is None:
+        if arguments.coefficients or arguments.ranges:
+            raise InputError(tr("--coefficients and --ranges go with --family, which is missing."))
+        if task := task_from(arguments) or (start and start.task):
+            return task
+        raise InputError(tr("There is nothing to search on: give --target, --data or --family, or --count."))
+    if task_from(argparse.Namespace(**vars(arguments) | {"domain": None})):
+        raise InputError(tr("Give either a task or --family, not both."))
+    domain = read_range(*arguments.domain or ("0", "1"))
+    each = read_range(*arguments.coefficients or ("-1", "1"))
+    degree = re.fullmatch(r"poly([0-9]{1,9})", arguments.family.strip().lower())
+    family = polynomials(int(degree[1])) if degree else Family(arguments.family)
+    return Family(
+        family.formula, dict.fromkeys(family.names, each) | read_ranges(arguments.ranges or ""), domain
+    )
+
+
+def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) -> int:
+    target, settings = _target(arguments, start), settings_from(arguments, Settings())
+    options = Options(
+        drawn=start,
+        anneal_seconds=arguments.anneal,
+        start_from_drawn=bool(start),
+        as_in_thesis=arguments.procedure == "thesis",
+        eliminate=not arguments.no_elimination,
+        workers=arguments.workers,
+        scheduler=arguments.scheduler,
+        progress_file=arguments.progress,
+    )
+    from neurodraw.core.search import reports
+    from neurodraw.core.search.plan import Plan
+    from neurodraw.core.search.run import run_search
+
+    require_room(arguments, target, start)
+    plan = Plan(target, space, settings, options)
+    print_account(arguments, plan.problem.account)
+    if plan.count:
+        wait = "on the cluster" if options.scheduler else f"about {reports.duration(plan.estimate())}"
+        print(f"architectures: {plan.count:,}; {wait}", file=sys.stderr)
+    if not (standings := follow(run_search(plan))):
+        return INTERRUPTED
+    if not arguments.json:
+        _print_ranking(standings, arguments.top or ROWS_PRINTED)
+        front = ", ".join(standings.ranking[place].name for place in standings.ranking.front)
+        print(
+            "",
+            f"Pareto front, smallest first: {front}",
+            reports.verdict(standings),
+            *reports.caveats(standings),
+            sep="\n",
+        )
+    deliver(arguments, standings, standings.ranking.winner)
+    return 0
+
+
+def _print_ranking(standings: "Standings", top: int) -> None:
+    ranking, entries = standings.ranking, standings.ranking[:top]
+    for extra in (ranking.winner, ranking.fully_connected):
+        if extra and extra.name not in [entry.name for entry in entries]:
+            entries.append(extra)
+    second = next(
+        (name for name in ("median", "test") if getattr(entries[0], f"{name}_error") is not None), ""
+    )
+    first = "worst" if ranking.has_medians else "validation" if ranking.problem.validation else "error"
+    rows = [("rank", "name", "parameters", first, second)]
+    for entry in entries:
+        rank = "full" if entry.rank is None else f"{entry.rank}{'=' if ranking.is_shared(entry.rank) else ''}"
+        other = f"{getattr(entry, f'{second}_error'):.3g}" if second else ""
+        rows.append((rank, entry.name, str(entry.architecture.parameter_count), f"{entry.error:.3g}", other))
+    print_table(rows)
