@@ -76,6 +76,11 @@ class Problem:
         return self.ready.prepared.encoding if self.ready else None
 
     @property
+    def is_validated(self) -> bool:
+        """Architectures are ranked by their errors on rows left out of the fit."""
+        return self.validation is not None
+
+    @property
     def is_curve(self) -> bool:
         """Errors are integrals over one variable."""
         return self.check.weights is not None

@@ -72,7 +72,7 @@ class _Model(QAbstractTableModel):
         errors = tr("Error"), tr("Test")
         if self.ranking is not None and self.ranking.has_medians:
             errors = tr("Worst"), tr("Median")
-        elif self.ranking is not None and self.ranking.problem.validation:
+        elif self.ranking is not None and self.ranking.problem.is_validated:
             errors = tr("Validation"), tr("Test")
         return (tr("Rank"), "", tr("Network"), tr("Parameters"), *errors)[section]
 

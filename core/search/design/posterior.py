@@ -87,7 +87,7 @@ class Posterior:
     @property
     def slope(self) -> np.ndarray:
         """Half the cost's gradient."""
-        pulls = self.trust * self._slope + self._precisions() * self.parameters
+        pulls = self.trust * self._slope + self.precisions() * self.parameters
         return np.where(self.network.trainable, pulls, 0)
 
     def settle(self, steps: int, least_gain: float = 0.1) -> None:
@@ -120,7 +120,7 @@ class Posterior:
         """MacKay's rule: the misses' size, over the rows that the parameters have not used up."""
         if self._learns_trust:
             count, variances = self.examples.count, np.einsum("ij,ij->j", root, root)
-            determined = (1 - self._precisions() * variances)[self.network.trainable].sum()
+            determined = (1 - self.precisions() * variances)[self.network.trainable].sum()
             self.trust = max(count - determined, LEAST_FREEDOM * count) / max(self.error, LEAST_ERROR)
 
     def _linearise(self, parameters: np.ndarray) -> None:
@@ -131,7 +131,8 @@ class Posterior:
         self.parameters, self.network = parameters, self.network.with_parameters(parameters)
         self.meter.add(self.step_seconds)
 
-    def _precisions(self) -> np.ndarray:
+    def precisions(self) -> np.ndarray:
+        """How stiffly the prior holds each parameter where it is now."""
         return self.prior.strength / (self._squared_widths + self.parameters**2) + MODERATE**-2
 
     def _curvature(self, damping: float) -> np.ndarray:
@@ -140,7 +141,7 @@ class Posterior:
         if frozen.any():
             curvature[frozen] = curvature[:, frozen] = 0
         rounding = 1 + 16 * np.finfo(self.precision).eps
-        np.fill_diagonal(curvature, curvature.diagonal() * rounding + self._precisions() + damping)
+        np.fill_diagonal(curvature, curvature.diagonal() * rounding + self.precisions() + damping)
         return curvature
 
     def _cost(self, parameters: np.ndarray, error: float) -> float:
