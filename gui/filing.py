@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -28,6 +29,16 @@ class Filing(QObject):
         self._document, self._window = document, window
         self._stamp: int | None = None
         """When the file had last changed, as of our own reading or writing."""
+        self._clean = document.committed
+        """As it was last opened or saved."""
+        document.replaced.connect(self._note_clean)
+        document.saved.connect(self._note_clean)
+
+    @property
+    def only_task_changed(self) -> bool:
+        document = self._document
+        unchanged = replace(document.project, task=self._clean.task) == self._clean
+        return unchanged and document.undo_stack.cleanIndex() >= 0
 
     @property
     def name(self) -> str:
@@ -99,6 +110,9 @@ class Filing(QObject):
         question = tr("Save the changes to “{name}”?").format(name=self.name)
         answer = ask(self._window, question, Button.Save | Button.Discard | Button.Cancel, Button.Save)
         return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def _note_clean(self) -> None:
+        self._clean = self._document.committed
 
     def _finish_typing(self) -> None:
         """A field applies its text when it loses the focus."""

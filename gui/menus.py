@@ -45,10 +45,14 @@ class Menus(QMenuBar):
             make(title, partial(window.show_workspace, index), f"Ctrl+{index + 1}")
             for index, title in enumerate(window.workspace_titles)
         ]
+        finding = (
+            make(tr("Design a network"), window.design_network, "Ctrl+Shift+F"),
+            make(tr("Shrink"), window.shrink, "Ctrl+Shift+K"),
+        )
         self._menu(tr("&File"), self._file_entries())
         self.of_design = [
             self._menu(tr("&Edit"), editing.edit_entries),
-            self._menu(tr("&Network"), editing.network_entries),
+            self._menu(tr("&Network"), [*editing.network_entries, None, *finding]),
             self._menu(
                 tr("&Train"), [*design.training_bar.menu_actions, None, *design.teaching.menu_actions]
             ),

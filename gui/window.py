@@ -22,7 +22,7 @@ from neurodraw.core.network import templates
 from neurodraw.core.network.binding import Columns
 from neurodraw.core.project import Project, load
 from neurodraw.core.refitting import FIRST_HIDDEN_NEURONS
-from neurodraw.core.tasks.model import Task
+from neurodraw.core.tasks.model import TableTask, Task
 from neurodraw.core.tasks.prepare import ports
 from neurodraw.core.weights import with_random_weights
 from neurodraw.gui import language, preferences
@@ -33,6 +33,7 @@ from neurodraw.gui.filing import OTHER_PATTERNS, Filing
 from neurodraw.gui.menus import Menus
 from neurodraw.gui.panels.problems import Verdict
 from neurodraw.gui.recovery import Recovery, leave_copy
+from neurodraw.gui.tables.files import choose_table_file
 from neurodraw.gui.theme import RESOURCES, theme
 from neurodraw.gui.training.status import TrainingStatus
 from neurodraw.gui.widgets import Banner, action_button
@@ -64,6 +65,10 @@ def _first_project(task: Task) -> Project:
     return Project(Columns(tuple(inputs), tuple(outputs)).name_all(network), task)
 
 
+def _table_of(task: Task | None) -> str | None:
+    return (task.path or task.text) if isinstance(task, TableTask) else None
+
+
 class MainWindow(QMainWindow):
     opened: ClassVar[list["MainWindow"]] = []
 
@@ -77,6 +82,7 @@ class MainWindow(QMainWindow):
         """Search and Compress, once visited."""
         self._browsed: tuple[object, Project | None] = None, None
         """The results that were last opened from, and what was opened."""
+        self._table = _table_of(self.document.committed.task)
         self._before_presenting = Qt.WindowState.WindowNoState
         self._build()
         self.filing.failed.connect(self.show_error)
@@ -91,6 +97,8 @@ class MainWindow(QMainWindow):
             signal.connect(self._retitle)
         document.replaced.connect(self._show_new_file)
         document.saved.connect(self._clear_banner)
+        document.changed.connect(self._follow_table)
+        document.rewound.connect(self._clear_banner)
         self.setWindowIcon(theme.icon("neurodraw"))
         self.setAcceptDrops(True)
         self.resize(1280, 720)
@@ -108,7 +116,11 @@ class MainWindow(QMainWindow):
         if index != DESIGN and index not in self.workspaces:
             self.workspaces[index] = _later_workspace(index, self.document)
             self.workspaces[index].open_requested.connect(self._show_result)
+            if index == SEARCH:
+                self.workspaces[index].table_requested.connect(self._choose_table)
             self._pages.addWidget(self.workspaces[index])
+        if index != DESIGN and self.banner.text == self._offer:
+            self.banner.clear()
         self.tabs.setCurrentIndex(index)
         self._pages.setCurrentWidget(self.workspaces.get(index, self.design))
         for menu in self.menus.of_design:
@@ -125,7 +137,21 @@ class MainWindow(QMainWindow):
 
         task = choose_table(self, path)
         if task and (project := wait_for(partial(_first_project, task), self, tr("Reading the table…"))):
-            self.show_project(project)
+            searching = self.tabs.currentIndex() == SEARCH
+            if self.filing.replace(project):
+                self.show_workspace(SEARCH) if searching else self._offer_design()
+
+    def design_network(self) -> None:
+        self.show_workspace(SEARCH)
+        self.workspaces[SEARCH].design()
+
+    def shrink(self) -> None:
+        from neurodraw.gui.shrinking import ShrinkDialog  # Not needed for a quick start.
+
+        self.design.session.stop()
+        dialog = ShrinkDialog(self.document, self.banner, self)
+        dialog.accepted.connect(self.design.canvas.fit)
+        dialog.open()
 
     def start_afresh(self) -> None:
         """An empty canvas, for the same task."""
@@ -143,7 +169,8 @@ class MainWindow(QMainWindow):
         """A network may have been saved under any suffix."""
         path = self.filing.choose_to_open()
         if path and f"*{path.suffix.lower()}" in OTHER_PATTERNS.split():
-            self.show_workspace(DESIGN)
+            if self.tabs.currentIndex() == COMPRESS:
+                self.show_workspace(DESIGN)
             self.take_file(path)
         elif path:
             self.filing.open(path)
@@ -182,8 +209,8 @@ class MainWindow(QMainWindow):
                 self.recovery.leave()
             else:
                 self.recovery.discard()
-            if keep_for_recovery and (results := self.unsaved_results) and results.ranking.winner:
-                leave_copy(results.ranking.winner.project)
+            if keep_for_recovery and self.unsaved_results and (winner := self.workspaces[SEARCH].winner):
+                leave_copy(winner)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self in self.opened and not self._may_close():
@@ -227,15 +254,36 @@ class MainWindow(QMainWindow):
         elif compressing:
             self.workspaces[COMPRESS].pictures.add_file(path)
         elif dropped and self.document.path is None:
-            self.show_workspace(DESIGN)
             self.design.task.open_table(path)
         else:
             self.start_with_table(path)
 
+    def _choose_table(self) -> None:
+        if path := choose_table_file(self):
+            self.take_file(path)
+
+    @property
+    def _offer(self) -> str:
+        return tr("Draw and train a network for this table, or have a small, accurate one found for you.")
+
+    def _offer_design(self) -> None:
+        self.banner.show_message(self._offer, (tr("Design a network"), self.design_network))
+
+    def _follow_table(self) -> None:
+        before, self._table = self._table, _table_of(self.document.committed.task)
+        if self._table and self._table != before and self.tabs.currentIndex() == DESIGN:
+            self._offer_design()
+        elif not self._table and self.banner.text == self._offer:
+            self.banner.clear()
+
     def _show_result(self, project: Project) -> None:
-        """One entry may follow another unasked, while it is unchanged and its results are still at hand."""
-        results = self.workspaces[SEARCH].standings if self.tabs.currentIndex() == SEARCH else None
+        """Unasked, where that loses nothing: in place of an unchanged entry of results that are still at
+        hand, or of a drawing in which only the task was changed, to the one that was searched."""
+        search = self.workspaces[SEARCH] if self.tabs.currentIndex() == SEARCH else None
+        results = search.standings if search else None
         expendable = self._browsed[1] if results and results is self._browsed[0] else None
+        if search and search.is_current and self.filing.only_task_changed:
+            expendable = self.document.project
         if self.filing.replace(project, unsaved=True, expendable=expendable):
             self._browsed = results, self.document.project
 
@@ -311,6 +359,7 @@ class MainWindow(QMainWindow):
         self.banner.clear()
 
     def _show_new_file(self) -> None:
+        self._table = _table_of(self.document.committed.task)
         self._clear_banner()
         self.show_workspace(DESIGN)
 

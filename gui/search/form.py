@@ -20,9 +20,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from neurodraw.core.messages import tr
+from neurodraw.core.messages import tr, tr_later
 from neurodraw.core.network.activations import ACTIVATIONS, DEFAULT_ACTIVATION
 from neurodraw.core.network.model import Network
+from neurodraw.core.search.design.options import MAX_SECONDS
 from neurodraw.core.search.families import MAX_COEFFICIENTS
 from neurodraw.core.search.rules import MAX_HIDDEN, RULES
 from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask, Task
@@ -30,11 +31,25 @@ from neurodraw.core.tasks.points import POINT_SETS
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui import preferences
 from neurodraw.gui.plots.base import shortened
-from neurodraw.gui.search.request import Request
+from neurodraw.gui.search.request import Mode, Request
 from neurodraw.gui.training.session import method_title
 from neurodraw.gui.widgets import Label, Section, form
 
 REMEMBERED = "search"
+MODES: dict[Mode, tuple[str, str]] = {
+    "design": (
+        tr_later("Design a network"),
+        tr_later("Grows and prunes neurons and synapses until the network is small and accurate."),
+    ),
+    "every": (
+        tr_later("Try every architecture"),
+        tr_later("Trains and ranks them all. For a few hidden neurons."),
+    ),
+    "anneal": (
+        tr_later("Anneal over structures"),
+        tr_later("Try as many as time allows, where there are too many to try all."),
+    ),
+}
 
 
 class SearchForm(QWidget):
@@ -47,15 +62,23 @@ class SearchForm(QWidget):
         self.fields: dict[str, Any] = {}
         """The widget for each field of Request."""
         self._task: Task | None = None
-        self._target_note, self._rule_note = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
-        self._target_note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._mode_note, self._target_note, self._rule_note = (Label("", "muted", True) for _ in range(3))
+        self._task_name = Label(role="heading", wrap=True)
+        for label in (self._target_note, self._task_name):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 8, 12, 8)
         column.setSpacing(10)
-        column.addWidget(Section(tr("Score on"), self._target_rows()))
-        column.addWidget(Section(tr("Architectures"), self._architecture_rows()))
-        column.addWidget(Section(tr("Activations"), self._activation_rows(), expanded=False))
-        column.addWidget(Section(tr("Limits"), self._limit_rows(), expanded=False))
+        column.addWidget(self._mode_rows())
+        self._of_design = self._design_rows()
+        self._of_ranking = [
+            Section(tr("Score on"), self._target_rows()),
+            Section(tr("Architectures"), self._architecture_rows()),
+            Section(tr("Activations"), self._activation_rows(), expanded=False),
+            Section(tr("Limits"), self._limit_rows(), expanded=False),
+        ]
+        for part in (self._of_design, *self._of_ranking):
+            column.addWidget(part)
         column.addWidget(Section(tr("Training"), self._training_rows(), expanded=False))
         column.addStretch()
         self.changed.connect(self._show_what_applies)
@@ -80,6 +103,37 @@ class SearchForm(QWidget):
     def show_task(self, task: Task | None) -> None:
         self._task = task
         self._show_what_applies()
+
+    def choose_mode(self, mode: Mode) -> None:
+        self.fields["mode"].setCurrentIndex(self.fields["mode"].findData(mode))
+
+    def lift_limits(self) -> None:
+        self.fields["max_parameters"].setValue(0)
+        self.fields["max_error"].clear()
+
+    def _mode_rows(self) -> QWidget:
+        rows = form(page := QWidget())
+        rows.addRow(self._choice("mode", {mode: tr(title) for mode, (title, _) in MODES.items()}))
+        self.fields["mode"].setAccessibleName(tr("How to search"))
+        rows.addRow(self._mode_note)
+        return page
+
+    def _design_rows(self) -> QWidget:
+        rows = form(page := QWidget())
+        rows.addRow(self._task_name)
+        seconds, miss = self._number("design_seconds", 1, MAX_SECONDS), self._text("max_error")
+        size = self._number("max_parameters", 0, 99_999, tr("any"))
+        miss.setPlaceholderText(tr("any"))
+        for title, field, tip in (
+            (tr("Seconds"), seconds, tr("More time may find a better network.")),
+            (tr("Most parameters"), size, tr("Find the best network with no more weights and biases.")),
+            (tr("Largest miss"), miss, tr("Find the smallest network that never misses by more than this.")),
+        ):
+            field.setToolTip(tip)
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            field.setMinimumWidth(72)
+            rows.addRow(title, field)
+        return page
 
     def _target_rows(self) -> QWidget:
         rows = self._targets = form(page := QWidget())
@@ -108,10 +162,6 @@ class SearchForm(QWidget):
         rows.addRow(tr("Hidden neurons"), _span(least, most))
         rows.addRow(tr("Rule"), self._choice("rule", {name: tr(rule.title) for name, rule in RULES.items()}))
         rows.addRow(self._rule_note)
-        rows.addRow(self._switch("anneal", tr("Anneal over structures")))
-        self.fields["anneal"].setToolTip(
-            tr("Try as many as time allows, where there are too many to try all.")
-        )
         rows.addRow(tr("Seconds"), self._number("seconds", 1, 1_000_000))
         rows.addRow(self._switch("from_drawing", tr("Start from the drawing")))
         return page
@@ -136,7 +186,7 @@ class SearchForm(QWidget):
         return page
 
     def _training_rows(self) -> QWidget:
-        rows = form(page := QWidget())
+        rows = self._training = form(page := QWidget())
         methods = ["auto", *(name for name, method in METHODS.items() if not method.output_activation)]
         rows.addRow(tr("Method"), self._choice("method", {name: method_title(name) for name in methods}))
         rows.addRow(
@@ -149,12 +199,17 @@ class SearchForm(QWidget):
 
     def _show_what_applies(self) -> None:
         request, fields = self.request, self.fields
-        target, anneals = request.target, request.anneal and request.target != "thesis"
+        target = request.target
+        self._mode_note.setText(tr(MODES[request.mode][1]))
+        self._task_name.setText(tr("Task: {task}").format(task=described(self._task)))
+        self._of_design.setVisible(request.designs)
+        for section in self._of_ranking:
+            section.setVisible(not request.designs)
+        _show_rows(self._training, not request.designs, fields["method"], fields["restarts"])
         _show_rows(self._targets, target == "polynomials", fields["degree"], self._coefficients)
         _show_rows(self._targets, target == "formula", fields["formula"], fields["ranges"])
         _show_rows(self._targets, target in ("polynomials", "formula"), self._domain)
-        _show_rows(self._architectures, target != "thesis", fields["anneal"])
-        _show_rows(self._architectures, anneals, fields["seconds"], fields["from_drawing"])
+        _show_rows(self._architectures, request.anneals, fields["seconds"], fields["from_drawing"])
         self._rule_note.setText(tr(RULES[request.rule].description))
         if target == "task":
             self._target_note.setText(described(self._task))

@@ -1,6 +1,7 @@
 """What the form asks for, apart from its widgets, and the work that it stands for."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -10,21 +11,32 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import DEFAULT_ACTIVATION
 from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import Project
+from neurodraw.core.search.design.api import study_of
+from neurodraw.core.search.design.options import DEFAULT_SECONDS
 from neurodraw.core.search.enumeration import TooManyError
 from neurodraw.core.search.families import Family, polynomials, read_range, read_ranges
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.model import Task
+from neurodraw.core.tasks.typed import read_number
 from neurodraw.core.training.settings import Settings
 
 if TYPE_CHECKING:
+    from neurodraw.core.search.design.front import Front
+    from neurodraw.core.search.design.study import Study
     from neurodraw.core.search.plan import Plan
     from neurodraw.core.search.results import Standings
+
+Mode = Literal["design", "every", "anneal"]
 
 
 class Request(Struct, frozen=True):
     """A limit of 0 is no limit."""
 
+    mode: Mode = "design"
+    design_seconds: int = round(DEFAULT_SECONDS)
+    max_parameters: int = 0
+    max_error: str = ""
     target: Literal["task", "polynomials", "formula", "thesis"] = "task"
     degree: int = 5
     least_coefficient: str = "-1"
@@ -40,13 +52,24 @@ class Request(Struct, frozen=True):
     max_synapses: int = 0
     max_depth: int = 0
     max_fan_in: int = 0
-    anneal: bool = False
     seconds: int = 30
     from_drawing: bool = False
     method: str = "auto"
     restarts: int = 0
     seed: int = 0
     scheduler: str = ""
+
+    @property
+    def designs(self) -> bool:
+        return self.mode == "design"
+
+    @property
+    def anneals(self) -> bool:
+        return self.mode == "anneal" and self.target != "thesis"
+
+    @property
+    def is_for_task(self) -> bool:
+        return self.designs or self.target == "task"
 
 
 @dataclass(frozen=True)
@@ -59,6 +82,8 @@ def forecast(request: Request, project: Project) -> Forecast:
     """For a worker thread, as is all below: it loads numba."""
     from neurodraw.core.search.reports import duration
 
+    if request.designs:
+        return Forecast(tr("About {time}").format(time=duration(_study(request, project).options.seconds)))
     try:
         plan = _plan(request, project)
     except TooManyError as error:
@@ -72,10 +97,35 @@ def forecast(request: Request, project: Project) -> Forecast:
     return Forecast(message.format(count=plan.count, time=time, device=device))
 
 
-def snapshots(request: Request, project: Project) -> Iterator["Standings"]:
+def snapshots(request: Request, project: Project) -> Iterator["Standings | Front"]:
     from neurodraw.core.search.run import run_search
 
-    yield from run_search(_plan(request, project))
+    yield from fronts(_study(request, project)) if request.designs else run_search(_plan(request, project))
+
+
+def fronts(study: "Study") -> Iterator["Front"]:
+    """With what the window will show worked out already, as that takes long for many rows."""
+    from neurodraw.core.search.design.run import run_design
+
+    with closing(run_design(study)) as found:
+        for front in found:
+            _ = front.project, [(design.name, design.test_error) for design in front.entries]
+            yield front
+
+
+def _study(request: Request, project: Project) -> "Study":
+    if project.task is None:
+        raise InputError(tr("There is no task yet. Drop a table on the window, or choose one under Design."))
+    return study_of(
+        project.task,
+        None,
+        seconds=request.design_seconds,
+        max_parameters=request.max_parameters or None,
+        max_error=read_number(request.max_error) if request.max_error.strip() else None,
+        scheduler=request.scheduler.strip() or None,
+        seed=request.seed,
+        test_fraction=project.settings.test_fraction,
+    )
 
 
 def _plan(request: Request, project: Project) -> "Plan":
@@ -90,10 +140,9 @@ def _plan(request: Request, project: Project) -> "Plan":
         test_fraction=project.settings.test_fraction,
         device=project.settings.device,
     )
-    anneals = request.anneal and request.target != "thesis"
     options = Options(
-        anneal_seconds=request.seconds if anneals else None,
-        start_from_drawn=anneals and request.from_drawing,
+        anneal_seconds=request.seconds if request.anneals else None,
+        start_from_drawn=request.anneals and request.from_drawing,
         as_in_thesis=request.target == "thesis",
         scheduler=request.scheduler.strip() or None,
     )

@@ -98,19 +98,11 @@ class FrontPlot(Plot):
         self.restyle()
 
     def restyle(self) -> None:
-        colours, scale = theme.colours, theme.scale
-        looks = {
-            self.dots: (None, "o", 5, faded(colours.muted, 0.45), None),
-            self.front: (pen(colours.accent, 1.5), "o", 7, colours.accent, None),
-            self._full: (None, "d", 10, colours.negative, None),
-            self._ring: (None, "o", 14, None, pen(colours.text, 1.2)),
-        }
-        for item, (line, symbol, size, brush, outline) in looks.items():
-            item.setPen(line)
-            item.setSymbol(symbol)
-            item.setSymbolSize(size * scale)
-            item.setSymbolBrush(brush)
-            item.setSymbolPen(outline)
+        colours = theme.colours
+        style_dots(self.dots, "o", 5, faded(colours.muted, 0.45))
+        style_dots(self.front, "o", 7, colours.accent, line=pen(colours.accent, 1.5))
+        style_dots(self._full, "d", 10, colours.negative)
+        style_dots(self._ring, "o", 14, None, outline=pen(colours.text, 1.2))
         self._ring.setZValue(-1)
         self.set_key(
             [("●", colours.accent, tr("Pareto front")), ("◆", colours.negative, tr("fully connected"))]
@@ -132,6 +124,16 @@ class FrontPlot(Plot):
 
     def _pick(self, item: Any, points: Any, event: Any) -> None:
         self.picked.emit(min(int(point.data()) for point in points))
+
+
+def style_dots(
+    item: pg.PlotDataItem, symbol: str, size: int, brush: Any, line: Any = None, outline: Any = None
+) -> None:
+    item.setPen(line)
+    item.setSymbol(symbol)
+    item.setSymbolSize(size * theme.scale)
+    item.setSymbolBrush(brush)
+    item.setSymbolPen(outline)
 
 
 def _mark(item: pg.PlotDataItem, entry: "Entry | None") -> None:

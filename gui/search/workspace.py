@@ -3,8 +3,9 @@
 import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
@@ -13,25 +14,26 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QSizePolicy,
     QSplitter,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
 
 from neurodraw.core.messages import tr
+from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import Task
 from neurodraw.gui.dialogs import Button, ask, choose_output, wait_for
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.preferences import last_folder
+from neurodraw.gui.search.designs import DesignsView
 from neurodraw.gui.search.form import SearchForm, described
-from neurodraw.gui.search.request import Forecast, forecast, snapshots
-from neurodraw.gui.search.results import ResultsView
+from neurodraw.gui.search.request import Forecast, Request, forecast, snapshots
+from neurodraw.gui.search.results import RankingView
+from neurodraw.gui.search.welcome import Welcome
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.latest import Latest
 from neurodraw.gui.widgets import Banner, Label, button, scrolling
-
-if TYPE_CHECKING:
-    from neurodraw.core.search.results import Standings
 
 FORECAST_DELAY_MS = 250
 REDRAW_SECONDS = 0.3
@@ -43,14 +45,19 @@ WORTH_A_QUESTION_SECONDS = 60
 class SearchWorkspace(QWidget):
     open_requested = Signal(object)
     """A Project for the editor."""
+    table_requested = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.standings: Standings | None = None
-        self._exported: Standings | None = None
+        self.standings: Any = None
+        """The newest snapshot: a Front if the network was designed, or else Standings."""
+        self._exported: object = None
+        self._asked = Request()
         self._searched: Task | None = None
         """The task that the results are for; None for a family."""
+        self._opened: list[Task | None] = []
+        """The tasks of the results that were opened. They lack the columns that a design left out."""
         self._job: Job | None = None
         self._drawn_at = 0.0
         self._too_many = False
@@ -62,10 +69,13 @@ class SearchWorkspace(QWidget):
         self._forecast_timer = QTimer(self, singleShot=True, interval=FORECAST_DELAY_MS)
         self._forecast_timer.timeout.connect(self._ask_forecast)
 
-        self.form, self.results, self.banner = SearchForm(), ResultsView(), Banner()
+        self.form, self.banner, self.origin = SearchForm(), Banner(), Label(role="warning", wrap=True)
+        self.welcome, self.results, self.designs = Welcome(), RankingView(), DesignsView()
+        self.welcome.table_requested.connect(self.table_requested)
         self.form.changed.connect(self._outdate_forecast)
         self.form.fields["from_drawing"].clicked.connect(self._admit_drawing)
-        self.results.open_requested.connect(self.open_requested)
+        for view in (self.results, self.designs):
+            view.open_requested.connect(self._open)
         document.changed.connect(self._outdate_forecast)
         document.changed.connect(self._label_results)
         QShortcut(QKeySequence("F5"), self, self.start_or_pause)
@@ -75,6 +85,32 @@ class SearchWorkspace(QWidget):
     @property
     def busy(self) -> bool:
         return self._job is not None
+
+    @property
+    def task(self) -> Task | None:
+        """The document's; but while that is a result's own, the one that was searched, with every column."""
+        task = self.document.committed.task
+        return self._searched if self._searched and task in self._opened else task
+
+    @property
+    def winner(self) -> Project | None:
+        if not self._has_entries:
+            return None
+        best = self.standings.winner if self._asked.designs else self.standings.ranking.winner
+        return best.project if best else None
+
+    @property
+    def is_current(self) -> bool:
+        """The results are for the task that is open."""
+        return self._searched is not None and self._searched == self.task
+
+    def design(self) -> None:
+        """With no limits: those in the form may have been meant for another task."""
+        if not self.busy:
+            self.form.choose_mode("design")
+            self.form.lift_limits()
+            self.form.show_task(self.task)
+            self.start_or_pause()
 
     def shut_down(self) -> None:
         """What is done stays saved, so the same search resumes in another window."""
@@ -87,25 +123,8 @@ class SearchWorkspace(QWidget):
     def start_or_pause(self) -> None:
         if self._job:
             self._job.resume() if self._job.paused else self._job.pause()
-        elif not self.unsaved or self.unsaved.seconds < WORTH_A_QUESTION_SECONDS or self.may_discard():
-            if self._too_many:
-                self.form.fields["anneal"].setChecked(True)
-            self._forecast_timer.stop()
-            self._forecasts.cancel()
-            self.form.remember()
-            self.banner.clear()
-            self.standings, self._trouble = None, None
-            self._exported = None
-            self._searched = self.document.committed.task if self.form.request.target == "task" else None
-            self._label_results()
-            self.results.clear()
-            self.progress.setValue(0)
-            self.status.setText(tr("Getting ready…"))
-            self._job = Job(partial(snapshots, self.form.request, self.document.project), self, heavy=True)
-            self._job.progress.connect(self._show_progress)
-            self._job.finished.connect(self._finish)
-            self._job.failed.connect(self._fail)
-            self._job.start()
+        elif not self.unsaved or self._seconds < WORTH_A_QUESTION_SECONDS or self.may_discard():
+            self._start()
         self._show_state()
 
     def stop(self) -> None:
@@ -118,7 +137,6 @@ class SearchWorkspace(QWidget):
         standings = self.standings
 
         def work() -> bool:
-            assert standings
             save_results(standings, path)
             return True
 
@@ -129,7 +147,7 @@ class SearchWorkspace(QWidget):
         return True
 
     @property
-    def unsaved(self) -> "Standings | None":
+    def unsaved(self) -> Any:
         """Results that no file holds. Those of an unfinished search come back when it is resumed."""
         standings = self.standings
         return standings if standings and standings.complete and standings is not self._exported else None
@@ -145,6 +163,47 @@ class SearchWorkspace(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._outdate_forecast()
+
+    @property
+    def _has_entries(self) -> bool:
+        return bool(self.standings and (self._asked.designs or self.standings.ranking))
+
+    @property
+    def _seconds(self) -> float:
+        return float(self._asked.design_seconds if self._asked.designs else self.standings.seconds)
+
+    @property
+    def _project(self) -> Project:
+        project = self.document.project
+        return replace(project, task=self.task) if self.form.request.designs else project
+
+    def _start(self) -> None:
+        if self._too_many:
+            self.form.choose_mode("anneal")
+        self._forecast_timer.stop()
+        self._forecasts.cancel()
+        self.form.remember()
+        self.banner.clear()
+        self._asked, project = self.form.request, self._project
+        self.standings = self._trouble = self._exported = None
+        if (task := project.task if self._asked.is_for_task else None) != self._searched:
+            self._searched, self._opened = task, []
+        self._label_results()
+        self.results.clear()
+        self.designs.clear()
+        self.pages.setCurrentWidget(self.welcome)
+        self.progress.setValue(0)
+        self.status.setText(tr("Getting ready…"))
+        self._job = Job(partial(snapshots, self._asked, project), self, heavy=True)
+        self._job.progress.connect(self._show_progress)
+        self._job.finished.connect(self._finish)
+        self._job.failed.connect(self._fail)
+        self._job.start()
+
+    def _open(self, project: Project) -> None:
+        if self._asked.designs:
+            self._opened.append(project.task)
+        self.open_requested.emit(project)
 
     def _lay_out(self) -> None:
         self.start_button = button("", self.start_or_pause, primary=True)
@@ -167,11 +226,17 @@ class SearchWorkspace(QWidget):
         row.addSpacing(8)
         row.addWidget(self.export_button)
 
+        self.origin.setContentsMargins(12, 8, 12, 8)
+        self.origin.hide()
+        self.pages = QStackedWidget()
+        for view in (self.welcome, self.results, self.designs):
+            self.pages.addWidget(view)
         right = QVBoxLayout(page := QWidget())
         right.setContentsMargins(0, 0, 0, 0)
         right.setSpacing(0)
         right.addWidget(self.banner)
-        right.addWidget(self.results, 1)
+        right.addWidget(self.origin)
+        right.addWidget(self.pages, 1)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(scrolling(self.form))
         splitter.addWidget(page)
@@ -197,7 +262,8 @@ class SearchWorkspace(QWidget):
         self.stop_button.setEnabled(self.busy)
         self.progress.setVisible(self.busy)
         self.form.setEnabled(not self.busy)
-        self.export_button.setEnabled(bool(self.standings and self.standings.ranking))
+        self.export_button.setEnabled(self._has_entries)
+        self.welcome.show_state(self.form.request.designs, self.busy)
 
     def _admit_drawing(self, checked: bool) -> None:
         if checked:
@@ -206,12 +272,14 @@ class SearchWorkspace(QWidget):
     def _outdate_forecast(self) -> None:
         self._too_many = False
         if self.isVisible() and not self.busy:
-            self.form.show_task(self.document.committed.task)
+            self.form.show_task(self._project.task)
+            self._show_state()
             self._forecast_timer.start()
 
     def _ask_forecast(self) -> None:
-        self.status.setText(tr("Counting…"))
-        self._forecasts.request(partial(forecast, self.form.request, self.document.committed))
+        if not self.form.request.designs:
+            self.status.setText(tr("Counting…"))
+        self._forecasts.request(partial(forecast, self.form.request, self._project))
 
     def _show_forecast(self, forecast: Forecast) -> None:
         if self._forecasts.busy or self._forecast_timer.isActive():
@@ -219,7 +287,7 @@ class SearchWorkspace(QWidget):
         self._too_many = forecast.too_many and self.form.request.target != "thesis"
         self.status.setText(tr("Too many to try them all") if forecast.too_many else forecast.text)
         if self._too_many:
-            anneal = partial(self.form.fields["anneal"].setChecked, True)
+            anneal = partial(self.form.choose_mode, "anneal")
             self.banner.show_message(forecast.text, (tr("Anneal over structures"), anneal))
         elif forecast.too_many:
             self.banner.show_message(forecast.text)
@@ -231,31 +299,39 @@ class SearchWorkspace(QWidget):
             self.status.clear()
             self.banner.show_error(message)
 
-    def _show_progress(self, standings: "Standings") -> None:
+    def _show_progress(self, standings: Any) -> None:
         self.standings = standings
         self.progress.setValue(round(1000 * standings.fraction))
-        message = tr("{stage} · architectures: {count:,}")
-        if standings.resumed:
-            message = tr("{stage} · architectures: {count:,} · resumed from saved progress")
-        self.status.setText(message.format(stage=standings.stage, count=standings.count))
+        parts = [standings.stage, self._tally]
+        self.status.setText(" · ".join(parts + [tr("resumed from saved progress")] * standings.resumed))
         if standings.trouble and standings.trouble != self._trouble:
             self._trouble = standings.trouble
             self.banner.show_error(standings.trouble)
         # Drawing holds the interpreter's lock, which the workers need too.
-        if standings.ranking and time.monotonic() > self._drawn_at + REDRAW_SECONDS:
-            self.results.show_standings(standings)
+        if self._has_entries and time.monotonic() > self._drawn_at + REDRAW_SECONDS:
+            self._show_results()
             self._drawn_at = time.monotonic()
             self._show_state()
+
+    @property
+    def _tally(self) -> str:
+        message = tr("networks tried: {count:,}") if self._asked.designs else tr("architectures: {count:,}")
+        return message.format(count=self.standings.count)
+
+    def _show_results(self) -> None:
+        if self._asked.designs:
+            self.designs.show_front(self.standings)
+        else:
+            self.results.show_standings(self.standings)
+        self.pages.setCurrentWidget(self.designs if self._asked.designs else self.results)
 
     def _finish(self) -> None:
         from neurodraw.core.search.reports import duration
 
         self._end()
         if self.standings and self.standings.complete:
-            message = tr("Done in {time} · architectures: {count:,}")
-            self.status.setText(
-                message.format(time=duration(self.standings.seconds), count=self.standings.count)
-            )
+            done = tr("Done") if self._asked.designs else tr("Done in {time}")
+            self.status.setText(f"{done.format(time=duration(self._seconds))} · {self._tally}")
         else:
             self.status.setText(tr("Stopped. The same search will go on from here."))
 
@@ -263,15 +339,15 @@ class SearchWorkspace(QWidget):
         self._end()
         self.status.clear()
         self.banner.show_error(message)
-        if not self.standings and not self.form.request.anneal and not self.form.request.scheduler:
+        if not self.standings and self._asked.mode == "every" and not self._asked.scheduler:
             self._ask_forecast()  # It offers annealing, if size was the trouble.
 
     def _end(self) -> None:
         if self._job:
             self._job.deleteLater()
         self._job = None
-        if self.standings and self.standings.ranking:
-            self.results.show_standings(self.standings)
+        if self._has_entries:
+            self._show_results()
         self._show_state()
 
     def _choose_and_export(self) -> None:
@@ -283,5 +359,6 @@ class SearchWorkspace(QWidget):
         return choose_output(self, tr("Export the results"), last_folder() / "search", kinds)
 
     def _label_results(self) -> None:
-        task = self._searched
-        self.results.show_origin(None if task in (None, self.document.committed.task) else described(task))
+        message = tr("These results are for an earlier task ({task}), not for the one that is open now.")
+        self.origin.setText(message.format(task=described(self._searched)))
+        self.origin.setVisible(self._searched is not None and not self.is_current)

@@ -20,7 +20,7 @@ def workspace(qtbot, document):
     document.open_project(Project(templates.thesis("N22"), FormulaTask("sin(7x)")))
     made = SearchWorkspace(document)
     qtbot.addWidget(made, before_close_func=SearchWorkspace.shut_down)
-    choose(made, restarts=16, most_hidden=3)
+    choose(made, mode="every", restarts=16, most_hidden=3)
     made.resize(1280, 640)
     made.show()
     return made

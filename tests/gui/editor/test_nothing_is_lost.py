@@ -29,6 +29,7 @@ def searched(window, qtbot):
     window.show_project(Project(templates.thesis("N22"), FormulaTask("x^2")))
     window.show_workspace(SEARCH)
     workspace = window.workspaces[SEARCH]
+    workspace.form.choose_mode("every")
     workspace.form.fields["most_hidden"].setValue(2)
     workspace.form.fields["restarts"].setCurrentIndex(1)
     workspace.start_or_pause()
@@ -85,11 +86,11 @@ def test_closing_asks_about_results_and_an_opened_entry(window, hand, searched, 
 
 
 def test_results_say_when_the_task_has_changed_and_the_winner_outlives_a_kill(window, searched):
-    assert searched.results.origin.isHidden()
+    assert searched.origin.isHidden()
     window.document.edit("", replace(window.document.project, task=FormulaTask("sin x")))
-    assert "x^2" in searched.results.origin.text()
+    assert "x^2" in searched.origin.text()
     window.document.undo()
-    assert searched.results.origin.isHidden()
+    assert searched.origin.isHidden()
     window.dispose(keep_for_recovery=True)
     (copy,) = recovery.orphans()
     assert copy.read().network == searched.standings.ranking.winner.network

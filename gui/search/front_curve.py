@@ -1,0 +1,70 @@
+"""The designed networks as a curve: error against parameters, with error bars."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy
+
+from neurodraw.core.messages import tr
+from neurodraw.gui.plots.base import Plot, faded, pen
+from neurodraw.gui.search import figures
+from neurodraw.gui.search.front_list import STAR
+from neurodraw.gui.search.views import LEAST_SHOWN, style_dots
+from neurodraw.gui.theme import theme
+
+if TYPE_CHECKING:
+    from neurodraw.core.search.design.front import Front
+
+WIDE_RANGE = 20
+"""Of errors, beyond which the scale is logarithmic."""
+
+
+class FrontCurve(Plot):
+    picked = Signal(int)
+    """The place among the entries."""
+
+    def __init__(self) -> None:
+        super().__init__(log_x=True)
+        self.bars, self.curve, self.tests = (self.plotItem.plot() for _ in range(3))
+        self._ring, self.dots, self.star = (self.plotItem.plot() for _ in range(3))
+        for item in (self.dots, self.star):
+            item.sigPointsClicked.connect(self._pick)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(260, 170)
+        self.restyle()
+
+    def restyle(self) -> None:
+        colours = theme.colours
+        self.bars.setPen(pen(faded(colours.accent, 0.5), 1.5))
+        self.curve.setPen(pen(colours.accent, 1.5))
+        style_dots(self.dots, "o", 7, colours.accent)
+        style_dots(self.tests, "d", 7, faded(colours.muted, 0.7))
+        style_dots(self.star, "star", 17, colours.accent)
+        style_dots(self._ring, "o", 21, None, outline=pen(colours.text, 1.2))
+
+    def show_front(self, front: "Front", chosen: int) -> None:
+        designs, colours, best = front.entries, theme.colours, front.entries.index(front.winner)
+        sizes = np.array([design.parameter_count for design in designs])
+        values, doubts = np.array([figures.expected(design) for design in designs]).T
+        values = np.maximum(values, LEAST_SHOWN)
+        self.plotItem.setLogMode(True, bool(values.max() > WIDE_RANGE * values.min()))
+        # The straight line is listed even where something smaller beats it.
+        unbeaten = values <= np.minimum.accumulate(values)
+        self.curve.setData(sizes[unbeaten], values[unbeaten])
+        self.dots.setData(sizes, values, data=list(range(len(designs))))
+        ends = np.column_stack([np.maximum(values - doubts, values / 4), values + doubts])
+        self.bars.setData(sizes.repeat(2), ends.ravel(), connect="pairs")
+        self.star.setData(sizes[[best]], values[[best]], data=[best])
+        self._ring.setData(sizes[[chosen]], values[[chosen]])
+        tests = [
+            max(figures.shown(d, d.test_error), LEAST_SHOWN) for d in designs if d.test_error is not None
+        ]
+        self.tests.setData(sizes[: len(tests)], tests)
+        self.set_labels(tr("parameters"), figures.measure_title(front.winner).lower())
+        key = [("●", colours.accent, tr("expected ± standard error") if doubts.any() else tr("expected"))]
+        key += [("◆", colours.muted, tr("on test"))] if tests else []
+        self.set_key([*key, (STAR, colours.accent, tr("recommended"))])
+
+    def _pick(self, item: Any, points: Any, event: Any) -> None:
+        self.picked.emit(int(points[0].data()))

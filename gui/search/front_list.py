@@ -1,0 +1,83 @@
+"""The designed networks as a short list, from the smallest up."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableWidget, QTableWidgetItem
+
+from neurodraw.core.messages import tr
+from neurodraw.gui.search import figures
+from neurodraw.gui.theme import theme
+
+if TYPE_CHECKING:
+    from neurodraw.core.search.design.front import Design, Front
+
+NAME, SIZE, EXPECTED, TEST, LARGEST = range(5)
+ROW_HEIGHT = 24
+STAR = "★"
+
+
+def short_name(design: "Design") -> str:
+    """The number of parameters is shown apart."""
+    return design.name.removesuffix(f" ({design.parameter_count})")
+
+
+class FrontList(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__(0, LARGEST + 1, showGrid=False, wordWrap=False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(tr("The networks found"))
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSectionsClickable(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+
+    def show_front(self, front: "Front") -> None:
+        winner = front.winner
+        headings = {
+            tr("Network"): tr("How many inputs, neurons in each hidden layer, and outputs."),
+            tr("Parameters"): tr("How many weights and biases it has."),
+            figures.measure_title(winner): figures.measure_meaning(winner),
+            tr("On test"): tr("On the test data, which had no part in the choice."),
+            tr("At worst"): tr("The largest miss found."),
+        }
+        for column, (title, meaning) in enumerate(headings.items()):
+            self.setHorizontalHeaderItem(column, item := _cell(title, column))
+            item.setToolTip(meaning)
+        self.setColumnHidden(TEST, winner.test_error is None)
+        self.setColumnHidden(LARGEST, winner.largest_miss is None)
+        self.verticalHeader().setDefaultSectionSize(round(ROW_HEIGHT * theme.scale))
+        self.setRowCount(len(front.entries))
+        for row, design in enumerate(front.entries):
+            self._fill(row, design, design is winner)
+
+    def _fill(self, row: int, design: "Design", recommended: bool) -> None:
+        texts = (
+            f"{short_name(design)} {STAR}" if recommended else short_name(design),
+            f"{design.parameter_count:,}",
+            figures.expected_text(design),
+            figures.test_text(design),
+            "" if design.largest_miss is None else figures.amount(design.largest_miss),
+        )
+        font = theme.font()
+        font.setWeight(QFont.Weight.DemiBold if recommended else QFont.Weight.Normal)
+        for column, text in enumerate(texts):
+            self.setItem(row, column, item := _cell(text, column))
+            item.setFont(font)
+            if column == TEST:
+                item.setForeground(QColor(theme.colours.muted))
+
+
+def _cell(text: str, column: int) -> QTableWidgetItem:
+    item = QTableWidgetItem(text)
+    side = Qt.AlignmentFlag.AlignLeft if column == NAME else Qt.AlignmentFlag.AlignRight
+    item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+    return item
