@@ -165,7 +165,10 @@ def _unfed(network: Network, sources: Mapping[str, list[str]]) -> Iterator[Probl
 
 def _dead_ends(network: Network, sources: Mapping[str, list[str]]) -> Iterator[Problem]:
     useful = _reach((neuron.id for neuron in network.outputs), sources)
+    # A column's categories, as in sex=male, all have an input, though some of them may say enough.
+    columns = {neuron.id: neuron.name.partition("=")[0] for neuron in network.inputs if "=" in neuron.name}
+    read = {column for neuron_id, column in columns.items() if neuron_id in useful}
     for neuron in network.neurons:
-        if useful and neuron.id not in useful:
+        if useful and neuron.id not in useful and columns.get(neuron.id) not in read:
             message = tr("{name} reaches no output, so it changes nothing.")
             yield Problem("dead-end", (neuron.id,), message.format(name=neuron.name), blocking=False)

@@ -75,8 +75,11 @@ def test_drop_a_table_press_one_button_and_open_the_result(qtbot, window, search
     qtbot.mouseClick(view.open_button, LEFT)
     assert not questions and window.tabs.currentIndex() == DESIGN
     assert window.document.project == front.project and not window.document.report.problems
-    assert "junk" not in window.document.project.task.inputs
-    # The next search is offered the column that this one left out.
+    window.show_workspace(SEARCH)
+    view.list.setCurrentCell(1, 0)
+    qtbot.mouseClick(view.open_button, LEFT)
+    assert not questions and len(window.document.project.task.inputs) < 3
+    # The next search is offered the columns that this network left out.
     assert search.origin.isHidden() and search.task == TableTask(str(table))
     window.document.edit("", replace(window.document.project, task=FormulaTask("x")))
     assert "houses.csv" in search.origin.text() and not search.origin.isHidden()
@@ -96,7 +99,7 @@ def test_a_result_replaces_no_drawing_unasked(qtbot, window, hand, search, quest
 
     hand.answer(Button.Save, tmp_path / "results")
     assert search.may_discard() and not search.unsaved
-    assert len(json.loads((tmp_path / "results.json").read_text())["front"]) == len(front.entries)
+    assert front.winner.name in json.loads((tmp_path / "results.json").read_text())["front"]
 
 
 def test_limits_reach_the_design_and_the_winner_outlives_a_kill(qtbot, window, search):

@@ -98,3 +98,10 @@ def test_templates():
     for sizes in ("2", "2-0-1", "two-one", "9999-9999"):
         with pytest.raises(InputError):
             templates.layered(sizes)
+
+
+def test_a_category_may_stay_unused_while_its_column_is_read():
+    names = ["sex=female", "sex=male", "sex", "island=a", "island=b"]
+    inputs = [Neuron(f"x{place}", "input", label=name) for place, name in enumerate(names)]
+    report = check(Network((*inputs, Neuron("y", "output")), (Synapse("x0", "y"),)))
+    assert [problem.neurons for problem in report.problems] == [("x2",), ("x3",), ("x4",)]
