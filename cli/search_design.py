@@ -1,7 +1,6 @@
 """neurodraw search without --hidden: design a network, or shrink a trained one."""
 
 import argparse
-import math
 import sys
 from typing import TYPE_CHECKING
 
@@ -51,27 +50,19 @@ def _print_front(front: "Front", top: int | None) -> None:
 
 def _cells(design: "Design") -> dict[str, str]:
     """By their headings."""
-    from neurodraw.core.search.reports import typical_miss
+    from neurodraw.core.search.reports import typical_miss, with_doubt
 
     cells = {"network": design.name, "parameters": str(design.parameter_count)}
     if (miss := typical_miss(design, design.error)) is None:
         name = "cross-entropy" if design.study.loss.is_cross_entropy else "error"
-        cells[name], test = _with_doubt(design.error, design.standard_error), design.test_error
+        cells[name], test = with_doubt(design.error, design.standard_error), design.test_error
     else:  # A root has half the relative error of the square.
-        cells["typical miss"] = _with_doubt(miss, miss * design.relative_doubt / 2)
+        cells["typical miss"] = with_doubt(miss, miss * design.relative_doubt / 2)
         test = typical_miss(design, design.test_error)
     if test is not None:
-        cells["on test rows" if design.study.is_table else "on test points"] = _with_doubt(test, 0)
+        cells["on test rows" if design.study.is_table else "on test points"] = with_doubt(test)
     if design.test_accuracy is not None:
         cells["test accuracy"] = f"{design.test_accuracy:.1%}"
     if design.largest_miss is not None:
-        cells["largest miss"] = _with_doubt(design.largest_miss, 0)
+        cells["largest miss"] = with_doubt(design.largest_miss)
     return cells
-
-
-def _with_doubt(value: float, doubt: float) -> str:
-    """Three figures, and the standard error to the same place, or to its own first one."""
-    if not 1e-3 <= value < 1e9:
-        return f"{value:.2e} ± {doubt:.0e}" if doubt else f"{value:.3g}"
-    places = max(0, 2 - math.floor(math.log10(value)), -math.floor(math.log10(doubt)) if doubt else 0)
-    return f"{value:,.{places}f}" + (f" ± {doubt:,.{places}f}" if doubt else "")

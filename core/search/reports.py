@@ -70,6 +70,14 @@ def typical_miss(design: Design, error: float | None) -> float | None:
     return math.sqrt(error / (loss.factor * design.sparse.outputs))
 
 
+def with_doubt(value: float, doubt: float = 0) -> str:
+    """Three figures, and the standard error to the same place, or to its own first one."""
+    if not 1e-3 <= value < 1e9:
+        return f"{value:.2e} ± {doubt:.0e}" if doubt else f"{value:.3g}"
+    places = max(0, 2 - math.floor(math.log10(value)), -math.floor(math.log10(doubt)) if doubt else 0)
+    return f"{value:,.{places}f}" + (f" ± {doubt:,.{places}f}" if doubt else "")
+
+
 def verdict(standings: Standings) -> str:
     """The thesis's question: what sparsity costs in error, and what it saves in work."""
     ranking = standings.ranking

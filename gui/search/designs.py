@@ -65,10 +65,9 @@ class DesignsView(QSplitter):
         assert self.front
         return self.front.entries[self.list.currentRow()]
 
-    def clear(self) -> None:
-        self.front = self._wanted_size = None
-
     def show_front(self, front: "Front") -> None:
+        if self.front and self.front.winner.study is not front.winner.study:
+            self._wanted_size = None
         self.front = front
         self._fill()
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from neurodraw.core.messages import tr
-from neurodraw.gui.training.status import figure
+from neurodraw.core.search.reports import typical_miss, with_doubt
 
 if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Design
@@ -17,36 +17,23 @@ def measure_title(design: "Design") -> str:
 
 
 def measure_meaning(design: "Design") -> str:
-    if design.study.loss.classifies:
+    if typical_miss(design, design.error) is None:
         return tr("How wrong or unsure its answers are expected to be on new rows. Lower is better.")
     return tr("How far its answers are expected to be from the truth: the root of the mean squared error.")
 
 
 def shown(design: "Design", error: float) -> float:
-    loss = design.study.loss
-    return error if loss.classifies else float((error * loss.divisor / len(loss.activations)) ** 0.5)
+    miss = typical_miss(design, error)
+    return error if miss is None else miss
 
 
 def expected(design: "Design") -> tuple[float, float]:
     """With its standard error. A root has half the relative doubt of the square."""
     value = shown(design, design.error)
-    return value, value * design.relative_doubt / (1 if design.study.loss.classifies else 2)
-
-
-def amount(value: float) -> str:
-    """Prices and masses read better whole than with an exponent."""
-    return f"{float(f'{value:.3g}'):,.0f}" if 999.5 <= value < 1e9 else figure(value)
-
-
-def expected_text(design: "Design") -> str:
-    value, doubt = expected(design)
-    text = amount(value)
-    if not doubt or "e" in text:
-        return text
-    return f"{text} ± {doubt:,.{len(text.partition('.')[2])}f}"
+    return value, value * design.relative_doubt / (1 if typical_miss(design, design.error) is None else 2)
 
 
 def test_text(design: "Design") -> str:
     if design.test_accuracy is not None:
         return tr("{share:.1%} right").format(share=design.test_accuracy)
-    return "" if design.test_error is None else amount(shown(design, design.test_error))
+    return "" if design.test_error is None else with_doubt(shown(design, design.test_error))

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableWidget, QTableWidgetItem
 
 from neurodraw.core.messages import tr
+from neurodraw.core.search.reports import with_doubt
 from neurodraw.gui.search import figures
 from neurodraw.gui.theme import theme
 
@@ -63,9 +64,9 @@ class FrontList(QTableWidget):
         texts = (
             f"{short_name(design)} {STAR}" if recommended else short_name(design),
             f"{design.parameter_count:,}",
-            figures.expected_text(design),
+            with_doubt(*figures.expected(design)),
             figures.test_text(design),
-            "" if design.largest_miss is None else figures.amount(design.largest_miss),
+            "" if design.largest_miss is None else with_doubt(design.largest_miss),
         )
         font = theme.font()
         font.setWeight(QFont.Weight.DemiBold if recommended else QFont.Weight.Normal)

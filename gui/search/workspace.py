@@ -1,9 +1,9 @@
 """The Search workspace: a form, the buttons that run it, and the results as they come."""
 
 import time
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
@@ -26,7 +26,6 @@ from neurodraw.gui.dialogs import Button, ask, choose_output, wait_for
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.preferences import last_folder
-from neurodraw.gui.search.designs import DesignsView
 from neurodraw.gui.search.form import SearchForm, described
 from neurodraw.gui.search.request import Forecast, Request, forecast, snapshots
 from neurodraw.gui.search.results import RankingView
@@ -34,6 +33,9 @@ from neurodraw.gui.search.welcome import Welcome
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.latest import Latest
 from neurodraw.gui.widgets import Banner, Label, button, scrolling
+
+if TYPE_CHECKING:
+    from neurodraw.gui.search.designs import DesignsView
 
 FORECAST_DELAY_MS = 250
 REDRAW_SECONDS = 0.3
@@ -70,17 +72,26 @@ class SearchWorkspace(QWidget):
         self._forecast_timer.timeout.connect(self._ask_forecast)
 
         self.form, self.banner, self.origin = SearchForm(), Banner(), Label(role="warning", wrap=True)
-        self.welcome, self.results, self.designs = Welcome(), RankingView(), DesignsView()
+        self.welcome, self.results = Welcome(), RankingView()
         self.welcome.table_requested.connect(self.table_requested)
         self.form.changed.connect(self._outdate_forecast)
         self.form.fields["from_drawing"].clicked.connect(self._admit_drawing)
-        for view in (self.results, self.designs):
-            view.open_requested.connect(self._open)
+        self.results.open_requested.connect(self._open)
         document.changed.connect(self._outdate_forecast)
         document.changed.connect(self._label_results)
         QShortcut(QKeySequence("F5"), self, self.start_or_pause)
         self._lay_out()
         self._show_state()
+
+    @cached_property
+    def designs(self) -> "DesignsView":
+        """Made for the first front, when a worker has loaded numba."""
+        from neurodraw.gui.search.designs import DesignsView
+
+        view = DesignsView()
+        view.open_requested.connect(self._open)
+        self.pages.addWidget(view)
+        return view
 
     @property
     def busy(self) -> bool:
@@ -190,7 +201,6 @@ class SearchWorkspace(QWidget):
             self._searched, self._opened = task, []
         self._label_results()
         self.results.clear()
-        self.designs.clear()
         self.pages.setCurrentWidget(self.welcome)
         self.progress.setValue(0)
         self.status.setText(tr("Getting ready…"))
@@ -229,7 +239,7 @@ class SearchWorkspace(QWidget):
         self.origin.setContentsMargins(12, 8, 12, 8)
         self.origin.hide()
         self.pages = QStackedWidget()
-        for view in (self.welcome, self.results, self.designs):
+        for view in (self.welcome, self.results):
             self.pages.addWidget(view)
         right = QVBoxLayout(page := QWidget())
         right.setContentsMargins(0, 0, 0, 0)
