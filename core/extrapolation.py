@@ -7,7 +7,8 @@ import numpy as np
 
 from neurodraw.core.messages import tr
 from neurodraw.core.tasks.coder import listed
-from neurodraw.core.tasks.model import Column
+from neurodraw.core.tasks.model import Column, Ranges
+from neurodraw.core.tasks.prepare import Prepared
 
 COLUMNS_IN_FULL = 10
 ROWS_NAMED = 5
@@ -57,6 +58,19 @@ class Outside:
         return message.format(
             name=self.column, value=value, low=low, high=high, rows=rows, count=len(self.rows)
         )
+
+
+def ranges_after_training(prepared: Prepared, former: Ranges) -> Ranges:
+    """`former` are those of the weights that training goes on from."""
+    data, learnt = prepared.data, prepared.seen | prepared.holdout.train
+    earlier, found = {name: ends for name, *ends in former}, []
+    for place, column in enumerate(data.features):
+        if column.categories is None:
+            values = data.feature_values[:, place][learnt]
+            ends = [values.min(), values.max(), *earlier.get(column.name, ())]
+            ends += data.ranges[place] if data.ranges else ()
+            found.append((column.name, float(min(ends)), float(max(ends))))
+    return tuple(found)
 
 
 def outside(columns: Sequence[Column], ranges: Sequence[Range | None], features: np.ndarray) -> list[Outside]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from msgspec import structs
 
+from neurodraw.core.calibration import margins
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.engine.reference import plain_outputs
@@ -35,6 +36,7 @@ class Predictor:
     def __init__(self, subject: Project | Network, compiled: bool = True) -> None:
         """Unless `compiled`, it is slower on long tables but never waits for numba."""
         project, self._compiled = as_project(subject), compiled
+        self.project = project
         self.graph: Graph = flatten(project.network)
         if not project.network.has_weights:
             raise InputError(tr("Some weights or biases are not set. Train the network first."))
@@ -42,7 +44,8 @@ class Predictor:
         self.coder = Coder(project.network, _encoding_of(project))
         self.encoding = self.coder.encoding
         self._missing = project.task.missing if isinstance(project.task, TableTask) else None
-        self.ranges: list[Range | None] = [None] * len(self.encoding.features)
+        known = {} if project.is_fresh else {name: (low, high) for name, low, high in project.ranges}
+        self.ranges: list[Range | None] = [known.get(column.name) for column in self.encoding.features]
         """Each feature's least and greatest value in training. None for text, and where it is not known."""
 
     def outside(self, features: np.ndarray) -> list[Outside]:
@@ -54,7 +57,7 @@ class Predictor:
 
         Raises InputError, which says why, if there is no honest interval.
         """
-        raise InputError(tr("This network has no prediction interval."))
+        return margins(self.project, level)
 
     def features(self, rows: Any) -> np.ndarray:
         """[row, feature] from a file's path, an array, a data frame or a dictionary; NaN marks a gap."""

@@ -7,15 +7,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
+from neurodraw.core.calibration import calibration_from
+from neurodraw.core.engine.graph import flatten
+from neurodraw.core.engine.reference import plain_outputs
+from neurodraw.core.extrapolation import ranges_after_training
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import bound, in_order
 from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project
+from neurodraw.core.tasks.coder import Coder
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.model import Encoding, FormulaTask, Seen, TableTask, Task
-from neurodraw.core.tasks.prepare import Prepared, prepare
+from neurodraw.core.tasks.model import Encoding, FormulaTask, Ranges, Seen, TableTask, Task
+from neurodraw.core.tasks.prepare import Prepared, Rows, prepare
+
+MOST_CALIBRATION_ROWS = 2000
+"""With so many, a 90% interval covers 89 to 91%. The window calibrates at every frame that asks."""
 
 
 @dataclass(frozen=True)
@@ -26,10 +35,27 @@ class Imprint:
     """The ids of the inputs that take columns, in the order of the encoding."""
     encoding: Encoding | None
     seen: Seen
+    ranges: Ranges
+    columns: Encoding
+    test: Rows
+    """Some or all of the test rows, which have `columns`."""
 
     def on(self, project: Project, network: Network) -> Project:
         network = in_order(network, self.inputs)
-        return replace(project, network=network, encoding=self.encoding, seen=self.seen, random_weights=None)
+        known = replace(project, encoding=self.encoding, seen=self.seen, ranges=self.ranges)
+        return self.calibrated(replace(known, network=network, random_weights=None))
+
+    def calibrated(self, project: Project) -> Project:
+        """With the misses of its present weights on the test rows. It may have dropped some columns."""
+        network, encoding, calibration = project.network, project.encoding or self.columns, None
+        if len(self.test.targets) and encoding.classes is None and network.has_weights:
+            places = {column.name: place for place, column in enumerate(self.columns.features)}
+            features = self.test.features[:, [places[column.name] for column in encoding.features]]
+            with suppress(InputError), np.errstate(all="ignore"):
+                coder, parameters = Coder(network, encoding), np.array(network.parameters, float)
+                answers = coder.decode(plain_outputs(flatten(network), parameters, coder.encode(features)))
+                calibration = calibration_from(project, self.test.targets - answers)
+        return replace(project, calibration=calibration)
 
 
 @dataclass(frozen=True)
@@ -41,7 +67,16 @@ class PreparedProject:
     @cached_property
     def imprint(self) -> Imprint:
         inputs = tuple(neuron.id for neuron in bound(self.project.network, "input"))
-        return Imprint(inputs, self.prepared.encoding, self.prepared.seen_after_training())
+        prepared, test = self.prepared, self.prepared.test
+        some = np.random.default_rng(0).permutation(len(test.targets))[:MOST_CALIBRATION_ROWS]
+        return Imprint(
+            inputs,
+            prepared.encoding,
+            prepared.seen_after_training(),
+            ranges_after_training(prepared, () if self.project.is_fresh else self.project.ranges),
+            prepared.coder.encoding,
+            Rows(test.features[some], test.targets[some]),
+        )
 
     def trained(self, result: Network | Iterable[float]) -> Project:
         """With these parameters, or with any network of the same ports that learnt from the training rows."""

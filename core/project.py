@@ -19,7 +19,7 @@ from neurodraw.core.fileformat.validation import validated_network
 from neurodraw.core.files import StrPath, read_bytes, require_outputs, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
-from neurodraw.core.tasks.model import Encoding, Seen, TableTask, Task
+from neurodraw.core.tasks.model import Calibration, Encoding, Ranges, Seen, TableTask, Task
 from neurodraw.core.training.settings import Settings
 
 MAX_FILE_BYTES = 256 << 20
@@ -40,6 +40,17 @@ class Project(Struct, frozen=True):
     """The rows that the weights have learnt from, which can never be their test rows."""
     random_weights: str | None = None
     """The checksum of weights that were drawn at random. It fails once any is typed or trained."""
+    ranges: Ranges = ()
+    calibration: Calibration | None = None
+    """It may be of earlier weights: read `current_calibration`."""
+
+    @property
+    def current_calibration(self) -> Calibration | None:
+        found = self.calibration
+        if found is None or found.function != function_checksum(self):
+            return None
+        whole = len(found.misses) == len(self.network.outputs) and len(set(map(len, found.misses))) == 1
+        return found if whole else None
 
     @property
     def is_fresh(self) -> bool:
@@ -53,6 +64,18 @@ class Project(Struct, frozen=True):
 def weights_checksum(network: Network) -> str:
     values = array("d", sorted(value for value in network.parameters if value))
     return hashlib.blake2b(values, digest_size=8).hexdigest()
+
+
+def function_checksum(project: Project) -> str:
+    """Of all that decides the answers. Moving, naming or freezing a neuron does not change it."""
+    network, encoding = project.network, project.encoding
+    parts = (
+        [(neuron.id, neuron.kind, neuron.function, neuron.formula) for neuron in network.neurons],
+        [synapse.ends for synapse in network.synapses],
+        [None if value is None else value + 0.0 for value in network.parameters],
+        encoding and (encoding.features, encoding.targets, encoding.inputs, encoding.outputs, encoding.final),
+    )
+    return hashlib.blake2b(msgspec.json.encode(parts, enc_hook=_plain_value), digest_size=8).hexdigest()
 
 
 def table_file(task: object) -> str | None:
@@ -77,6 +100,8 @@ def to_object(project: Project) -> dict[str, Any]:
         encoding=project.encoding,
         notes=project.notes,
         random_weights=project.random_weights,
+        ranges=project.ranges,
+        calibration=project.current_calibration,
         seen=project.seen,
     )
     return with_remarks(msgspec.to_builtins(file, enc_hook=_plain_value), project.remarks)
@@ -102,6 +127,8 @@ def from_object(content: Any) -> Project:
         remarks,
         file.seen,
         file.random_weights,
+        file.ranges,
+        file.calibration,
     )
 
 

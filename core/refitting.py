@@ -33,8 +33,10 @@ def with_ports(project: Project, columns: Encoding) -> Project:
         network = editing.change_neurons(network, [neuron.id for neuron in network.inputs], formula=None)
         network = _with_ends(network, "input", inputs, [held.get(n.id, "") for n in network.inputs])
     encoding = scaling.kept(network, scalings, columns, None) if scalings else None
-    seen = () if network.is_blank else project.seen
-    return replace(project, network=tidy(network), encoding=encoding, seen=seen, random_weights=None)
+    seen, ranges = ((), ()) if network.is_blank else (project.seen, project.ranges)
+    return replace(
+        project, network=tidy(network), encoding=encoding, seen=seen, ranges=ranges, random_weights=None
+    )
 
 
 def _fits(network: Network, columns: Encoding) -> bool:

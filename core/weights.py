@@ -45,7 +45,7 @@ def _afresh(project: Project, network: Network) -> Project:
     """The columns stay; they are the user's choice."""
     encoding = project.encoding and replace(project.encoding, inputs=(), outputs=())
     checksum = None if network.is_blank else weights_checksum(network)
-    return replace(project, network=network, encoding=encoding, seen=(), random_weights=checksum)
+    return replace(project, network=network, encoding=encoding, seen=(), ranges=(), random_weights=checksum)
 
 
 def _values(network: Network) -> set[float]:

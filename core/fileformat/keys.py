@@ -11,7 +11,7 @@ from msgspec import Struct, inspect
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Neuron, Synapse
 from neurodraw.core.network.templates import check_size
-from neurodraw.core.tasks.model import Encoding, Seen, Task
+from neurodraw.core.tasks.model import Calibration, Encoding, Ranges, Seen, Task
 from neurodraw.core.training.settings import Settings
 
 FORMAT = "neurodraw"
@@ -33,6 +33,8 @@ class File(Struct, omit_defaults=True, kw_only=True):
     encoding: Encoding | None = None
     notes: dict[str, str] | None = None
     random_weights: str | None = None
+    ranges: Ranges = ()
+    calibration: Calibration | None = None
     seen: Seen = ()
 
 

@@ -76,9 +76,8 @@ class Plan:
             Trainer(problem, self._training(), "cpu", options.as_in_thesis, self._decay())
         )
         task = None if isinstance(target, Family | Dataset) else target
-        seen = problem.ready.imprint.seen if problem.ready else ()
         kept = Settings(seed=settings.seed, test_fraction=settings.test_fraction)
-        self.blank = Project(task=task, settings=kept, encoding=problem.encoding, seen=seen)
+        self.blank = Project(task=task, settings=kept)
         """What each entry's project holds beside its network."""
 
     @property

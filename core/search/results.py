@@ -61,13 +61,13 @@ class Entry:
         synapses = tuple(Synapse(neurons[a].id, neurons[b].id) for a, b in self.architecture.edges)
         return Network(neurons, synapses).with_parameters(self.parameters.tolist())
 
-    @property
+    @cached_property
     def project(self) -> Project:
         """The network with its task, ready to save or to open in the editor."""
         project, family = replace(self._blank, network=self.network, title=self.name), self._problem.family
         if family and self.worst_function is not None:
             return replace(project, task=FormulaTask(family.member(self.worst_function), (family.domain,)))
-        return project
+        return self._problem.ready.imprint.on(project, self.network) if self._problem.ready else project
 
     @cached_property
     def test_error(self) -> float | None:

@@ -160,3 +160,16 @@ class SeenRows(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
 
 Seen = tuple[SeenRows, ...]
 """The oldest first."""
+
+Ranges = tuple[tuple[str, float, float], ...]
+"""A numeric feature's name, and its least and greatest value in training."""
+
+
+class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
+    """How far the answers were off on rows that the fit had not seen."""
+
+    function: str
+    """The checksum of the weights, structure and scaling that it holds for."""
+    rows: Annotated[int, Meta(ge=1)]
+    misses: tuple[Annotated[tuple[Annotated[float, Meta(ge=0)], ...], Meta(min_length=1)], ...]
+    """For each target, rising. Of n of them, the k-th is enough for a share k / (n + 1) of new rows."""

@@ -74,4 +74,5 @@ def as_project(study: Study, sparse: SparseNetwork, network: Network) -> Project
         if isinstance(task := project.task, TableTask):
             targets = tuple(column.name for column in encoding.targets)
             project = replace(project, task=replace(task, inputs=names, outputs=targets))
-    return replace(project, network=placed(network) if study.drawn else tidy(network))
+    project = replace(project, network=placed(network) if study.drawn else tidy(network))
+    return study.ready.imprint.calibrated(project)
