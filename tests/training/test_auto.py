@@ -160,3 +160,12 @@ def test_the_guard_follows_the_loss_and_the_outputs_activation(output, classify,
     task = dataset(inputs, labels, classify=classify)
     auto, plain = (train(network, task, method=m, loss=loss, test_fraction=0.92) for m in ("auto", "lm"))
     assert auto.choice.weight_decay and auto.test_error < 0.85 * plain.test_error
+
+
+def test_copies_of_a_row_are_no_evidence_but_repeated_settings_are():
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(1060, 5))
+    twice = np.tile(rows[:60], (2, 1))
+    assert error_on(fit("4-12-1", twice[:, :4], twice[:, 4]), rows[60:, :4], rows[60:, 4]) < 1.25
+    kinds = np.tile(np.arange(24), 5)
+    assert fit("24-2-1", np.eye(24)[kinds], rng.normal(size=24)[kinds]).train_error < 1e-6

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neurodraw.core.engine.objective import Objective
-from neurodraw.core.training.auto.guarded import NO_PATTERN, WORTH_FITTING, GuardedStrategy
+from neurodraw.core.training.auto.guarded import NO_PATTERN, GuardedStrategy
 from neurodraw.core.training.auto.left_out import (
     has_missed_a_pattern,
     left_out_error,
@@ -158,9 +158,7 @@ class EvidenceStrategy(GuardedStrategy):
         unexplained = best.left_out_error / (self._error_of_a_constant() or np.inf)
         # Labels skip the bold attempt, which seldom helps them.
         if unexplained > NO_PATTERN and (self._was_bold or is_two_valued(samples.targets)):
-            self._fits_closely = self._is_a_sketch or has_missed_a_pattern(
-                objective, best.parameters, WORTH_FITTING
-            )
+            self._fits_closely = self._is_a_sketch or has_missed_a_pattern(objective)
         if self._fits_closely:
             decay = 0.0 if self._is_a_sketch else CLOSE_FIT_DECAY / len(samples)
             self.ranking = Ranking(self._populate(samples, self._starts(samples), decay))
@@ -176,7 +174,7 @@ class EvidenceStrategy(GuardedStrategy):
             return True
         determined = _weigh(self.population)[1][self.ranking.leader()]
         return bool(determined < FULLY_USED * self.graph.trainable.sum()) and has_missed_a_pattern(
-            self.population.objective, best.parameters, WORTH_FITTING
+            self.population.objective, best.parameters
         )
 
     def _best(self) -> Candidate:

@@ -12,23 +12,26 @@ from neurodraw.core.training.strategy import Strategy
 
 NO_PATTERN = 0.9
 """A fit that keeps this share of a constant's error has found next to nothing."""
-WORTH_FITTING = 0.15
-"""A pattern that makes this share of a network's misses is worth another attempt."""
+FEWEST_TO_TELL_COPIES = 20
 
 
 class GuardedStrategy(Strategy):
     @cached_property
     def _samples(self) -> Samples:
-        """Without the rows that would bend the whole fit. A bounded neuron makes a wild input harmless."""
+        samples = self._inner.samples
+        return _without_copies(samples.take(~self._wild) if self._wild_rows else samples)
+
+    @cached_property
+    def _wild(self) -> np.ndarray:
+        """The rows that would bend the whole fit. A bounded neuron makes a wild input harmless."""
         graph, samples = self.graph, self._inner.samples
         bounded = np.array([np.isfinite(ACTIVATIONS[name].bounds).all() for name in graph.activations])
         exposed = np.unique(graph.sources[(graph.sources < graph.input_count) & ~bounded[graph.targets]])
-        wild = wild_rows(samples.inputs[:, exposed]) | wild_rows(samples.targets)
-        return samples.take(~wild) if wild.any() else samples
+        return wild_rows(samples.inputs[:, exposed]) | wild_rows(samples.targets)
 
-    @property
+    @cached_property
     def _wild_rows(self) -> int:
-        return len(self._inner.samples) - len(self._samples)
+        return int(self._wild.sum())
 
     @property
     def _is_a_sketch(self) -> bool:
@@ -52,3 +55,20 @@ class GuardedStrategy(Strategy):
             average = np.log(average / (1 - average) if graph.output_count == 1 else average)
         constant[into_outputs], constant[biases] = 0, average
         return constant
+
+
+def _without_copies(samples: Samples) -> Samples:
+    """A copy would vouch for its original when that is left out.
+
+    Repeats are copies where they never disagree, and an input is too fine for them to be a coincidence.
+    Repeats of a few settings are separate observations, and stay.
+    """
+    directions = np.random.default_rng(0).normal(size=samples.inputs.shape[1])
+    keys = np.einsum("si,i->s", samples.inputs, directions)
+    _, firsts, originals = np.unique(keys, return_index=True, return_inverse=True)
+    if not FEWEST_TO_TELL_COPIES <= len(firsts) < len(samples):
+        return samples
+    distinct = samples.take(np.sort(firsts))
+    agree = (samples.targets == samples.targets[firsts[originals]]).all()
+    is_fine = any(2 * len(np.unique(column)) > len(distinct) for column in distinct.inputs.T)
+    return distinct if agree and is_fine else samples

@@ -3,7 +3,7 @@
 import numpy as np
 
 from neurodraw.core.tasks.split import Samples
-from neurodraw.core.training.auto.guarded import NO_PATTERN, WORTH_FITTING, GuardedStrategy
+from neurodraw.core.training.auto.guarded import NO_PATTERN, GuardedStrategy
 from neurodraw.core.training.auto.left_out import has_missed_a_pattern
 from neurodraw.core.training.measures import error_of_a_constant, measure
 from neurodraw.core.training.optimisers.population import Population
@@ -75,7 +75,7 @@ class HeldBackStrategy(GuardedStrategy):
             return False
         best, loss = first.parameters(), first.population.objective.loss
         found_nothing = first.lowest > NO_PATTERN * error_of_a_constant(samples.targets, loss)
-        if found_nothing and has_missed_a_pattern(self._inner.objective(samples), best, WORTH_FITTING):
+        if found_nothing and has_missed_a_pattern(self._inner.objective(samples)):
             best, self._enough = first.population.parameters[first.leader()], 0
         elif len(first.held_back) > USUAL_SHARE * len(samples) and self._better_constant() is None:
             self._enough = first.fitting_error

@@ -18,6 +18,8 @@ WORST_CROSS_ENTROPY = 5.0
 NUDGE = 2.0**-10
 NEIGHBOURS = 4
 MOST_ASKED, MOST_COMPARED = 500, 4_000
+WORTH_FITTING = 0.15
+"""A pattern that makes this share of the misses is worth another attempt."""
 SHUFFLES, CHANCE = 300, 0.01
 
 
@@ -57,15 +59,20 @@ def left_out_error_of_a_constant(objective: Objective) -> float:
 
 
 @one_blas_thread
-def has_missed_a_pattern(objective: Objective, parameters: np.ndarray, least_share: float) -> bool:
-    """The network's misses in the nearest other rows predict this share of its miss in a row, beyond chance.
+def has_missed_a_pattern(objective: Objective, parameters: np.ndarray | None = None) -> bool:
+    """The network's misses in the nearest other rows predict its miss in a row, beyond chance.
 
     So it is for a wave too fine for the fit, and for a chequerboard, whose neighbours always disagree.
+    With no parameters it asks this of the average answer: a fit of noise makes neighbours disagree too.
     """
     inputs, targets = (_spaced(rows, MOST_COMPARED) for rows in (objective.inputs, objective.targets))
     inputs, distinct = np.unique(inputs, axis=0, return_index=True)
-    sums = outputs(_graph_of_sums(objective), parameters, inputs)
-    misses = objective.loss.of_sums(sums, targets[distinct])[1] - targets[distinct]
+    targets = targets[distinct]
+    if parameters is None:
+        misses = targets.mean(axis=0) - targets
+    else:
+        sums = outputs(_graph_of_sums(objective), parameters, inputs)
+        misses = objective.loss.of_sums(sums, targets)[1] - targets
     if len(inputs) <= 2 * NEIGHBOURS or not np.isfinite(misses).all() or not misses.any():
         return False
     asked = _spaced(np.arange(len(inputs)), MOST_ASKED)
@@ -75,7 +82,7 @@ def has_missed_a_pattern(objective: Objective, parameters: np.ndarray, least_sha
         own, theirs = misses[asked].ravel(), misses[neighbours].reshape(NEIGHBOURS, -1).T
         return float(np.square(theirs @ np.linalg.lstsq(theirs, own)[0]).sum() / (own @ own + 1e-300))
 
-    if (share := predicted_share(misses)) < least_share:
+    if (share := predicted_share(misses)) < WORTH_FITTING:
         return False
     rng = np.random.default_rng(0)
     return sum(predicted_share(rng.permutation(misses)) >= share for _ in range(SHUFFLES)) < CHANCE * SHUFFLES
