@@ -97,7 +97,7 @@ class MainWindow(QMainWindow):
             signal.connect(self._retitle)
         document.replaced.connect(self._show_new_file)
         document.saved.connect(self._clear_banner)
-        document.changed.connect(self._follow_table)
+        document.parameters_changed.connect(self._follow_table)  # A new task emits it too.
         document.rewound.connect(self._clear_banner)
         self.setWindowIcon(theme.icon("neurodraw"))
         self.setAcceptDrops(True)
@@ -119,8 +119,8 @@ class MainWindow(QMainWindow):
             if index == SEARCH:
                 self.workspaces[index].table_requested.connect(self._choose_table)
             self._pages.addWidget(self.workspaces[index])
-        if index != DESIGN and self.banner.text == self._offer:
-            self.banner.clear()
+        if index != DESIGN:
+            self._withdraw_offer()
         self.tabs.setCurrentIndex(index)
         self._pages.setCurrentWidget(self.workspaces.get(index, self.design))
         for menu in self.menus.of_design:
@@ -269,12 +269,16 @@ class MainWindow(QMainWindow):
     def _offer_design(self) -> None:
         self.banner.show_message(self._offer, (tr("Design a network"), self.design_network))
 
+    def _withdraw_offer(self) -> None:
+        if self.banner.text == self._offer:
+            self.banner.clear()
+
     def _follow_table(self) -> None:
         before, self._table = self._table, _table_of(self.document.committed.task)
         if self._table and self._table != before and self.tabs.currentIndex() == DESIGN:
             self._offer_design()
-        elif not self._table and self.banner.text == self._offer:
-            self.banner.clear()
+        elif not self._table or self.document.live:
+            self._withdraw_offer()
 
     def _show_result(self, project: Project) -> None:
         """Unasked, where that loses nothing: in place of an unchanged entry of results that are still at

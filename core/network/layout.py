@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from neurodraw.core.network.check import neighbours
 from neurodraw.core.network.model import Network, Neuron
+from neurodraw.core.network.untangling import untangled
 
 Point = tuple[float, float]
 
@@ -15,6 +16,8 @@ ROW_GAP = 80.0
 FARTHEST = 1e8
 """A position beyond this counts as none."""
 SWEEPS = 4
+FEW_ROWS = 4
+MOST_UNTANGLED, MOST_COLUMNS_UNTANGLED = 400, 8
 
 
 def is_placed(neuron: Neuron) -> bool:
@@ -44,11 +47,17 @@ def tidy(network: Network) -> Network:
         for column in sweep:
             column.sort(key=lambda i: fmean([rows[other] for other in side[i] or [i]]))
             rows.update(_centred(column))
+    heights = {neuron_id: row * ROW_GAP for neuron_id, row in rows.items()}
+    if _is_tangled(network, columns):
+        synapses = [synapse.ends for synapse in network.synapses]
+        movable = [network.by_id[column[0]].kind == "hidden" for column in columns]
+        heights = untangled(columns, movable, synapses, ROW_GAP)
     # Tall layers stand further apart, or their synapses would be all but vertical.
-    height = max(map(len, columns), default=0) * ROW_GAP
-    gap = max(COLUMN_GAP, round(1.8 * height / max(len(columns), 4), -1))
+    tallest = max(map(len, columns), default=0)
+    gap = round(1.8 * tallest * ROW_GAP / max(len(columns), 3), -1) if tallest > FEW_ROWS else 0
+    gap = max(COLUMN_GAP, gap)
     return with_positions(
-        network, {i: (x * gap, rows[i] * ROW_GAP) for x, column in enumerate(columns) for i in column}
+        network, {i: (x * gap, heights[i]) for x, column in enumerate(columns) for i in column}
     )
 
 
@@ -91,6 +100,17 @@ def offset_for(network: Network, piece: Network, at: Point | None) -> Point:
         if top + drop - ROW_GAP < y < bottom + drop + ROW_GAP:
             drop = y + ROW_GAP - top
     return 0.0, drop
+
+
+def _is_tangled(network: Network, columns: list[list[str]]) -> bool:
+    """Tall, and with synapses that skip layers: compact columns would be walls in their way."""
+    place = {neuron_id: x for x, column in enumerate(columns) for neuron_id in column}
+    return (
+        max(map(len, columns), default=0) > FEW_ROWS
+        and len(columns) <= MOST_COLUMNS_UNTANGLED
+        and max(len(network.synapses), len(network.neurons)) <= MOST_UNTANGLED
+        and any(place[s.target] - place[s.source] > 1 for s in network.synapses)
+    )
 
 
 def _centred(column: list[str]) -> Iterable[tuple[str, float]]:

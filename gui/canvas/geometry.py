@@ -3,17 +3,20 @@
 import copy
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from neurodraw.core.network.layout import position
+from neurodraw.core.network.layout import ROW_GAP, position
 from neurodraw.core.network.model import Network
 from neurodraw.gui.canvas import routing
 from neurodraw.gui.canvas.shapes import HALF_SIZES, NAME_ROOM
 
 MOST_CURVES = 1500
 """With more synapses than this, all are straight."""
+DOTS_BELOW = 0.16
+MOST_DETAILED = 150
 
 
 class Geometry:
@@ -78,6 +81,15 @@ class Geometry:
             points.append(routing.points_at(self.curves, np.linspace(0, 1, 7)).reshape(-1, 2))
         corners = np.concatenate(points)
         return QRectF(QPointF(*corners.min(axis=0)), QPointF(*corners.max(axis=0)))
+
+    @cached_property
+    def dots_below(self) -> float:
+        """The scale at which neurons turn into nameless dots: later, if few names stand far apart."""
+        if len(self.centres) > MOST_DETAILED:
+            return DOTS_BELOW
+        rows = (sorted(position(n)[1] for n in ends) for ends in (self.network.inputs, self.network.outputs))
+        pitch = min((lower - upper for ys in rows for upper, lower in pairwise(ys)), default=np.inf)
+        return float(DOTS_BELOW / np.clip(pitch / ROW_GAP, 1, 2))
 
     def neurons_in(self, area: QRectF) -> np.ndarray:
         return _overlap(self.centres - self.halves, self.centres + self.halves, area)

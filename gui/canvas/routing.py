@@ -5,8 +5,10 @@ import numpy as np
 HANDLE = 0.42
 """How far along a curve its control points lie."""
 CLEARANCE = 42.0
-BENDS = np.array(sorted(range(-400, 420, 20), key=lambda bend: bend if bend >= 0 else 50 - bend), dtype=float)
-"""In order of preference: small ones first, and one side before the other."""
+BENDS = np.arange(-400.0, 410.0, 10.0)
+DETOURS = 0.06 * np.where(BENDS >= 0, BENDS, 50 - BENDS)
+"""How much clearance each bend is worth: a gap is better than a long way round, and one side goes first."""
+TOUCHING = 26.0
 LEAST_RUN = 12.0
 SELF_LOOP = np.array([(14, -20), (48, -76), (-48, -76), (-14, -20)], dtype=float)
 MOST_PAIRS = 200_000
@@ -56,12 +58,13 @@ def curved(centres: np.ndarray, halves: np.ndarray, sources: np.ndarray, targets
 
 
 def _bend(t: np.ndarray, heights: np.ndarray, run: float, rise: float, options: np.ndarray) -> float:
-    """The first bend that clears the neurons at these shares of the way, or else the best attempt."""
+    """The least bend that clears the neurons at these shares of the way, or else the best attempt."""
     bends = options[:, None]
     course = rise * t * t * (3 - 2 * t) + 3 * bends * t * (1 - t)
     slope = (6 * rise * t * (1 - t) + 3 * bends * (1 - 2 * t)) / max(run, 1)
     room = (np.abs(course - heights) - 24 * np.abs(slope)).min(axis=1)
-    return float(bends[np.argmax(np.minimum(room, CLEARANCE)), 0])
+    merits = np.minimum(room, CLEARANCE) + np.minimum(room - TOUCHING, 0) - DETOURS
+    return float(options[np.argmax(merits)])
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from neurodraw.core.network.editing import SAME_COLUMN
 from neurodraw.core.network.model import Neuron
 from neurodraw.gui.canvas.backdrop import Backdrop, Shot
 from neurodraw.gui.canvas.camera import Camera
-from neurodraw.gui.canvas.paint_neurons import BESIDE_BELOW, DOTS_BELOW, NAMES_ABOVE, caption
+from neurodraw.gui.canvas.paint_neurons import BESIDE_BELOW, NAMES_ABOVE, caption
 from neurodraw.gui.canvas.painting import paint_steps
 from neurodraw.gui.canvas.picture import Marks, Picture
 from neurodraw.gui.canvas.scene import Scene
@@ -77,7 +77,7 @@ class View(QWidget):
         """Show everything, and go on doing so as the canvas changes size."""
         frame = QRectF(self.rect()) - FIT_MARGINS
         self.camera = Camera.fitting(self.scene.geometry.bounds, frame, LARGEST_FIT * theme.scale**2)
-        if DOTS_BELOW < self.camera.scale < BESIDE_BELOW:
+        if self.scene.geometry.dots_below < self.camera.scale < BESIDE_BELOW:
             network = self.scene.geometry.network
             frame.adjust(self._overhang(network.inputs), 0, -self._overhang(network.outputs), 0)
             self.camera = Camera.fitting(self.scene.geometry.bounds, frame, self.camera.scale)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Design, Front
 
 LIST_WIDTH, DRAWING_WIDTH = 410, 606
+MOST_REMARKS = 3
 
 
 class Drawing(View):
@@ -98,7 +99,7 @@ class DesignsView(QSplitter):
         self.list.blockSignals(False)
         self.curve.show_front(front, place)
         self.drawing.show_network(design.network)
-        account = front.account.sentences() if front.account else []
+        account = front.account.remarks()[:MOST_REMARKS] if front.account else []
         if design is winner:
             title = tr("Recommended: {name}") if front.complete else tr("The best so far: {name}")
             self.title.setText(f"{STAR} {title.format(name=short_name(design))}")

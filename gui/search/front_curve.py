@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from neurodraw.core.messages import tr
-from neurodraw.gui.plots.base import Plot, faded, pen
+from neurodraw.gui.plots.base import Plot, faded, pen, small_font
 from neurodraw.gui.search import figures
 from neurodraw.gui.search.front_list import STAR
 from neurodraw.gui.search.views import LEAST_SHOWN, style_dots
@@ -30,6 +31,9 @@ class FrontCurve(Plot):
         self._ring, self.dots, self.star = (self.plotItem.plot() for _ in range(3))
         for item in (self.dots, self.star):
             item.sigPointsClicked.connect(self._pick)
+        self._captions = {kind: pg.TextItem() for kind in ("constant", "line")}
+        for caption in self._captions.values():
+            self.plotItem.addItem(caption, ignoreBounds=True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(260, 170)
         self.restyle()
@@ -48,7 +52,9 @@ class FrontCurve(Plot):
         sizes = np.array([design.parameter_count for design in designs])
         values, doubts = np.array([figures.expected(design) for design in designs]).T
         values = np.maximum(values, LEAST_SHOWN)
-        self.plotItem.setLogMode(True, bool(values.max() > WIDE_RANGE * values.min()))
+        is_wide = bool(values.max() > WIDE_RANGE * values.min())
+        self.plotItem.setLogMode(True, is_wide)
+        self._name_the_simple(front, np.log10(sizes), np.log10(values) if is_wide else values)
         # The straight line is listed even where something smaller beats it.
         unbeaten = values <= np.minimum.accumulate(values)
         self.curve.setData(sizes[unbeaten], values[unbeaten])
@@ -65,6 +71,18 @@ class FrontCurve(Plot):
         key = [("●", colours.accent, tr("expected ± standard error") if doubts.any() else tr("expected"))]
         key += [("◆", colours.muted, tr("on test"))] if tests else []
         self.set_key([*key, (STAR, colours.accent, tr("recommended"))])
+
+    def _name_the_simple(self, front: "Front", xs: np.ndarray, ys: np.ndarray) -> None:
+        for caption in self._captions.values():
+            caption.hide()
+        for design, x, y in zip(front.entries, xs, ys, strict=True):
+            if caption := self._captions.get(design.kind):
+                caption.setText(design.name, theme.colours.muted)
+                caption.setFont(small_font())
+                on_the_right = x - xs[0] > 0.7 * np.ptp(xs)
+                caption.setAnchor((1.1, 1.2) if on_the_right else (-0.1, 0.7))
+                caption.setPos(x, y)
+                caption.show()
 
     def _pick(self, item: Any, points: Any, event: Any) -> None:
         self.picked.emit(int(points[0].data()))

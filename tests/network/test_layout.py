@@ -47,6 +47,14 @@ def test_shuffled_lanes_are_untangled():
     assert crossings(layout.tidy(templates.from_edges(3, ["tanh"] * 6, 3, edges))) == 0
 
 
+def test_a_neuron_steps_out_of_the_way_of_skips():
+    """Centred, the hidden neuron would stand on the middle input's way to the output."""
+    edges = [(0, 7), (1, 7), (7, 8), *((source, 8) for source in range(2, 7))]
+    network = layout.tidy(templates.from_edges(7, ["tanh"], 1, edges))
+    rows = [neuron.position[1] for neuron in network.neurons]
+    assert rows[:7] == sorted(rows[:7]) and rows[0] <= rows[7] <= rows[1]
+
+
 def test_placed_neurons_stay_and_the_others_find_room():
     drawn = layout.with_positions(layout.tidy(templates.layered("1-3-1")), {"h1": (7.0, -300.0)})
     strays = Neuron("new", "hidden", "tanh"), Neuron("far", "hidden", "tanh", position=(1e300, 0.0))

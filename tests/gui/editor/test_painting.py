@@ -97,3 +97,22 @@ def test_text_has_the_contrast_that_wcag_asks(colours):
         for paper in (colours.background, colours.canvas):
             dim, bright = sorted(linear_light(c) @ (0.2126, 0.7152, 0.0722) + 0.05 for c in (ink, paper))
             assert bright / dim >= 4.5
+
+
+def test_sparse_networks_with_skips_need_fewer_detours(monkeypatch):
+    def sparse(seed):
+        rng = np.random.default_rng(seed)
+        edges = [(int(s), t) for t in range(8, 20) for s in rng.choice(min(t, 12), 2, replace=False)]
+        return templates.from_edges(8, ["tanh"] * 12, 1, edges + [(s, 20) for s in range(4, 20)])
+
+    def detours(geometry):
+        return (geometry.curves[:, 1, 1] != geometry.curves[:, 0, 1]).sum()
+
+    spread = [Geometry(layout.tidy(sparse(seed))) for seed in range(6)]
+    monkeypatch.setattr(layout, "MOST_UNTANGLED", 0)
+    compact = [Geometry(layout.tidy(sparse(seed))) for seed in range(6)]
+    assert sum(map(detours, spread)) < 0.85 * sum(map(detours, compact))
+    for one, other in zip(spread, compact, strict=True):
+        assert np.array_equal(one.centres[:, 0], other.centres[:, 0])
+        gaps = np.abs(one.centres[:, None] - one.centres).max(axis=2)
+        assert gaps[np.triu_indices(len(gaps), 1)].min() >= layout.ROW_GAP
