@@ -18,10 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         required=True,
         metavar="OUT",
-        help="ends in .onnx, .py, .c, .tex, .svg, .png or .pdf",
+        help="ends in .xlsx, .onnx, .py, .c, .h, .tex, .svg, .png or .pdf",
     )
     parser.add_argument("--plot", action="store_true", help="picture the fit to the task, not the drawing")
-    parser.add_argument("--float32", action="store_true", help="ONNX for a runtime that lacks float64")
+    parser.add_argument(
+        "--float32", action="store_true", help="for .c, .h and .onnx, where float64 is slow or absent"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -29,14 +31,14 @@ def run(arguments: argparse.Namespace) -> int:
     suffix = path.suffix.lower()
     if arguments.plot and suffix not in PICTURES:
         raise InputError(tr("A picture's name must end in .svg, .png or .pdf."))
-    if arguments.float32 and suffix != ".onnx":
-        raise InputError(tr("--float32 is for ONNX only."))
+    if arguments.float32 and suffix not in (".c", ".h", ".onnx"):
+        raise InputError(tr("--float32 is for .c, .h and .onnx only."))
     project = load(arguments.network)
     require_outputs(path, inputs=[arguments.network, table_file(project.task)])
     if suffix in PICTURES:
         _picture(project, path, arguments.plot)
-    else:
-        export(project, path, "float32" if arguments.float32 else "float64")
+    elif rounding := export(project, path, "float32" if arguments.float32 else "float64"):
+        print(rounding.text)
     return 0
 
 

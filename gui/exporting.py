@@ -25,11 +25,13 @@ FORMATS = {
     "png": tr_later("Drawing as PNG…"),
     "pdf": tr_later("Drawing as PDF…"),
     "tex": tr_later("Formula as LaTeX…"),
+    "xlsx": tr_later("Spreadsheet that calculates…"),
     "onnx": tr_later("ONNX model…"),
     "py": tr_later("Python file…"),
     "c": tr_later("C file…"),
+    "h": tr_later("C header for a microcontroller…"),
 }
-NEED_WEIGHTS = ("onnx", "py", "c")
+NEED_WEIGHTS = ("xlsx", "onnx", "py", "c", "h")
 
 Imported = tuple[Project, list[Path]]
 """A drawing, and the files that it came from."""
@@ -88,7 +90,7 @@ class Exporter(QObject):
                 save_drawing(project.network, path)
                 self._announce(path)
             elif path:
-                self._write(partial(export, project), path)
+                self._write(partial(_write_export, project), path)
         except InputError as error:
             warn(self._window, str(error))
 
@@ -102,21 +104,25 @@ class Exporter(QObject):
         if table and (path := self._choose(f"{table.stem}-predictions", "csv", [table])):
             self._write(partial(_write_predictions, predictor, table), path)
 
-    def _write(self, writer: Callable[[Path], None], path: Path) -> None:
-        def work() -> bool:
-            writer(path)
-            return True
+    def _write(self, writer: Callable[[Path], str | None], path: Path) -> None:
+        """`writer` may have something to add for the user."""
+        remark = wait_for(lambda: writer(path) or "", self._window, tr("Writing the file…"))
+        if remark is not None:
+            self._announce(path, remark)
 
-        if wait_for(work, self._window, tr("Writing the file…")):
-            self._announce(path)
-
-    def _announce(self, path: Path) -> None:
-        self.written.emit(tr("Saved to {path}.").format(path=path))
+    def _announce(self, path: Path, remark: str = "") -> None:
+        self.written.emit(f"{tr('Saved to {path}.').format(path=path)} {remark}".rstrip())
 
     def _choose(self, stem: str, suffix: str, inputs: Inputs = ()) -> Path | None:
         folder = self._document.path.parent if self._document.path else preferences.last_folder()
         suggestion = folder / f"{stem}.{suffix}"
         return choose_output(self._window, tr("Export"), suggestion, {f"*.{suffix}": suffix}, inputs)
+
+
+def _write_export(project: Project, path: Path) -> str | None:
+    """A header is for microcontrollers, few of which have float64."""
+    rounding = export(project, path, "float32" if path.suffix.lower() == ".h" else "float64")
+    return rounding.text if rounding else None
 
 
 def _write_predictions(predictor: Predictor, table: Path, path: Path) -> None:

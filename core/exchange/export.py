@@ -5,6 +5,7 @@ from pathlib import Path
 from neurodraw.core.exchange.c_source import c_source
 from neurodraw.core.exchange.latex_document import latex_document
 from neurodraw.core.exchange.python_source import python_source
+from neurodraw.core.exchange.rounding import Rounding, float32_rounding
 from neurodraw.core.files import StrPath, require_outputs, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
@@ -12,21 +13,34 @@ from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project, as_project, save, table_file
 
 
-def export(subject: Project | Network, path: StrPath, precision: str = "float64") -> None:
-    """.onnx, .py, .c, .tex or .json. `precision` is that of an ONNX model: float64 or float32."""
+def export(subject: Project | Network, path: StrPath, precision: str = "float64") -> Rounding | None:
+    """.xlsx, .onnx, .py, .c, .h, .tex or .json.
+
+    For ONNX and C, `precision` may be float32. C in float32 returns what that does to the answers.
+    """
     if precision not in ("float64", "float32"):
         raise InputError(tr("The precision must be float64 or float32."))
     project = as_project(subject)
     require_outputs(path, inputs=[table_file(project.task)])
-    match Path(path).suffix.lower():
+    rounding = None
+    match suffix := Path(path).suffix.lower():
+        case ".xlsx":
+            from neurodraw.core.exchange.spreadsheet import spreadsheet  # XlsxWriter is slow to import.
+
+            write_bytes(path, spreadsheet(project))
         case ".onnx":
             from neurodraw.core.exchange.onnx_export import onnx_model  # onnx is slow to import.
 
             write_bytes(path, onnx_model(project, precision).SerializeToString())
         case ".py":
             write_bytes(path, python_source(Predictor(project)).encode())
-        case ".c":
-            write_bytes(path, c_source(Predictor(project), Path(path).stem).encode())
+        case ".c" | ".h":
+            predictor = Predictor(project)
+            rounding = float32_rounding(predictor) if precision == "float32" else None
+            remark = rounding.text if rounding else ""
+            write_bytes(
+                path, c_source(predictor, Path(path).stem, precision, suffix == ".h", remark).encode()
+            )
         case ".tex":
             write_bytes(path, latex_document(project).encode())
         case ".json":
@@ -35,6 +49,8 @@ def export(subject: Project | Network, path: StrPath, precision: str = "float64"
             raise InputError(tr("Pictures are made by the window and by the command neurodraw export."))
         case _:
             message = tr(
-                "The name “{name}” must end in .onnx, .py, .c or .tex, or for a picture .svg, .png or .pdf."
+                "The name “{name}” must end in .xlsx, .onnx, .py, .c, .h or .tex, "
+                "or for a picture .svg, .png or .pdf."
             )
             raise InputError(message.format(name=Path(path).name))
+    return rounding

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from neurodraw.core.exchange.blocks import Block, blocks_of
 from neurodraw.core.exchange.symbols import (
     ELEMENTARY,
+    Language,
     Symbol,
-    as_source,
     traced_activation,
     traced_inputs,
     traced_logits,
@@ -24,6 +24,7 @@ SPELLINGS = {
     "sigmoid": "(1 / (1 + np.exp(-{})))",
     "where": "np.where({}, {}, {})",
 }
+PYTHON = Language(SPELLINGS, lambda x: repr(x) if math.isfinite(x) else "math.inf")
 LOGITS = "        answers = _logits(answers)\n"
 TWO_CLASSES = "        answers = np.hstack([np.zeros_like(answers), answers])\n"
 LOG_SOFTMAX = """\
@@ -66,7 +67,7 @@ def python_source(predictor: Predictor) -> str:
 
 
 def _function(signature: str, results: Sequence[Symbol], returned: str) -> str:
-    assignments, texts = as_source(results, SPELLINGS, lambda x: repr(x) if math.isfinite(x) else "math.inf")
+    assignments, texts = PYTHON.source(results)
     body = [f"{name} = {text}" for name, text in assignments]
     body.append("return " + returned.format(",\n        ".join(texts)))
     return "\n    ".join([f"def {signature}:", *body])

@@ -1,15 +1,19 @@
 """Arithmetic that is recorded instead of done.
 
 The activations and the formulas' functions run over SYMBOLS as they do over arrays, so an export needs to
-know the few elementary operations below and nothing about any activation.
+know the few elementary operations below and nothing about any activation. A new language is one `Language`.
 """
 
+import math
+import operator
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from types import SimpleNamespace
 from typing import Any
+
+import numpy as np
 
 from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.scores import are_logits, logit
@@ -41,7 +45,11 @@ ELEMENTARY = (
     "tanh",
     "where",
 )
-LONGEST_INLINE = 70
+_NOT_IN_NUMPY: dict[str, Callable[..., Any]] = {
+    "div": operator.truediv,
+    "erf": np.vectorize(math.erf),
+    "sigmoid": lambda z: 1 / (1 + np.exp(-z)),
+}
 
 
 def record(operation: str, *operands: Any) -> "Symbol":
@@ -109,6 +117,26 @@ def traced_inputs(coder: Coder, features: Sequence[Any]) -> list[Symbol]:
     return traced
 
 
+def traced_answers(coder: Coder, outputs: Sequence[Any]) -> list[Symbol]:
+    """From the output neurons' values to the targets in the user's units, or the classes' probabilities."""
+    encoding, activations = coder.encoding, coder.output_activations
+    sums = [given(output) for output in outputs]
+    for index, scaling in enumerate(encoding.outputs):
+        sums[index] = sums[index] * scaling.scale + scaling.offset
+    if encoding.classes is None and encoding.final is None:
+        return sums
+    if encoding.classes and not are_logits(activations):
+        sums = [logit(SYMBOLS, *pair, len(sums) == 1) for pair in zip(sums, activations, strict=True)]
+    if encoding.classes and len(sums) == 1:
+        return [SYMBOLS.sigmoid(-sums[0]), SYMBOLS.sigmoid(sums[0])]
+    largest = reduce(lambda a, b: SYMBOLS.where(a > b, a, b), sums)
+    weights = [SYMBOLS.exp(each - largest) for each in sums]
+    total = reduce(operator.add, weights)
+    if encoding.final == "log_softmax":
+        return [each - largest - SYMBOLS.log(total) for each in sums]
+    return [weight / total for weight in weights]
+
+
 def in_order(results: Sequence[Symbol]) -> Iterator[Symbol]:
     """All that the results depend on, each once and after its operands."""
     seen: set[Symbol] = set()
@@ -122,30 +150,59 @@ def in_order(results: Sequence[Symbol]) -> Iterator[Symbol]:
             stack += [(symbol, True), *((operand, False) for operand in reversed(symbol.operands))]
 
 
-def as_source(
-    results: Sequence[Symbol], spellings: Mapping[str, str], literal: Callable[[float], str]
-) -> tuple[list[tuple[str, str]], list[str]]:
-    """Assignments to temporaries, then an expression for each result, in a language with C's operators."""
-    spellings = {"neg": "(-{})", **{name: f"({{}} {sign} {{}})" for name, sign in INFIX.items()}, **spellings}
-    order = list(in_order(results))
-    uses = Counter([*results, *(operand for symbol in order for operand in symbol.operands)])
-    assignments: list[tuple[str, str]] = []
-    texts: dict[Symbol, str] = {}
+def evaluated(results: Sequence[Symbol], givens: Mapping[Any, Any], dtype: Any = np.float64) -> list[Any]:
+    """On arrays, with each step rounded to `dtype`, as the exported code would."""
+    values: dict[Symbol, Any] = {}
+    with np.errstate(all="ignore"):
+        for symbol in in_order(results):
+            if (name := symbol.operation) in ("number", "given"):
+                value = symbol.value if name == "number" else givens[symbol.value]
+            else:
+                function = _NOT_IN_NUMPY.get(name) or getattr(np if name in ELEMENTARY else operator, name)
+                value = function(*map(values.__getitem__, symbol.operands))
+            values[symbol] = np.asarray(value, dtype)
+    return [values[result] for result in results]
 
-    def bare(symbol: Symbol) -> str:
-        text = texts[symbol]
-        return text[1:-1] if symbol.operation in INFIX and text.startswith("(") else text
 
-    for symbol in order:
-        if symbol.operation == "number":
-            texts[symbol] = f"({literal(symbol.value)})" if symbol.value < 0 else literal(symbol.value)
-        elif symbol.operation == "given":
-            texts[symbol] = symbol.value
-        else:
-            spelling = spellings[symbol.operation]
-            is_call = spelling.endswith("({})") and not spelling.startswith("(")
-            texts[symbol] = spelling.format(*map(bare if is_call else texts.__getitem__, symbol.operands))
-            if uses[symbol] > 1 or (len(texts[symbol]) > LONGEST_INLINE and symbol not in results):
-                assignments.append((f"t{len(assignments)}", bare(symbol)))
-                texts[symbol] = assignments[-1][0]
-    return assignments, [bare(result) for result in results]
+@dataclass(frozen=True)
+class Language:
+    spellings: Mapping[str, str]
+    """A format for "pow" and each of ELEMENTARY, and for any operator that is not spelt as in C."""
+    literal: Callable[[float], str]
+    longest_inline: int = 70
+
+    def spelt(self, results: Sequence[Symbol], keep: Callable[[Symbol, str], str]) -> list[str]:
+        """An expression for each result. `keep` stores a shared or long part, and returns its name."""
+        infix = {name: f"({{}} {sign} {{}})" for name, sign in INFIX.items()}
+        spellings = {"neg": "(-{})", **infix, **self.spellings}
+        order, last = list(in_order(results)), set(results)
+        uses = Counter([*results, *(operand for symbol in order for operand in symbol.operands)])
+        texts: dict[Symbol, str] = {}
+
+        def bare(symbol: Symbol) -> str:
+            text = texts[symbol]
+            return text[1:-1] if symbol.operation in INFIX and text.startswith("(") else text
+
+        for symbol in order:
+            if symbol.operation == "number":
+                literal = self.literal(symbol.value)
+                texts[symbol] = f"({literal})" if literal.startswith("-") else literal
+            elif symbol.operation == "given":
+                texts[symbol] = symbol.value
+            else:
+                spelling = spellings[symbol.operation]
+                is_call = spelling.endswith("({})") and not spelling.startswith("(")
+                texts[symbol] = spelling.format(*map(bare if is_call else texts.__getitem__, symbol.operands))
+                if uses[symbol] > 1 or (len(texts[symbol]) > self.longest_inline and symbol not in last):
+                    texts[symbol] = keep(symbol, bare(symbol))
+        return [bare(result) for result in results]
+
+    def source(self, results: Sequence[Symbol]) -> tuple[list[tuple[str, str]], list[str]]:
+        """Assignments to temporaries, then an expression for each result."""
+        assignments: list[tuple[str, str]] = []
+
+        def assign(_: Symbol, text: str) -> str:
+            assignments.append((f"t{len(assignments)}", text))
+            return assignments[-1][0]
+
+        return assignments, self.spelt(results, assign)

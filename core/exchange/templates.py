@@ -1,16 +1,22 @@
 """What the exports to source code share: their templates, and how numbers are laid out in them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.resources import files
 from string import Template
 
 from neurodraw.core.prediction import Predictor
 
 
-def filled(template: str, predictor: Predictor, brackets: str, **fields: object) -> str:
+def filled(
+    template: str,
+    predictor: Predictor,
+    brackets: str,
+    literal: Callable[[float], str] = repr,
+    **fields: object,
+) -> str:
     coder = predictor.coder
     scaling = {
-        name: listing(map(repr, getattr(coder, name).tolist()), brackets)
+        name: listing(map(literal, getattr(coder, name).tolist()), brackets)
         for name in ("input_offsets", "input_scales", "output_offsets", "output_scales")
     }
     text = files("neurodraw.resources").joinpath("templates", template).read_text("utf-8")

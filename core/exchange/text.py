@@ -20,6 +20,12 @@ def c_string(text: str) -> str:
     return '"' + "".join(safe) + '"'
 
 
+def c_comment(text: str) -> str:
+    """On one line, with nothing that ends or nests a comment or starts a trigraph."""
+    visible = "".join(letter if letter.isprintable() else " " for letter in text)
+    return re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)", " ", visible)
+
+
 def identifier(text: str) -> str:
     """A prefix for names in C."""
     name = re.sub(r"[^a-z0-9]+", "_", text.lower()).strip("_")[:40]

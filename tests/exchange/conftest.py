@@ -38,8 +38,16 @@ def random_network(rng, inputs, outputs):
 
 @pytest.fixture(params=KINDS)
 def case(request):
+    return case_of(request.param)
+
+
+@pytest.fixture
+def cases():
+    return list(map(case_of, KINDS))
+
+
+def case_of(kind):
     """A project with hostile names, and raw features for it with a category as its index."""
-    kind = request.param
     rng = np.random.default_rng(KINDS.index(kind))
     features = np.column_stack([rng.uniform(0.1, 0.9, 25), rng.integers(0, 2, 25), rng.normal(0, 3, 25)])
     if kind == "plain":

@@ -70,6 +70,14 @@ def test_the_command_paints_with_no_display(tmp_path, options):
         assert image.getpixel((0, 0)) == (255, 255, 255) and len(image.getcolors(1 << 24)) > 50
 
 
+def test_a_header_is_float32_and_says_what_that_costs(menu, document, tmp_path):
+    document.open_project(PROJECT)
+    told = []
+    next(a for a in exporting.export_actions(document, menu[2], told.append) if a.data() == "h").trigger()
+    assert "float32 changed the answer by at most" in told[0]
+    assert "double" not in (tmp_path / "out.h").read_text()
+
+
 def test_only_a_written_file_is_announced(menu, document, tmp_path):
     _, reports, parent = menu
     document.open_project(PROJECT)
