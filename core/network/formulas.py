@@ -12,12 +12,14 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.network.check import require_computable, subnetwork
 from neurodraw.core.network.model import Network
-from neurodraw.core.network.notation import Latex, Notation
+from neurodraw.core.network.notation import Notation
 
 MAX_PARAMETERS = 20_000
 MAX_TERMS_IN_PLACE = 10
 MAX_CHAIN_IN_PLACE = 4
-TERMS_IN_A_LATEX_ROW = 5
+LATEX_ROW = 150
+"""Characters of source that fit the width of a page lying on its side."""
+LONGEST_SYMBOL = 5
 
 Terms = list[str]
 """An expression, cut wherever a line may break."""
@@ -41,28 +43,39 @@ def derivative(
     return _Writer(network, notation, numbers, parameter).derivative(output_id)
 
 
-def latex(network: Network, numbers: bool = False) -> str:
-    """The network's formula as display mathematics, for a document that loads amsmath."""
-    return align(formula(network, Latex(), numbers))
-
-
 def align(equations: Iterable[Equation]) -> str:
+    """Display mathematics, for a document that loads amsmath."""
     rows = []
     for equation in equations:
-        for start in range(0, len(equation.right), TERMS_IN_A_LATEX_ROW):
-            lead = r"&\quad" if start else f"{equation.left} &="
-            rows.append(" ".join([f"  {lead}", *equation.right[start : start + TERMS_IN_A_LATEX_ROW]]))
+        rows.append(f"  {equation.left} &= {equation.right[0]}")
+        for term in equation.right[1:]:
+            if len(rows[-1]) + len(term) > LATEX_ROW:
+                rows.append(r"  &\quad")
+            rows[-1] += f" {term}"
     return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}\n"
 
 
 class Symbols:
     """The spelling of one network's neurons and parameters."""
 
-    def __init__(self, network: Network, notation: Notation) -> None:
+    def __init__(self, network: Network, notation: Notation, short: bool = False) -> None:
+        """If `short`, names that would not read as symbols give way to x1, h1 and y1: see `legend`."""
         self._network, self._notation, self._biased = network, notation, network.biased
+        self._short = _short_names(network) if short else {}
         self._namesakes = Counter(neuron.name for neuron in network.neurons)
 
+    def legend(self) -> dict[str, tuple[str, str]]:
+        """By id, the symbol and the name of each neuron for which they differ."""
+        neurons = self._network.by_id
+        return {
+            v: (self.name(v), self._notation.name(neurons[v].name))
+            for v, short in self._short.items()
+            if short != neurons[v].name
+        }
+
     def name(self, neuron_id: str) -> str:
+        if self._short:
+            return self._notation.name(self._short[neuron_id])
         name = self._network.by_id[neuron_id].name
         shared = self._namesakes[name] > 1 and name != neuron_id
         return self._notation.name(f"{name} ({neuron_id})" if shared else name)
@@ -84,6 +97,20 @@ class Symbols:
         return self._notation.function(self._network.by_id[neuron_id].function, prime)
 
 
+def _short_names(network: Network) -> dict[str, str]:
+    """The neurons of one kind keep their names or lose them together."""
+    numbered, names = dict[str, str](), dict[str, str]()
+    for letter, neurons in (("x", network.inputs), ("h", network.hidden), ("y", network.outputs)):
+        fresh = {n.id: f"{letter}{i}" if len(neurons) > 1 else letter for i, n in enumerate(neurons, 1)}
+        own = {neuron.id: neuron.name for neuron in neurons}
+        fit = all(
+            len(name) <= LONGEST_SYMBOL and name.isalnum() and name[0].isalpha() for name in own.values()
+        )
+        numbered |= fresh
+        names |= own if fit else fresh
+    return names if len(set(names.values())) == len(names) else numbered
+
+
 def _between(opening: str, terms: Terms, closing: str) -> Terms:
     terms = [opening + terms[0], *terms[1:]]
     return [*terms[:-1], terms[-1] + closing]
@@ -96,7 +123,7 @@ class _Writer:
             raise InputError(message.format(limit=MAX_PARAMETERS))
         self.order = [neuron_id for layer in require_computable(network).layers[1:] for neuron_id in layer]
         self.network, self.notation, self.by = network, notation, by
-        self.symbols = Symbols(network, notation)
+        self.symbols = Symbols(network, notation, short=True)
         self.known = network.parameters if numbers else [None] * network.parameter_count
         self.bias = network.bias_places
         self.incoming: dict[str, list[tuple[int, str]]] = {neuron_id: [] for neuron_id in self.order}

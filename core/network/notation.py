@@ -17,9 +17,13 @@ _LETTER_AND_INDEX = re.compile(r"([A-Za-z])([0-9]*)")
 class Notation(ABC):
     times: str
     """Between two factors."""
+    dot = " * "
+    """The same, where both may be numbers."""
     plus = "+ "
     minus = "- "
-    digits = 6
+    stacked = False
+    digits: int | None = None
+    """None writes as many as give the number back exactly."""
 
     @abstractmethod
     def name(self, text: str) -> str:
@@ -38,17 +42,38 @@ class Notation(ABC):
     @abstractmethod
     def power_of_ten(self, mantissa: str, exponent: int) -> str: ...
 
+    def call(self, function: str, *arguments: str) -> str:
+        return f"{function}({', '.join(arguments)})"
+
+    def column(self, name: str) -> str:
+        """A column's value, in the user's units."""
+        return f"[{self.name(name)}]"
+
+    def fraction(self, above: str, below: str) -> str:
+        """A part that is more than one factor comes in brackets, unless fractions are `stacked`."""
+        return f"{above} / {below}"
+
+    def power(self, base: str, exponent: str) -> str:
+        return f"{base}^({exponent})"
+
+    def holds(self, left: str, relation: str, right: str) -> str:
+        """1 where it does, and 0 elsewhere."""
+        return f"1({left} {relation} {right})"
+
     def marked(self, symbol: str) -> str:
         """The parameter that a derivative is taken by."""
         return symbol
 
     def number(self, value: float) -> str:
-        mantissa, _, exponent = f"{value + 0.0:.{self.digits}g}".partition("e")
+        text = f"{value + 0.0:.{self.digits}g}" if self.digits else repr(value + 0.0).removesuffix(".0")
+        mantissa, _, exponent = text.partition("e")
         return self.power_of_ten(mantissa, int(exponent)) if exponent else mantissa
 
 
 class Latex(Notation):
     times = r"\,"
+    dot = r" \cdot "
+    stacked = True
     _ESCAPES = str.maketrans(
         {sign: "\\" + sign for sign in "#$%&_{}"}
         | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
@@ -73,11 +98,27 @@ class Latex(Notation):
     def power_of_ten(self, mantissa: str, exponent: int) -> str:
         return rf"{mantissa} \cdot 10^{{{exponent}}}"
 
+    def call(self, function: str, *arguments: str) -> str:
+        return super().call(rf"\operatorname{{{function}}}", *arguments)
+
+    def column(self, name: str) -> str:
+        return f"{{{super().column(name)}}}"  # After a line break, a bare bracket would start a length.
+
+    def fraction(self, above: str, below: str) -> str:
+        return rf"\frac{{{above}}}{{{below}}}"
+
+    def power(self, base: str, exponent: str) -> str:
+        return f"{{{base}}}^{{{exponent}}}"
+
+    def holds(self, left: str, relation: str, right: str) -> str:
+        relation = {"<=": r"\le", ">=": r"\ge"}.get(relation, relation)
+        return rf"\mathbf{{1}}({left} {relation} {right})"
+
 
 class Html(Notation):
     """The subset of HTML that a text widget can set: it has no nested subscripts."""
 
-    times = "&#8239;·&#8239;"
+    times = dot = "&#8239;·&#8239;"
     plus = "+&nbsp;"
     minus = "−&nbsp;"
     digits = 4
@@ -103,6 +144,13 @@ class Html(Notation):
 
     def power_of_ten(self, mantissa: str, exponent: int) -> str:
         return f"{mantissa}×10<sup>{exponent}</sup>"
+
+    def power(self, base: str, exponent: str) -> str:
+        nested = re.search("<su[bp]>", exponent)
+        return super().power(base, exponent) if nested else f"{base}<sup>{exponent}</sup>"
+
+    def holds(self, left: str, relation: str, right: str) -> str:
+        return f"<b>1</b>({left} {html.escape(relation)} {right})"
 
     def marked(self, symbol: str) -> str:
         return f'<span style="color: {self._mark_colour}">{symbol}</span>'

@@ -1,12 +1,18 @@
 """The network's formula, and above it, with a parameter selected, the derivative of an output by it."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
 
-from neurodraw.core.messages import tr
+from neurodraw.core.exchange.equations import coder_of, whole_formula
+from neurodraw.core.exchange.latex_document import latex_formula
+from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network import formulas
-from neurodraw.core.network.notation import Html, Latex, Notation
+from neurodraw.core.network.notation import Html
+from neurodraw.core.tasks.coder import Coder
+from neurodraw.core.tasks.model import TableTask
 from neurodraw.gui.teaching.notes import Reader
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.session import TrainingSession
@@ -17,11 +23,12 @@ LIVE_PARAMETERS = 60
 LIVE_MS = 400
 
 
-def mathematics(lines: list[str], size: int = 20) -> str:
+def mathematics(lines: list[str], size: int = 20, hanging: bool = True) -> str:
     """Lines of HTML in a typeface for formulas, the later rows of each indented."""
+    indent = 28 if hanging else 0
     style = (
         "font-family: 'STIX Two Text', 'Cambria', 'P052', 'Palatino', serif;"
-        f"font-size: {round(size * theme.scale)}px; margin: 0 0 3px 28px; text-indent: -28px"
+        f"font-size: {round(size * theme.scale)}px; margin: 0 0 3px {indent}px; text-indent: -{indent}px"
     )
     return "".join(f'<p style="{style}">{line}</p>' for line in lines)
 
@@ -39,6 +46,7 @@ class FormulaView(Reader):
         self.output.setMaximumWidth(110)
         self.numbers = QCheckBox(tr("Numbers"))
         self.copy_button = button(tr("Copy as LaTeX"), self.copy_latex, "copy")
+        self.copy_button.setToolTip(tr("The whole model, with its scaling and every digit"))
         self.tools = QWidget()
         row = QHBoxLayout(self.tools)
         row.setContentsMargins(0, 0, 0, 0)
@@ -50,6 +58,7 @@ class FormulaView(Reader):
             signal.connect(self._refresh)
         for signal in (self.output.activated, self.numbers.toggled, self._live.timeout):
             signal.connect(self._refresh)
+        session.preview.probe_changed.connect(self._refresh)
         self._document.parameters_changed.connect(self._follow_run)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -57,7 +66,8 @@ class FormulaView(Reader):
         self._refresh()
 
     def copy_latex(self) -> None:
-        QGuiApplication.clipboard().setText(formulas.align(self._equations(Latex())))
+        text = latex_formula(self._document.project, self._coder(), self.numbers.isChecked(), self._slope())
+        QGuiApplication.clipboard().setText(text)
 
     def _follow_run(self) -> None:
         small = len(self._document.parameters) <= LIVE_PARAMETERS
@@ -73,11 +83,19 @@ class FormulaView(Reader):
         (owner,) = selection.neurons | selection.synapses
         return owners.index(owner) if owner in owners else None
 
-    def _equations(self, notation: Notation) -> list[formulas.Equation]:
-        network, parameter, numbers = self._document.network, self._parameter(), self.numbers.isChecked()
-        if parameter is None:
-            return formulas.formula(network, notation, numbers)
-        return formulas.derivative(network, self.output.currentData(), parameter, notation, numbers)
+    def _slope(self) -> tuple[str, int] | None:
+        parameter = self._parameter()
+        return None if parameter is None else (self.output.currentData(), parameter)
+
+    def _coder(self) -> Coder | None:
+        """None while the drawing does not fit the columns."""
+        project, probe = self._document.project, self._session.preview.probe
+        with suppress(InputError):
+            if not (project.is_fresh and isinstance(project.task, TableTask)):
+                return coder_of(project)
+            if probe and not probe.misfit:  # It has read the table, which is not for this thread to do.
+                return Coder(project.network, probe.prepared.coder.encoding)
+        return None
 
     def _refresh(self) -> None:
         if not self.isVisible():
@@ -101,14 +119,22 @@ class FormulaView(Reader):
             self.show_html(text)
 
     def _typeset(self) -> str:
-        notation = Html(theme.colours.accent)
-        equations = self._equations(notation)
-        if self._parameter() is not None:
-            equations += formulas.formula(self._document.network, notation, self.numbers.isChecked())
-        lines = (" ".join([equation.left, "=", *equation.right]) for equation in equations)
-        text = mathematics(list(dict.fromkeys(lines)))
-        if self._session.preview.is_scaled:
-            text += remark(tr("Inputs and outputs are the table's columns after scaling."))
+        notation, network = Html(theme.colours.accent), self._document.network
+        whole = whole_formula(network, self._coder(), notation, self.numbers.isChecked(), self._slope())
+        entries = [f"{symbol}&nbsp;{_muted(name)}" for symbol, name in whole.legend.values()]
+        text = mathematics(["&emsp; ".join(entries)], size=15, hanging=False) if entries else ""
+        text += mathematics(_lines(whole.derivative + whole.answers + whole.neurons))
+        if whole.inputs or whole.answers:
+            text += remark(tr("A name in square brackets is a column's value, in your own units."))
+            text += mathematics(_lines(whole.inputs), size=16)
         if self._parameter() is None:
             text += remark(tr("Select a synapse or a neuron to see the derivative by its weight or bias."))
         return text
+
+
+def _lines(equations: list[formulas.Equation]) -> list[str]:
+    return [" ".join([equation.left, "=", *equation.right]) for equation in equations]
+
+
+def _muted(name: str) -> str:
+    return f'<span style="color: {theme.colours.muted}">{name}</span>'

@@ -138,8 +138,6 @@ def test_latex_keeps_names_as_text(case, tmp_path):
     assert "\\input" not in text and text.endswith("\\end{document}\n")
     bare = text.replace("\\{", "").replace("\\}", "")
     assert bare.count("{") == bare.count("}")
-    if project.encoding:
-        assert f"{project.encoding.inputs[0].scale:.10g}" in text
 
 
 def test_a_table_does_not_leave_with_the_model(tmp_path):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from neurodraw.core.network import editing, formulas, templates
 from neurodraw.core.network.model import Network
-from neurodraw.core.network.notation import Html, Notation
+from neurodraw.core.network.notation import Html, Latex, Notation
 
 POINT = {"x1": 0.3, "x2": -0.8}
 OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
@@ -87,7 +87,7 @@ def test_a_small_network_is_written_in_one_line_as_in_the_thesis():
 @pytest.mark.parametrize("shape", ["fully connected", "chain"])
 def test_length_grows_no_faster_than_the_network(shape):
     network = templates.layered([1] * 3000) if shape == "chain" else templates.fully_connected(60)
-    assert len(formulas.latex(network)) < 60 * network.parameter_count
+    assert len(formulas.align(formulas.formula(network, Latex()))) < 60 * network.parameter_count
     derivative = formulas.align(formulas.derivative(network, "y", 0, Python()))
     assert len(derivative) < 100 * network.parameter_count
 
@@ -96,10 +96,24 @@ def test_labels_stay_text():
     plain = templates.layered("1-1")
     label = "<img src=a>\\input{b}$%\n"
     network = Network((replace(plain.neurons[0], label=label), plain.neurons[1]), plain.synapses)
-    assert r"\text{\textless{}img src=a\textgreater{}\textbackslash{}input\{b\}\$\% }" in formulas.latex(
-        network
-    )
-    assert "<img" not in "".join(formulas.formula(network, Html())[0].right)
+    escaped = r"\text{\textless{}img src=a\textgreater{}\textbackslash{}input\{b\}\$\% }"
+    assert formulas.Symbols(network, Latex(), short=True).legend() == {"x": ("x", escaped)}
+    assert "<img" not in formulas.Symbols(network, Html()).name("x")
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (("a", "b", "carry"), "c_a_carry*a + c_b_carry*b + b_carry"),
+        (("cement, kg", "age", "strength"), "c_x1_y*x1 + c_x2_y*x2 + b_y"),
+        (("a+b", "2", "x1"), "c_x1_y*x1 + c_x2_y*x2 + b_y"),
+    ],
+)
+def test_only_names_that_read_as_symbols_stand_in_a_formula(labels, expected):
+    plain = templates.layered("2-1")
+    neurons = tuple(replace(n, label=label) for n, label in zip(plain.neurons, labels, strict=True))
+    (equation,) = formulas.formula(Network(neurons, plain.synapses), Python())
+    assert " ".join(equation.right) == expected
 
 
 def test_namesakes_are_told_apart():

@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
 
-from neurodraw.core.network import editing, formulas, templates
+from neurodraw.core.network import editing, templates
 from neurodraw.core.project import Project, load
 from neurodraw.core.tasks.expression import parse
-from neurodraw.core.tasks.model import PointsTask, TableTask
+from neurodraw.core.tasks.model import Column, Encoding, PointsTask, Scaling, TableTask
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.walkthrough import walk
 from neurodraw.gui.document import Selection
@@ -20,13 +20,30 @@ def test_the_formula_follows_the_selection_and_copies_as_latex(window):
     document, view = window.document, window.design.teaching.formula
     window.design.teaching.show_view(view)
     view.copy_button.click()
-    assert QGuiApplication.clipboard().text() == formulas.latex(document.network)
+    assert r"N_{y} &= c_{h_{3} \to y}\," in QGuiApplication.clipboard().text()
     document.select(Selection(neurons=frozenset({"y"})))
     assert view.toPlainText().replace("\u2060", "").startswith("∂Ny/∂by = 1\nNy = ")
     document.open_project(Project(templates.layered("1-1").with_parameters([-2.5, 1e-7])))
     view.numbers.click()
     view.copy_button.click()
     assert r"N_{y} &= - 2.5\,x + 1 \cdot 10^{-7}" in QGuiApplication.clipboard().text()
+
+
+def test_long_names_go_to_a_legend_and_the_copy_has_the_scaling_in_full(window):
+    network = templates.layered("2-1").with_parameters([1 / 3, 2, 0])
+    names = ["cement <b>kg</b>", "water", "strength"]
+    for neuron, name in zip(network.neurons, names, strict=True):
+        network = editing.change_neurons(network, [neuron.id], label=name)
+    columns = tuple(map(Column, names))
+    encoding = Encoding(columns[:2], columns[2:], (Scaling(280, 100 / 7), Scaling()), (Scaling(36, 17),))
+    window.document.open_project(Project(network, encoding=encoding))
+    view = window.design.teaching.formula
+    window.design.teaching.show_view(view)
+    legend, answer, neuron, *_ = (re.sub(r"[\s\u2060]", "", line) for line in view.toPlainText().split("\n"))
+    assert legend == "x1cement<b>kg</b>x2waterystrength"
+    assert (answer, neuron) == ("[strength]=17·Ny+36", "Ny=cx1→y·x1+cx2→y·x2+by")
+    view.copy_button.click()
+    assert all(repr(number) in QGuiApplication.clipboard().text() for number in (1 / 3, 100 / 7))
 
 
 def test_a_teacher_writes_notes_that_are_saved_and_undone_as_one(window, qtbot, tmp_path):
