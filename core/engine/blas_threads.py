@@ -1,10 +1,17 @@
 """Keeping BLAS to one thread where its own would fight with ours."""
 
+import sys
 import threading
 from contextlib import ContextDecorator, ExitStack
-from functools import cached_property
+from functools import cache
 
 from threadpoolctl import ThreadpoolController
+
+
+@cache
+def _pools(_with_scipy: bool) -> ThreadpoolController:
+    """Looked for again once SciPy has brought a BLAS of its own."""
+    return ThreadpoolController()
 
 
 class _OneBlasThread(ContextDecorator):
@@ -18,14 +25,12 @@ class _OneBlasThread(ContextDecorator):
         self._users = 0
         self._limit = ExitStack()
 
-    @cached_property
-    def _pools(self) -> ThreadpoolController:
-        return ThreadpoolController()
-
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._limit.enter_context(self._pools.limit(limits=1, user_api="blas"))
+                self._limit.enter_context(
+                    _pools("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
+                )
             self._users += 1
 
     def __exit__(self, *_error: object) -> None:

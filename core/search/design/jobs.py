@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.engine.threads import on_this_thread
 from neurodraw.core.search.design.examples import Examples
 from neurodraw.core.search.design.growing import Style
@@ -16,8 +15,6 @@ from neurodraw.core.search.design.posterior import Meter, Posterior
 from neurodraw.core.search.design.sparse import SparseNetwork
 from neurodraw.core.search.design.students import Course, levelled, study
 from neurodraw.core.search.journal import digest
-
-blas = cache(ThreadpoolController)
 
 
 class MemberJob(NamedTuple):
@@ -82,7 +79,7 @@ class Workshop:
 
     def __call__(self, jobs: Sequence[Job], is_stopped: Callable[[], bool] = lambda: False) -> list[Outcome]:
         # One thread for each job, so that no sum depends on the number of cores.
-        with on_this_thread(), blas().limit(limits=1), np.errstate(all="ignore"):
+        with on_this_thread(), one_blas_thread, np.errstate(all="ignore"):
             return [self._run(job, Meter(is_stopped)) for job in jobs]
 
     def _run(self, job: Job, meter: Meter) -> Outcome:

@@ -104,6 +104,9 @@ class Pool:
             return 20 * PRICE
         return (PRICE + PRICE_ON_FEW_ROWS / self.study.rows.count) * (2 if self.study.drawn else 1)
 
+    def is_close_enough(self, design: Design) -> bool:
+        return self.study.is_exact and design.errors.sum() < self._close_enough()
+
     def could_gain(self, size: int) -> bool:
         """Whether a network of this size could be chosen, were it a perfect copy."""
         if limit := self.study.options.max_error:
@@ -114,8 +117,9 @@ class Pool:
         return hope < min(map(self.score, self.frontier()))
 
     def frontier(self, within: float = math.inf) -> list[Design]:
-        """Those that no smaller one matches, the smallest first."""
+        """Those that no smaller one matches, the smallest first. There is always one."""
         found: list[Design] = []
+        within = max(within, self._fixed["constant"].parameter_count)
         every = [*self._fixed.values(), *self._best.values()]
         for design in sorted(every, key=lambda design: (design.parameter_count, self.quality(design))):
             if design.parameter_count <= within and (
@@ -161,7 +165,7 @@ class Pool:
                 and self.quality(design) < LISTED_GAIN * self.quality(last)
             ):
                 listed.append(last := design)
-        return sorted(listed, key=lambda design: (design.parameter_count, self.quality(design), design.kind))
+        return sorted(listed, key=lambda design: (design.parameter_count, design.kind))
 
     def lead(self, design: Design, other: Design) -> Lead:
         """A student's errors, row by row, are taken to be its committee's."""
@@ -175,7 +179,8 @@ class Pool:
         return math.log(design.errors.sum() + 1e-300) / 2 + self.price * design.parameter_count / 2
 
     def _log_miss(self, error: float) -> float:
-        return math.log(error + self._close_enough()) / 2
+        enough = self._close_enough()
+        return math.log(max(error, enough) if self.study.is_exact else error + enough) / 2
 
     def _close_enough(self) -> float:
         if self.study.loss.classifies:

@@ -13,11 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.engine.threads import CORES, on_this_thread
 from neurodraw.core.messages import tr
 from neurodraw.core.search.design import verdict
 from neurodraw.core.search.design.front import Design, Front
-from neurodraw.core.search.design.jobs import Job, MemberJob, Outcome, Workshop, blas
+from neurodraw.core.search.design.jobs import Job, MemberJob, Outcome, Workshop
 from neurodraw.core.search.design.pool import Pool, on_all_rows
 from neurodraw.core.search.design.posterior import Meter, Posterior
 from neurodraw.core.search.design.schedule import Schedule, Steps
@@ -43,7 +44,7 @@ def run_design(study: Study) -> Generator[Front, None, None]:
     with ExitStack() as stack:
         journal = Journal(_fingerprint(study, workshop), options.progress_file)
         stack.callback(lambda: journal.close(complete))
-        stack.enter_context(blas().limit(limits=1))
+        stack.enter_context(one_blas_thread)
         workers = _hire(study, workshop)
         stack.callback(workers.close)
         (lines,) = workshop([MemberJob("lines", np.zeros(len(study.rows), bool), 0, (0,))])

@@ -54,7 +54,8 @@ def notes(pool: Pool, winner: Design) -> list[str]:
 def _against_the_simple(pool: Pool, winner: Design) -> str:
     line, constant = pool.baseline("line"), pool.baseline("constant")
     assert line and constant
-    if not winner.hidden and not _beats(pool, winner, line, CLEAR):
+    is_limited = line.parameter_count > pool.most
+    if not (winner.hidden or is_limited or _beats(pool, winner, line, CLEAR)):
         if _beats(pool, winner, constant, CLEAR):
             return tr("No network found does measurably better than a straight line.")
         return tr(
@@ -64,23 +65,25 @@ def _against_the_simple(pool: Pool, winner: Design) -> str:
         message = tr("With {size} parameters, its {measure} is {change} than a straight line's.")
     elif _beats(pool, winner, line, 0):
         message = tr(
-            "With {size} parameters, its {measure} seems {change} than a straight line's, but that "
-            "may be chance."
+            "With {size} parameters, its {measure} seems {change} than a straight line's, "
+            "but that may be chance."
         )
+    elif _beats(pool, line, winner, CLEAR):
+        message = tr("With {size} parameters it is not as good as a straight line, which has {more}.")
     else:
-        message = tr(
-            "It is the best found within {size} parameters, and no better than a straight line on "
-            "every input."
-        )
+        message = tr("With {size} parameters it does about as well as a straight line, which has {more}.")
+    change = _lower(pool, winner, line)
     return message.format(
-        size=winner.parameter_count, measure=_measure(pool), change=_lower(pool, winner, line)
+        size=winner.parameter_count, measure=_measure(pool), change=change, more=line.parameter_count
     )
 
 
 def _against_the_large(pool: Pool, winner: Design) -> str:
     best = pool.frontier(pool.most)[-1]
-    if not winner.hidden:
+    if not winner.hidden or pool.study.options.max_parameters:
         return ""
+    if pool.is_close_enough(winner):
+        return tr("That is close enough to need no more.")
     if _ratio(pool, best, winner) > 0.995:
         return tr("No larger network found is better.")
     message = tr("The most accurate found needs {size} parameters to make it {change}.")
@@ -116,6 +119,8 @@ def _ratio(pool: Pool, design: Design, other: Design) -> float:
 
 
 def _lower(pool: Pool, design: Design, other: Design) -> str:
-    if (ratio := _ratio(pool, design, other)) < 0.1:
+    if (ratio := _ratio(pool, design, other)) < 1e-4:
+        return tr("over ten thousand times smaller")
+    if ratio < 0.1:
         return tr("{times:,.0f} times smaller").format(times=float(f"{1 / ratio:.2g}"))
     return tr("{share:.0%} smaller").format(share=1 - ratio)
