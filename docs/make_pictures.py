@@ -5,19 +5,21 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from neurodraw.core.project import load
+from neurodraw.core.project import Project, load
+from neurodraw.core.tasks.model import TableTask
 from neurodraw.gui import jobs
 from neurodraw.gui.teaching.lessons import lessons
 from neurodraw.gui.theme import RESOURCES, theme
 from neurodraw.gui.training.playback import ANIMATED, INSTANT
 from neurodraw.gui.training.session import State
 from neurodraw.gui.training.settings import change_settings
-from neurodraw.gui.window import MainWindow
+from neurodraw.gui.window import SEARCH, MainWindow
 
 IMAGES = Path(__file__).parent / "images"
 GIF_SIZE, GIF_FRAMES, GIF_LIMIT = (960, 540), 44, 1_500_000
@@ -95,6 +97,34 @@ def photograph_all(window: MainWindow) -> None:
     film(window)
 
 
+def photograph_design(window: MainWindow, folder: Path) -> None:
+    """Of a made-up table, in which one column says nothing."""
+    rng = np.random.default_rng(0)
+    area, age, distance, door = rng.uniform([30, 0, 0, 1], [200, 80, 25, 99], (600, 4)).T
+    price = area * (1.5 + 3 * np.exp(-distance / 7)) - 90 * np.tanh(age / 25) + rng.normal(120, 12, 600)
+    rows, header = np.column_stack([area, age, distance, door, price]), "area,age,distance,door,price"
+    np.savetxt(table := folder / "houses.csv", rows, "%.0f", ",", header=header, comments="")
+    window.document.open_project(Project(task=TableTask(str(table), outputs=("price",))))
+    window.design_network()
+    while window.workspaces[SEARCH].busy:
+        wait(50)
+    wait(1000)
+    photograph(window).save(IMAGES / "design.png", optimize=True)
+
+
+def photograph_search(window: MainWindow) -> None:
+    window.show_workspace(SEARCH)
+    search = window.workspaces[SEARCH]
+    search.form.choose_mode("every")
+    search.form.fields["target"].setCurrentIndex(search.form.fields["target"].findData("polynomials"))
+    search.form.fields["most_hidden"].setValue(3)
+    search.start_or_pause()
+    while search.busy:
+        wait(50)
+    wait()
+    photograph(window).save(IMAGES / "search.png", optimize=True)
+
+
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
@@ -105,6 +135,8 @@ def main() -> None:
         window = MainWindow()
         window.show()
         photograph_all(window)
+        photograph_search(window)
+        photograph_design(window, Path(home))
         window.dispose()
         jobs.stop_all()
         application.quit()

@@ -284,7 +284,7 @@ class MainWindow(QMainWindow):
         """Unasked, where that loses nothing: in place of an unchanged entry of results that are still at
         hand, or of a drawing in which only the task was changed, to the one that was searched."""
         search = self.workspaces[SEARCH] if self.tabs.currentIndex() == SEARCH else None
-        results = search.standings if search else None
+        results = search.run if search else None
         expendable = self._browsed[1] if results and results is self._browsed[0] else None
         if search and search.is_current and self.filing.only_task_changed:
             expendable = self.document.project

@@ -14,13 +14,12 @@ from neurodraw.gui.document import Document
 from neurodraw.gui.search.front_curve import FrontCurve
 from neurodraw.gui.search.front_list import NAME, STAR, FrontList, short_name
 from neurodraw.gui.theme import theme
-from neurodraw.gui.widgets import Label, button
+from neurodraw.gui.widgets import Label, button, plain_tooltip
 
 if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Design, Front
 
-LIST_WIDTH, DRAWING_WIDTH = 410, 606
-MOST_REMARKS = 3
+LIST_WIDTH, DRAWING_WIDTH = 420, 596
 
 
 class Drawing(View):
@@ -99,12 +98,11 @@ class DesignsView(QSplitter):
         self.list.blockSignals(False)
         self.curve.show_front(front, place)
         self.drawing.show_network(design.network)
-        account = front.account.remarks()[:MOST_REMARKS] if front.account else []
+        account = front.account.sentences() if front.account else []
         if design is winner:
             title = tr("Recommended: {name}") if front.complete else tr("The best so far: {name}")
             self.title.setText(f"{STAR} {title.format(name=short_name(design))}")
             self.verdict.setText(front.verdict)
-            self.notes.setText(" ".join(front.notes))
         else:
             self.title.setText(short_name(design))
             message = tr("Parameters: {size:,}. The recommended network, {name}, has {other:,}.")
@@ -113,8 +111,8 @@ class DesignsView(QSplitter):
                     size=design.parameter_count, name=short_name(winner), other=winner.parameter_count
                 )
             )
-            self.notes.clear()
-        self.notes.setText(" ".join([self.notes.text(), *account]).strip())
+        self.notes.setText(" ".join([*account[:1], *(front.notes if design is winner else ())]))
+        self.notes.setToolTip(plain_tooltip("\n".join(account)) if account else "")
 
     def _open(self) -> None:
         if self.front:

@@ -278,7 +278,9 @@ def described(task: Task | None) -> str:
         case FormulaTask():
             return shortened(task.target, 120)
         case TableTask():
-            return shortened(Path(task.path).name) or tr("A pasted table")
+            name = shortened(Path(task.path).name) or tr("A pasted table")
+            targets = [target for target in task.outputs or () if isinstance(target, str)]
+            return f"{name} → {shortened(', '.join(targets))}" if targets else name
         case PointsTask() if task.name in POINT_SETS:
             return tr(POINT_SETS[task.name].title)
     return tr("Painted points")

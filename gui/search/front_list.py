@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Design, Front
 
 NAME, SIZE, EXPECTED, TEST, LARGEST = range(5)
-ROW_HEIGHT = 24
+ROW_HEIGHT, COLUMN_PADDING = 24, 8
 STAR = "★"
 
 
@@ -40,6 +40,9 @@ class FrontList(QTableWidget):
         header.setSectionsClickable(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+
+    def sizeHintForColumn(self, column: int) -> int:
+        return super().sizeHintForColumn(column) + COLUMN_PADDING
 
     def show_front(self, front: "Front") -> None:
         winner = front.winner

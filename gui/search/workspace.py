@@ -54,6 +54,8 @@ class SearchWorkspace(QWidget):
         self.document = document
         self.standings: Any = None
         """The newest snapshot: a Front if the network was designed, or else Standings."""
+        self.run = object()
+        """The same for every snapshot of one search."""
         self._exported: object = None
         self._asked = Request()
         self._searched: Task | None = None
@@ -196,6 +198,7 @@ class SearchWorkspace(QWidget):
         self.form.remember()
         self.banner.clear()
         self._asked, project = self.form.request, self._project
+        self.run = object()
         self.standings = self._trouble = self._exported = None
         if (task := project.task if self._asked.is_for_task else None) != self._searched:
             self._searched, self._opened = task, []
