@@ -10,20 +10,23 @@ from neurodraw.core.tasks.split import Samples
 from neurodraw.core.tasks.wild_cells import tamed
 
 NUMBERS_TO_JUDGE_BY = 200_000
+MOST_NUMBERS_COPIED = 4_000_000
+"""More inputs than this stay as they are, if they are of unit size already or only 0 and 1."""
 
 
 class Conditioning:
     """Inputs become (x − centre) / spread, and targets likewise, with one spread for all outputs."""
 
     def __init__(self, graph: Graph, samples: Samples, classifies: bool) -> None:
-        self._graph = graph
+        self._graph, is_large = graph, samples.inputs.size > MOST_NUMBERS_COPIED
         samples = samples.take(
             slice(None, None, len(samples) // max(200, NUMBERS_TO_JUDGE_BY // graph.input_count) or 1)
         )
         self._centres, self._spreads = np.zeros(graph.neuron_count), np.ones(graph.neuron_count)
         self._inputs, self._outputs = slice(graph.input_count), slice(-graph.output_count, None)
         inputs = tamed(samples.inputs)
-        self._centres[self._inputs], self._spreads[self._inputs] = inputs.mean(axis=0), _spread(inputs)
+        if not (is_large and _are_usable(inputs)):
+            self._centres[self._inputs], self._spreads[self._inputs] = inputs.mean(axis=0), _spread(inputs)
         # Weights can undo a shift or a scale only where no activation follows them.
         linear = np.array(graph.activations[self._outputs]) == LINEAR
         if not classifies:
@@ -65,11 +68,9 @@ class Conditioning:
         self._spreads[:] = 1
 
     def apply(self, samples: Samples) -> Samples:
-        if not self._centres.any() and (self._spreads == 1).all():
-            return samples
         return Samples(
-            (samples.inputs - self._centres[self._inputs]) / self._spreads[self._inputs],
-            (samples.targets - self._centres[self._outputs]) / self.output_spread,
+            _moved(samples.inputs, self._centres[self._inputs], self._spreads[self._inputs]),
+            _moved(samples.targets, self._centres[self._outputs], self._spreads[-1:]),
         )
 
     def to_inner(self, drawn: np.ndarray) -> np.ndarray:
@@ -94,6 +95,19 @@ class Conditioning:
         taken = np.zeros((graph.neuron_count, *weights.shape[:-1]))
         np.add.at(taken, graph.targets, (weights * self._centres[graph.sources]).T)
         return (taken.T - self._centres)[..., graph.input_count :]
+
+
+def _moved(columns: np.ndarray, centres: np.ndarray, spreads: np.ndarray) -> np.ndarray:
+    if not centres.any() and (spreads == 1).all():
+        return columns
+    moved = columns - centres
+    moved /= spreads
+    return moved
+
+
+def _are_usable(columns: np.ndarray) -> bool:
+    standard = (np.abs(columns.mean(axis=0)) < 0.5) & (np.abs(np.log2(_spread(columns))) < 1)
+    return bool((standard | np.isin(columns, (0, 1)).all(axis=0)).all())
 
 
 def _spread(columns: np.ndarray, common: bool = False) -> np.ndarray:

@@ -150,7 +150,8 @@ class Strategy:
         usable = self._has_weights or self.plan.asked.init is not None or not conditioning.is_needed
         if count == 1 and usable:
             return first[None]
-        inputs = samples.inputs[~wild_rows(samples.inputs)]
+        wild = wild_rows(samples.inputs)
+        inputs = samples.inputs[~wild] if wild.any() else samples.inputs
         frozen = np.where(graph.trainable, np.nan, first)
         others = random_starts(graph, inputs, count - usable, self._rng, frozen, steepness)
         return np.vstack([first, others]) if usable else others

@@ -1,8 +1,10 @@
 import argparse
+import tracemalloc
 
 import numpy as np
 import pytest
 
+import neurodraw.core as nd
 from neurodraw.cli.task_options import add_task_options, task_from
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.model import Network, Neuron
@@ -150,3 +152,15 @@ def test_named_formulas_go_to_the_outputs_of_those_names():
     prepared = prepare(layered("1-2"), FormulaTask("y2 = 2; y1 = 1"))
     assert prepared.output_names == ["y1", "y2"]
     assert prepared.train.targets[0].tolist() == [1, 2]
+
+
+def test_a_column_of_many_values_is_not_copied_again_and_again():
+    rng, rows, shops = np.random.default_rng(0), 100_000, 100
+    table = {"shop": [f"shop {n}" for n in rng.integers(shops, size=rows)], "x": rng.normal(size=rows)}
+    network, data = nd.layered([shops + 1, 2, 1]), nd.dataset(table | {"y": table["x"] * 2})
+    nd.train(network, data, method="adam", epochs=1)
+    tracemalloc.start()
+    nd.train(network, data, method="adam", epochs=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * rows * shops * 8
