@@ -19,7 +19,7 @@ LIMIT_NOT_MET = 1
 
 
 def design(arguments: argparse.Namespace, start: Project | None) -> int:
-    if not (task := task_from(arguments)) and not (start and start.task):
+    if not (task := task_from(arguments, start.task if start else None)) and not (start and start.task):
         raise InputError(tr("There is nothing to design for: give --data, --target or --points."))
     from neurodraw.core.search.design.run import run_design
 

@@ -5,20 +5,22 @@ import re
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from neurodraw.cli.numbers import count, number
 from neurodraw.cli.printing import progress_bar
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask, Task
+from neurodraw.core.tasks.model import READING_OPTIONS, FormulaTask, PointsTask, TableTask, Task
 from neurodraw.core.tasks.points import POINT_SETS
 from neurodraw.core.tasks.typed import missing_codes, read_number, require_clear_commas
 
+_TABLE_OPTIONS = ("inputs", "outputs", "classify", "split", "group", "no_scaling", *READING_OPTIONS)
 # Each of these means something only beside one of the options after it.
 _NEEDS = {
     "domain": ("target",),
     "samples": ("target", "points"),
     "noise": ("points", "target"),
-    **dict.fromkeys(("inputs", "outputs", "classify", "sheet", "header", "decimal"), ("data",)),
-    **dict.fromkeys(("split", "group", "missing", "encoding", "no_scaling"), ("data",)),
+    **dict.fromkeys(_TABLE_OPTIONS, ("data",)),
 }
 
 
@@ -76,7 +78,12 @@ def add_table_options(group: "argparse._ActionsContainer") -> None:
     group.add_argument("--encoding", metavar="NAME", help="of the file's text, such as cp1251 (worked out)")
 
 
-def task_from(arguments: argparse.Namespace) -> Task | None:
+def task_from(arguments: argparse.Namespace, former: Task | None = None) -> Task | None:
+    """With no task named, a table's options amend `former`, the one that the network was saved with."""
+    named = any(getattr(arguments, kind) is not None for kind in ("target", "data", "points"))
+    if not named and isinstance(former, TableTask) and (choices := _table_choices(arguments)):
+        arguments = argparse.Namespace(**vars(arguments) | dict.fromkeys(_TABLE_OPTIONS))
+        return task_from(arguments) or TableTask(**asdict(former) | choices)
     for option, owners in _NEEDS.items():
         if getattr(arguments, option) is not None and all(getattr(arguments, o) is None for o in owners):
             message = tr("--{option} goes with --{owner}, which is missing.")
@@ -90,32 +97,24 @@ def task_from(arguments: argparse.Namespace) -> Task | None:
         return PointsTask(arguments.points, noise=arguments.noise or 0.0, **size)
     if arguments.data is None:
         return None
-    # A list stays in one piece until the header is known, since a name may hold a comma.
-    inputs, outputs = (None if text is None else (text,) for text in (arguments.inputs, arguments.outputs))
-    return table_task_from(
-        arguments,
-        inputs=inputs,
-        outputs=outputs,
-        classify=bool(arguments.classify),
-        split=arguments.split,
-        group=arguments.group,
-        scaling=not arguments.no_scaling,
-    )
+    return table_task_from(arguments)
 
 
-def table_task_from(arguments: argparse.Namespace, **choices: Any) -> TableTask:
+def _table_choices(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The fields of a TableTask that the options set."""
+    choices = {name: value for name in _TABLE_OPTIONS if (value := vars(arguments).get(name)) is not None}
+    if choices.pop("no_scaling", False):
+        choices["scaling"] = False
+    if "missing" in choices:
+        choices["missing"] = missing_codes(choices["missing"])
+    return choices
+
+
+def table_task_from(arguments: argparse.Namespace) -> TableTask:
     """Also reads the table, under a progress bar, so that the next to ask finds it ready."""
     from neurodraw.core.tasks.tables.reading import load_steps
 
-    task = TableTask(
-        str(Path(arguments.data).absolute()),
-        sheet=arguments.sheet,
-        header=arguments.header,
-        decimal=arguments.decimal,
-        missing=arguments.missing and missing_codes(arguments.missing),
-        encoding=arguments.encoding,
-        **choices,
-    )
+    task = TableTask(str(Path(arguments.data).absolute()), **_table_choices(arguments))
     with progress_bar(100, "%", "reading") as bar:
         for done in load_steps(task):
             bar.update(round(100 * done) - bar.n)

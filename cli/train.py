@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.reset:
         project = replace(project, network=project.network.without_weights())
     require_outputs(arguments.output, inputs=[arguments.data, table_file(project.task)])
-    task = task_from(arguments)
+    task = task_from(arguments, project.task)
     project = with_fitting_outputs(project, arguments, task)
     with stop_requests() as stop, progress_bar(None, " epochs", "training") as bar:
 

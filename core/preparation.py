@@ -20,7 +20,7 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.coder import Coder
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.model import Encoding, FormulaTask, Ranges, Seen, TableTask, Task
+from neurodraw.core.tasks.model import READING_OPTIONS, Encoding, FormulaTask, Ranges, Seen, TableTask, Task
 from neurodraw.core.tasks.prepare import Prepared, Rows, prepare
 
 MOST_CALIBRATION_ROWS = 2000
@@ -107,7 +107,7 @@ def prepare_project(project: Project, task: Task | Dataset | None = None) -> Pre
         raise InputError(tr("There is no task: give a formula or a table to learn."))
     settings = project.settings
     if isinstance(task, TableTask) and not project.is_fresh:
-        given = _with_kept_split(task, project.task)
+        given = _with_kept_options(task, project.task)
     prepared = prepare(
         project.network,
         given,
@@ -133,15 +133,22 @@ def kept_task(project: Project, task: TableTask) -> TableTask:
 
     if project.encoding:
         with suppress(InputError):
-            return with_kept_columns(_with_kept_split(task, project.task), project.network, project.encoding)
+            return with_kept_columns(
+                _with_kept_options(task, project.task), project.network, project.encoding
+            )
     return task
 
 
-def _with_kept_split(task: TableTask, former: Task | None) -> TableTask:
-    """A newer table is split as the one that the weights were trained on, unless it says otherwise."""
+def _with_kept_options(task: TableTask, former: Task | None) -> TableTask:
+    """Unless it says otherwise, the same file is read as before, and any newer table is split as before."""
     from neurodraw.core.tasks.tables.reading import load_table
 
-    if task.split or task.group or not isinstance(former, TableTask):
+    if not isinstance(former, TableTask):
+        return task
+    if task.path and Path(task.path).absolute() == Path(former.path).absolute():
+        unsaid = [key for key in READING_OPTIONS if getattr(task, key) is None]
+        task = replace(task, **{key: getattr(former, key) for key in unsaid})
+    if task.split or task.group:
         return task
     with suppress(InputError):
         load_table(task).find([former.group] if former.group else [])

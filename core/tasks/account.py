@@ -13,6 +13,7 @@ COLUMN_REASONS = {
     "date": tr_later("dates or times"),
     "counter": tr_later("row numbers"),
     "names": tr_later("names or remarks"),
+    "identifiers": tr_later("repeated identifiers; group by one to test on new ones"),
     "sparse": tr_later("too many gaps"),
     "constant": tr_later("one value only"),
     "empty": tr_later("empty"),

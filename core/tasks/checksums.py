@@ -32,11 +32,15 @@ def of_columns(data: Dataset, count: int) -> tuple[int, ...]:
     )
 
 
+def of_labels(labels: Iterable[str]) -> np.ndarray:
+    return np.array([_of_label(label) for label in labels], np.uint64)
+
+
 def _cells(data: Dataset, column: int, rows: slice) -> np.ndarray:
     values, categories = data.values(column)[rows], data.columns[column].categories
     if categories is None:
         return _rounded(values)
-    return np.array([_of_label(label) for label in categories], np.uint64)[values.astype(np.intp)]
+    return of_labels(categories)[values.astype(np.intp)]
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:

@@ -48,6 +48,7 @@ Source = Copied | OneHot | Computed
 
 def listed(names: Sequence[str], most: int = NAMES_IN_A_MESSAGE, longest: int = 40) -> str:
     shown = [name if len(name) <= longest else name[: longest - 1] + "…" for name in names[:most]]
+    shown = [f"“{name}”" if ", " in name and len(shown) > 1 else name for name in shown]
     return ", ".join(shown + ["…"] * (len(names) > most))
 
 

@@ -34,7 +34,7 @@ class Dataset:
     lines: np.ndarray | None = None
     """For a table: each row's number as the user sees it in their file, from 1."""
     groups: np.ndarray | None = None
-    """For each row, the code of its value in the task's group column."""
+    """For each row, a checksum of its value in the task's group column."""
     times: np.ndarray | None = None
     """Where a date or a time orders the table: for each row, a number that grows with it."""
     split: Literal["random", "last"] | None = None

@@ -11,8 +11,8 @@ from neurodraw.core.tasks.dataset import Dataset
 
 # Fewer different rows than this are a truth table or a sketch, of which none can be spared.
 FEWEST_ROWS_TO_SPLIT = 10
-STRAY_SHARE = 0.05
-"""So many rows of a new group may pass for seen ones by chance."""
+STRAY_SHARE, STRAY_SHARE_IF_TESTED = 0.05, 0.5
+"""So many rows of a new group, or of one that was held out before, may pass for seen ones by chance."""
 
 
 class Rule(Enum):
@@ -42,7 +42,8 @@ class Holdout:
         return tr(self.rule.value).format(count=int(self.test.sum()), rows=len(self.test))
 
 
-def hold_out(data: Dataset, test_fraction: float, seed: int, seen: np.ndarray) -> Holdout:
+def hold_out(data: Dataset, test_fraction: float, seed: int, seen: np.ndarray, tested: np.ndarray) -> Holdout:
+    """`tested` marks the rows of the groups that were held out before."""
     if not 0 <= test_fraction < 1:
         raise InputError(tr("The test fraction must be at least 0 and below 1."))
     nothing = np.zeros(len(data), bool)
@@ -54,7 +55,7 @@ def hold_out(data: Dataset, test_fraction: float, seed: int, seen: np.ndarray) -
     seen = _spread(seen, twins)
     last = data.split == "last" or (data.split is None and data.times is not None and data.groups is None)
     if data.groups is not None:
-        rule, aside = Rule.GROUPS, _whole_groups(data, twins, seen, test_fraction, seed, last)
+        rule, aside = Rule.GROUPS, _whole_groups(data, twins, seen, tested, test_fraction, seed, last)
     elif last:
         rule, aside = Rule.LAST, _last_rows(data, test_fraction)
     else:
@@ -103,13 +104,20 @@ def _last_rows(data: Dataset, test_fraction: float) -> np.ndarray:
 
 
 def _whole_groups(
-    data: Dataset, twins: np.ndarray, seen: np.ndarray, test_fraction: float, seed: int, last: bool
+    data: Dataset,
+    twins: np.ndarray,
+    seen: np.ndarray,
+    tested: np.ndarray,
+    test_fraction: float,
+    seed: int,
+    last: bool,
 ) -> np.ndarray:
     assert data.groups is not None
     groups = _numbered(data.groups)
     # A row that other groups have too says nothing of whether this one was trained on.
     own = ~_spread(groups != groups[_first_rows(twins)][twins], twins)
-    known = np.bincount(groups, seen & own) > STRAY_SHARE * np.bincount(groups, own)
+    stray = np.where(np.bincount(groups, tested) > 0, STRAY_SHARE_IF_TESTED, STRAY_SHARE)
+    known = np.bincount(groups, seen & own) > stray * np.bincount(groups, own)
     if not last:
         return random_units(data, groups, known[groups], test_fraction, seed, least=1)
     ends = np.full(len(known), -np.inf)

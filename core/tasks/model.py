@@ -7,6 +7,8 @@ from msgspec.structs import force_setattr
 
 MAX_SAMPLES = 10_000_000
 MAX_PAINTED_CLASSES = 10
+READING_OPTIONS = ("sheet", "header", "decimal", "missing", "encoding")
+"""The fields of a TableTask that say how its file is read."""
 
 
 class _Task(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
@@ -155,6 +157,11 @@ class SeenRows(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     spared: bytes = b""
     """The checksums of rows that were not."""
     keys: tuple[RowKey, ...] = ()
+    spared_groups: tuple[int, ...] = ()
+    """The checksums of the groups that were held out."""
+    profiled: Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(max_length=4)] = ()
+    profile: bytes = b""
+    """Averages over all rows of those columns, which outlive rounding and a change of units."""
     version_1: FirstSplit | None = None
 
 

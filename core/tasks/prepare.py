@@ -12,11 +12,12 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.tasks import scaling
 from neurodraw.core.tasks.coder import Coder, input_names, output_names
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.first_split import entry_if_trained_on
+from neurodraw.core.tasks.first_split import entries_if_trained_on
 from neurodraw.core.tasks.formulas import MAX_MAGNITUDE, formula_columns, formula_dataset
 from neurodraw.core.tasks.holdout import Holdout, hold_out
 from neurodraw.core.tasks.model import (
     Encoding,
+    FirstSplit,
     FormulaTask,
     PaintedTask,
     PointsTask,
@@ -36,7 +37,7 @@ from neurodraw.core.tasks.ports import (
     with_inputs_for,
     with_known_roles,
 )
-from neurodraw.core.tasks.seen import recorded, rows_seen
+from neurodraw.core.tasks.seen import recorded, rows_of_spared_groups, rows_seen
 from neurodraw.core.tasks.split import Samples, Split
 
 MAX_INPUT_VALUES = 250_000_000
@@ -157,15 +158,19 @@ def prepare(
     scalings = scalings_by_id(network, encoding) if encoding and not fresh else {}
     network, data = _matched(network, task, seed, encoding, fresh)
     coder = Coder(network, data.encoding)
+    if encoding and encoding.final and not fresh and data.encoding.classes is None:
+        message = tr(
+            "This imported network ends in a softmax, so it learns classes, not numbers. "
+            "Give it one column of classes as the target, or reset the weights."
+        )
+        raise InputError(message)
     if len(data) * len(coder.sources) > MAX_INPUT_VALUES:
         message = tr("Rows times inputs may be at most {limit:,}. Choose fewer columns or rows.")
         raise InputError(message.format(limit=MAX_INPUT_VALUES))
     _require_defined(network, coder, data)
-    record = (
-        () if fresh else tuple(_worked_out(entry, data, network, encoding, former_task) for entry in seen)
-    )
+    record = () if fresh else _worked_out(seen, data, network, encoding, (task, former_task))
     known = rows_seen(data, record)
-    holdout = hold_out(data, test_fraction, seed, known)
+    holdout = hold_out(data, test_fraction, seed, known, rows_of_spared_groups(data, record))
     train, test = (Rows(data.feature_values[m], data.target_values[m]) for m in (holdout.train, holdout.test))
 
     learns = data.scaled and (fresh or bool(scalings and unweighted_ports(network)))
@@ -205,19 +210,25 @@ def _matched(
 
 
 def _worked_out(
-    entry: SeenRows, data: Dataset, network: Network, encoding: Encoding | None, former_task: Task | None
-) -> SeenRows:
-    """The entry of a file of version 1, once the rows are at hand. Of a changed table any row may be seen."""
-    if (first := entry.version_1) is None:
-        return entry
-    if not first.task and (found := entry_if_trained_on(data, first)):
-        return found
-    if task := first.task or former_task:
-        with suppress(InputError):
-            _, former = _matched(network, task, first.seed, encoding, fresh=False)
-            if found := entry_if_trained_on(former, first):
-                return found
-    return SeenRows(entry.columns or tuple(column.name for column in data.columns))
+    seen: Seen,
+    data: Dataset,
+    network: Network,
+    encoding: Encoding | None,
+    tasks: tuple[Task | Dataset | None, ...],
+) -> Seen:
+    """With the rows that a file of version 1 learnt from. Of a changed table any row may be seen."""
+
+    def entries(entry: SeenRows, first: FirstSplit) -> Seen:
+        for task in [first.task] if first.task else filter(None, tasks):
+            with suppress(InputError):
+                _, former = _matched(network, task, first.seed, encoding, fresh=False)
+                if found := entries_if_trained_on(former, task, first):
+                    return found
+        return (SeenRows(entry.columns or tuple(column.name for column in data.columns)),)
+
+    return tuple(
+        each for entry in seen for each in (entries(entry, entry.version_1) if entry.version_1 else [entry])
+    )
 
 
 def _require_defined(network: Network, coder: Coder, data: Dataset) -> None:

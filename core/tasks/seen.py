@@ -1,17 +1,20 @@
 """The record of the rows that weights have learnt from: writing it, and finding those rows in a table.
 
 A table that is unchanged, or only longer, is matched by the rows' places. In any other, a row is known by
-its keys. They share no column, so a changed cell or column spoils only one. A row in doubt counts as seen.
+its keys. They share no column, so a changed cell or column spoils only one. A row in doubt counts as seen,
+and all are in doubt where the keys fail on a table that has the old one's profile.
 """
 
 import zlib
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from neurodraw.core.tasks import checksums
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import RowKey, Seen, SeenRows
+from neurodraw.core.tasks.profile import MOST_COLUMNS, has_profile, profile
 
 MOST_KEYS = 3
 MOST_MARKS = 16_384
@@ -36,6 +39,13 @@ def rows_seen(data: Dataset, record: Seen) -> np.ndarray:
     return seen
 
 
+def rows_of_spared_groups(data: Dataset, record: Seen) -> np.ndarray:
+    """A mask of the rows whose groups were held out the last time."""
+    if data.groups is None or not record:
+        return np.zeros(len(data), bool)
+    return np.isin((data.groups >> 16).astype(np.int64), record[-1].spared_groups)
+
+
 def recorded(record: Seen, data: Dataset, seen: np.ndarray) -> Seen:
     """`record`, and these rows too. The mask must hold all that `rows_seen` finds."""
     entry = entry_for(data, seen)
@@ -50,13 +60,20 @@ def entry_for(data: Dataset, seen: np.ndarray) -> SeenRows:
     whole = checksums.of_rows(data, range(len(data.columns)))
     spared = np.unique(whole[~seen])[:MOST_SPARED]
     spared = spared[~np.isin(spared, whole[seen & (whole <= spared.max(initial=0))])]
+    order = sorted(range(len(data.columns)), key=lambda column: -_variety(data, [column]))
+    # The points of a formula are not edited, and any even sample of them has one profile.
+    numeric = [column for column in order if data.noisy and data.columns[column].categories is None]
+    profiled = tuple(numeric[:MOST_COLUMNS])
     return SeenRows(
         tuple(column.name for column in data.columns),
         len(data),
         checksums.of_columns(data, len(data)),
         _packed(seen),
         spared.astype("<u8").tobytes(),
-        tuple(_key(data, columns, seen) for columns in _key_columns(data)),
+        tuple(_key(data, columns, seen) for columns in _key_columns(data, order)),
+        () if data.groups is None else tuple((np.unique(data.groups[~seen])[:MOST_SPARED] >> 16).tolist()),
+        profiled,
+        profile(data, profiled) if profiled else b"",
     )
 
 
@@ -72,14 +89,15 @@ def _is_within(old: SeenRows, new: SeenRows, data: Dataset) -> bool:
     )
 
 
-def _key_columns(data: Dataset) -> list[tuple[int, ...]]:
+def _variety(data: Dataset, columns: Sequence[int]) -> int:
+    rows = slice(None, None, -(-len(data) // ROWS_TO_CHOOSE_KEYS_BY))
+    return 1 + int(np.count_nonzero(np.diff(np.sort(checksums.of_rows(data, columns, rows)))))
+
+
+def _key_columns(data: Dataset, order: list[int]) -> list[tuple[int, ...]]:
     """Small sets of columns in which most rows differ, so that few new rows pass for seen ones."""
-    rows, width = slice(None, None, -(-len(data) // ROWS_TO_CHOOSE_KEYS_BY)), len(data.columns)
-
-    def variety(columns: Sequence[int]) -> int:
-        return 1 + int(np.count_nonzero(np.diff(np.sort(checksums.of_rows(data, columns, rows)))))
-
-    distinct, order = variety(range(width)), sorted(range(width), key=lambda column: -variety([column]))
+    width, variety = len(data.columns), partial(_variety, data)
+    distinct = variety(range(width))
     for share, enough in ((0.99, MOST_KEYS), (0.9, 2), (0.6, 2)):
         keys: list[tuple[int, ...]] = []
         start, size = 0, 1
@@ -119,10 +137,18 @@ def _recognise(data: Dataset, entry: SeenRows) -> tuple[np.ndarray, np.ndarray]:
         spared[old_rows] = ~found[old_rows]
         return found, spared
     places = _places_of(entry, data)
-    found, doubtful = _by_keys(data, entry, places)
-    if any(total in then and _is_telling(data, place, old_rows) for place, total in enumerate(now)):
-        found[old_rows] |= _unpacked(entry.places, entry.count)[old_rows]
+    found, doubtful, share = _by_keys(data, entry, places)
+    if _was_rewritten(data, entry, places, share):
+        doubtful[:] = True
+    stayed = [place for place, total in enumerate(now) if total in then]
+    if any(_is_telling(data, place, old_rows) for place in stayed):
+        by_place = _unpacked(entry.places, entry.count)[old_rows]
+        found[old_rows] |= by_place
         doubtful[old_rows] = False
+        if 2 * len(stayed) > len(now):
+            # Whatever the keys say, a row is new if no seen one had its values in the columns that stayed.
+            sums = checksums.of_rows(data, stayed, old_rows)
+            found[old_rows] &= np.isin(sums, sums[by_place])
     if entry.spared and len(places) == len(entry.columns):
         whole = checksums.of_rows(data, (places[index] for index in range(len(places))))
         known = np.sort(np.frombuffer(entry.spared, "<u8"))
@@ -138,8 +164,8 @@ def _places_of(entry: SeenRows, data: Dataset) -> dict[int, int]:
     return {index: places.get(index, index) for index in range(len(entry.columns))} if renamed else places
 
 
-def _by_keys(data: Dataset, entry: SeenRows, places: dict[int, int]) -> tuple[np.ndarray, np.ndarray]:
-    """Masks of the rows that meet a mark, and of those that the keys cannot judge."""
+def _by_keys(data: Dataset, entry: SeenRows, places: dict[int, int]) -> tuple[np.ndarray, np.ndarray, float]:
+    """Masks of the rows that meet a mark and that the keys cannot judge; the share that the best knows."""
     related = 2 * len(places) > min(len(entry.columns), len(data.columns))
     marked, doubtful, best = np.zeros(len(data), bool), np.full(len(data), related), -1.0
     for key in entry.keys:
@@ -151,7 +177,19 @@ def _by_keys(data: Dataset, entry: SeenRows, places: dict[int, int]) -> tuple[np
             # The key that recognises the most rows is the least likely to have been spoilt.
             if (share := hits.sum() / max(len(hits), 1)) > best:
                 best, doubtful = share, ~tracked
-    return marked, doubtful
+    return marked, doubtful, best
+
+
+def _was_rewritten(data: Dataset, entry: SeenRows, places: dict[int, int], share: float) -> bool:
+    """Whether the old rows are here, rounded or in other units, though the best key knows only this share."""
+    expected = (
+        _unpacked(entry.places, entry.count).sum() / max(entry.count, len(data)) if entry.profile else 0
+    )
+    if len(entry.columns) == len(data.columns):  # A column's name may change with its unit.
+        places = dict(enumerate(range(len(data.columns)))) | places
+    if not expected or share > expected / 2 or not places.keys() >= set(entry.profiled):
+        return False
+    return has_profile(data, [places[column] for column in entry.profiled], entry.profile, entry.count)
 
 
 def _is_telling(data: Dataset, column: int, rows: slice) -> bool:

@@ -36,7 +36,7 @@ def test_answers_and_test_rows_are_those_of_the_release(folder, name):
     assert held_out(nd.train(project, epochs=1).project) == expected["tested"]
 
 
-@pytest.mark.parametrize("name", ["prices", "grades", "wave"])
+@pytest.mark.parametrize("name", ["prices", "grades", "wave", "coded", "summed"])
 def test_a_new_seed_tests_no_row_that_the_release_trained_on(folder, name):
     project = nd.load(folder / f"{name}.json")
     assert (

@@ -168,3 +168,68 @@ def test_a_damaged_record_vouches_for_no_row():
     content = to_object(taught(BLANK, rows(VALUES))[0])
     content["seen"][0]["places"] = "AAAA"
     assert nd.held_out_rows(from_object(content), rows(VALUES)) == []
+
+
+@pytest.mark.parametrize(
+    ("rewritten", "names"),
+    [
+        (VALUES * 2.2 + 32, "abcdy"),
+        (VALUES.round(1), "abcdy"),
+        ((VALUES * 25.4).round()[10:], "abcdy"),
+        (VALUES * 1000, ["a_mm", "b_mm", "c", "d", "y"]),
+    ],
+    ids=["converted", "rounded", "both, and shorter", "renamed too"],
+)
+def test_rows_that_were_rewritten_and_reordered_do_not_pass_for_new_ones(rewritten, names):
+    project, first = taught(BLANK, rows(VALUES, noisy=True))
+    project = from_object(to_object(project))
+    _, test = taught(project, rows(rewritten[::-1], names, noisy=True), seed=1)
+    assert not (test & ~first[::-1][: len(test)]).any()
+
+
+def test_new_rows_from_the_same_source_are_new():
+    project, _ = taught(BLANK, rows(VALUES, noisy=True))
+    for seed in range(1, 20):
+        values = np.random.default_rng(seed).normal(size=(200, 5))
+        assert taught(project, rows(values, noisy=True))[1].sum() == 40
+
+
+def visits(rng, patients, number):
+    return [f"P{p},{number},{30 + p % 9},{rng.integers(20, 30)},{rng.integers(100, 130)}" for p in patients]
+
+
+def test_tested_groups_outlive_new_visits_and_a_replaced_column():
+    rng, header = np.random.default_rng(0), "patient,visit,age,bmi,pressure"
+    lines = [line for number in range(4) for line in visits(rng, range(50), number)]
+
+    def tested(project, header, lines, **options):
+        task = nd.TableTask(text="\n".join([header, *lines]), group="patient", **options)
+        project, test = taught(project, task, seed=len(lines))
+        return project, {line.split(",")[0] for line, held in zip(lines, test, strict=True) if held}
+
+    project, first = tested(nd.Project(nd.layered("3-1")), header, lines)
+    assert len(first) == 10
+    assert tested(project, header, sorted(lines + visits(rng, range(50), 4)))[1] == first
+    weighed = [f"{line},{rng.integers(50, 90)}" for line in lines]
+    assert tested(project, header + ",weight", weighed, inputs="visit,age,weight")[1] == first
+
+
+def test_a_counter_that_was_renumbered_after_sorting_does_not_vouch_for_rows():
+    values = np.column_stack([np.arange(200), VALUES[:, 1:]])
+    project, first = taught(BLANK, rows(values))
+    values[:, 1:] = values[::-1, 1:].copy()
+    assert not (taught(project, rows(values), seed=1)[1] & ~first[::-1]).any()
+
+
+def test_the_saved_table_keeps_its_options_and_takes_new_ones(tmp_path, capsys):
+    table, network = tmp_path / "t.csv", str(tmp_path / "n.json")
+    table.write_text("x,y\n" + "".join(f"{x},{2 * x if x else 77}\n" for x in range(21)))
+
+    def train(*options):
+        assert main(["train", *options, "-o", network, "--epochs", "1", "--json", "--list-test-rows"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    assert train("1-1", "--data", str(table), "--missing", "77")["rows_used"] == 20
+    assert train(network, "--data", str(table))["rows_used"] == 20
+    assert train(network, "--reset", "--split", "last")["test_rows"] == [19, 20, 21, 22]
+    assert train(network, "--missing", "none")["rows_used"] == 21

@@ -10,6 +10,7 @@ from neurodraw.core.engine.graph import flatten
 from neurodraw.core.network import editing
 from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import from_object, to_object
+from neurodraw.core.tasks.model import Column, Encoding
 from neurodraw.core.weights import edited, with_random_weights
 
 NUMBERS = {
@@ -267,3 +268,13 @@ def test_no_sequence_leaks_a_row_or_changes_what_the_weights_mean(seed):
         assert not held & story.trained_on, step.__name__
         tested += bool(held)
     assert tested >= 15
+
+
+def test_an_imported_softmax_is_not_dropped_by_a_table_of_numbers():
+    network = nd.layered("1-2").with_parameters([1.0, -1.0, 0.5, 0.0])
+    encoding = Encoding((Column("x"),), (Column("p"), Column("q")), final="softmax")
+    project, x = nd.Project(network, encoding=encoding), np.linspace(-1, 1, 20)
+    with pytest.raises(nd.InputError, match="ends in a softmax"):
+        prepare_project(project, nd.dataset({"x": x, "p": x / 2 + 0.5, "q": 0.5 - x / 2}, outputs="p,q"))
+    ready = prepare_project(project, nd.dataset({"x": x, "kind": np.where(x > 0, "p", "q")}))
+    np.testing.assert_allclose(nd.probabilities(ready.trained(network), x), nd.predict(project, x))

@@ -261,7 +261,8 @@ def test_numbers_are_dates_only_under_such_a_name():
 
 def test_groups():
     data = read(columns(who=list("abc" * 8), a=A, y=Y), group="WHO")
-    assert (data.groups.tolist(), reasons(data)) == ([0, 1, 2] * 8, {"who": "group"})
+    assert len(set(data.groups)) == 3 and data.groups.tolist() == data.groups[:3].tolist() * 8
+    assert reasons(data) == {"who": "group"}
 
 
 def test_hidden_sheets_merged_cells_and_times_in_a_workbook(tmp_path):
@@ -303,3 +304,47 @@ def test_letters_far_down_are_never_garbled(tmp_path, monkeypatch):
     path.write_bytes(content.encode("cp1251"))
     with pytest.raises(InputError, match="--encoding"):
         dataset(path)
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "{0.day} {0:%b %Y}",
+        "{0.day} {0:%B %y}",
+        "{0:%b} {0.day} {0:%Y}",
+        "{0:%Y-%m-%d} 10:30",
+        "{0.day} {1} {0:%Y} г.",
+    ],
+)
+def test_a_date_with_spaces_is_one_cell(spelling, header):
+    dates = [spelling.format(day, "января" if day.month == 1 else "февр.") for day in DAYS]
+    data = read(text(*[["Date", "Sales"]] * header, *zip(dates, range(100, 124), strict=True)))
+    assert data.target_values[:, 0].tolist() == list(range(100, 124))
+    assert data.times.astype(int).tolist() == [(day - dt.date(1970, 1, 1)).days for day in DAYS]
+
+
+def test_numbers_and_words_between_spaces_are_not_a_date():
+    data = read("".join(f"{n} {'ab'[n % 2] * 3} {1990 + n}\n" for n in range(10, 30)), inputs="1-2")
+    assert data.target_values[:, 0].tolist() == list(range(2000, 2020))
+
+
+def test_names_with_commas_are_told_apart():
+    data = read(text(["Mass, kg", "Age", "Price, €"], *ROWS, separator=";"))
+    assert "Inputs: “Mass, kg”, Age. Targets: Price, €." in data.account.sentences()
+
+
+def test_names_with_commas_can_be_listed():
+    content = text(["Mass, kg", "Age", "Size, m", "y"], *[[*row, 1 + row[0]] for row in ROWS], separator=";")
+    assert read(content, inputs="Size, m,Age, Mass, kg").account.inputs == ("Size, m", "Age", "Mass, kg")
+
+
+@pytest.mark.parametrize(("name", "spelling"), [("patient", "P{:02}"), ("subject_id", "10{}")])
+def test_an_identifier_that_repeats_is_no_input(name, spelling):
+    def table(count):
+        return columns(**{name: [spelling.format(n % count) for n in range(24)]}, speed=A, torque=B, power=Y)
+
+    assert_rows(data := read(table(12)))
+    assert reasons(data) == {name: "identifiers"}
+    assert name in read(table(12), "14-1" if name == "patient" else "3-1").account.inputs
+    assert name in read(table(4)).account.inputs

@@ -20,7 +20,8 @@ SEVERAL_TARGETS = r"(?i)(?:y|out|output|target)[ _]?[0-9]+"
 INDEX_NAMES = ("", "Unnamed: 0", "#")
 ID_NAME = r"(?i:(?:.*[ _.])?id|no\.?|nr\.?|index|row|№.*)|.*[a-z]I[dD]"
 # Columns left out for these reasons come back, in this order, if the network has neurons for them.
-RETURNING = ("constant", "counter", "sparse", "date", "names")
+RETURNING = ("constant", "counter", "sparse", "date", "names", "identifiers")
+MOST_ROWS_OF_AN_IDENTIFIER = 20
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ def useless_columns(table: Table) -> dict[int, str]:
             reasons[index] = "counter"
         elif _is_free_text(column):
             reasons[index] = "names"
+        elif _identifies_groups(table, index):
+            reasons[index] = "identifiers"
         elif len(table) < FEWEST_ROWS_TO_JUDGE:
             continue
         elif column.gaps.mean() > MOSTLY:
@@ -93,6 +96,19 @@ def is_index(table: Table, index: int) -> bool:
     unnamed = index == 0 and name in INDEX_NAMES
     named = len(table) >= FEWEST_ROWS_TO_JUDGE and re.fullmatch(ID_NAME, name) is not None
     return (unnamed or named) and _all_differ(table.columns[index])
+
+
+def _identifies_groups(table: Table, index: int) -> bool:
+    """Many values with a few rows each, such as patients: P001, P002, …, or under a name such as ID."""
+    column = table.columns[index]
+    named = table.header is not None and re.fullmatch(ID_NAME, table.header[index]) is not None
+    if column.labels is not None:
+        count, prefixes = len(column.labels), column.labels.str.extract(r"^(\D+)[0-9]+$")
+        named = named or (not prefixes.has_nulls() and prefixes.n_unique() == 1)
+    else:
+        values = np.unique(column.values[~column.gaps]) if named else np.empty(0)
+        count = len(values) if (values == np.rint(values)).all() else 0
+    return named and count > FEW_CLASSES and len(table) <= MOST_ROWS_OF_AN_IDENTIFIER * count
 
 
 def _all_differ(column: TableColumn) -> bool:
@@ -157,7 +173,7 @@ def _choice(
         others = [
             i for i in others if (labels := table.columns[i].labels) is None or len(labels) <= FEW_CLASSES
         ]
-        for last_resort in ("counter", "date", "sparse", "constant", "names"):
+        for last_resort in ("counter", "date", "sparse", "constant", "names", "identifiers"):
             inputs = inputs or [index for index in others if reasons.get(index) == last_resort]
     used = {*inputs, *outputs}
     return Choice(inputs, outputs, task.classify, {i: why for i, why in reasons.items() if i not in used})

@@ -84,7 +84,8 @@ def dataset(
 def _fitted(table: Table, task: TableTask, network: Network | None) -> Dataset:
     choice = choose(table, task, network)
     found = replace(dataset_from(table, choice, task), guessed_roles=not (task.inputs or task.outputs))
-    open_to_change = network is None and (choice.left_out or len(choice.outputs) > 1)
+    spelt = any(table.columns[index].spelt is not None for index in choice.inputs)
+    open_to_change = network is None and (choice.left_out or spelt or len(choice.outputs) > 1)
     return replace(found, for_network=partial(_fitted, table, task)) if open_to_change else found
 
 

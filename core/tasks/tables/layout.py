@@ -11,6 +11,7 @@ from statistics import median
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.tables.cells import MISSING_NUMBER
+from neurodraw.core.tasks.tables.times import is_date
 
 SAMPLE_ROWS = 400
 # Not #N/A, #3 or a column that is called #.
@@ -66,7 +67,7 @@ def split_lines(lines: list[str], separator: str) -> list[Row]:
 
 
 def find_separator(lines: list[str], decimal: str | None) -> str:
-    """The one that gives rows of the most even length and the most cells that are numbers."""
+    """The one that gives rows of the most even length and the most cells that are numbers or dates."""
     if lines and (hint := re.fullmatch(r'"?sep=(.)"?\n?', lines[0], re.IGNORECASE)) and hint[1] in SEPARATORS:
         return hint[1]
     lines = [line for line in lines if line.strip() and not line.startswith("#")] or lines
@@ -88,9 +89,11 @@ def _score(lines: list[str], separator: str) -> float:
     ]
     if separator in "\t;|":
         cells = [_AFFIX.sub("", cell) for cell in cells]
-    numeric = sum(map(is_number, cells)) / max(len(cells), 1)
+    # A date such as 1 Jan 2020 is one good cell, whatever numbers its spaces would part it into.
+    others = [cell for cell in cells if not is_number(cell) and not is_date(cell)]
+    numeric = (len(cells) - len(others)) / max(len(cells), 1)
     score = len(even) / len(rows) * (0.5 + numeric)
-    if any(_JOINED.fullmatch(cell) and not is_number(cell) for cell in cells):
+    if any(map(_JOINED.fullmatch, others)):
         return score * 0.8
     if width == 1:
         # Any text passes for a single column, so that has to be earned: by a name over numbers such as 0,5.

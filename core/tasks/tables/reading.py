@@ -25,7 +25,15 @@ _lock = threading.Lock()
 
 
 def load_table(task: TableTask) -> Table:
-    steps = load_steps(task)
+    return _finished(load_steps(task))
+
+
+def table_as_written(task: TableTask) -> Table:
+    """With its totals, and with codes for gaps as numbers."""
+    return _finished(_read(task))
+
+
+def _finished(steps: Generator[float, None, Table]) -> Table:
     while True:
         try:
             next(steps)

@@ -4,6 +4,7 @@ import numpy as np
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
+from neurodraw.core.tasks import checksums
 from neurodraw.core.tasks.account import LINES_NAMED, Account, Dropped, GapCode, LeftOut, WildCell
 from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.dataset import Dataset
@@ -100,8 +101,10 @@ def _groups(table: Table, name: str) -> np.ndarray:
     if len(indices) != 1:
         raise InputError(tr("One column names the groups, but “{name}” is not one column.").format(name=name))
     filled = ~table.columns[indices[0]].gaps
-    groups = np.zeros(len(table), int)
-    groups[filled] = table.categories(indices[0], filled, len(table))[0] + (not filled.all())
+    codes, labels = table.categories(indices[0], filled, len(table))
+    groups = np.zeros(len(table), np.uint64)
+    named = checksums.of_labels(f"{table.names[indices[0]]}={label}" for label in labels)
+    groups[filled] = named[codes.astype(np.intp)]
     return groups
 
 

@@ -167,7 +167,11 @@ class Table:
         elif numbers and 1 <= int(numbers[1]) <= int(numbers[2] or numbers[1]) <= len(self.columns):
             yield from range(int(numbers[1]) - 1, int(numbers[2] or numbers[1]))
         elif "," in word:
-            yield from self.find(part for part in word.split(",") if part.strip())
+            parts = word.split(",")
+            while parts:  # A name may hold commas too.
+                size = next((n for n in (4, 3, 2) if self.named(",".join(parts[:n])) is not None), 1)
+                name, parts = ",".join(parts[:size]), parts[size:]
+                yield from self._find(name) if name.strip() else ()
         else:
             message = tr("The table has no column “{name}”. Its {count} columns are: {names}.")
             raise InputError(message.format(name=word, count=len(self.columns), names=listed(self.names)))

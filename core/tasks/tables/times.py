@@ -23,10 +23,19 @@ _DATES = {
     r"\d\d?-[A-Za-z]+-\d{4}": ["%d-%B-%Y"],
     r"\d\d?-[A-Za-z]+-\d\d": ["%d-%B-%y"],
     r"\d\d? [A-Za-z]+ \d{4}": ["%d %B %Y"],
+    r"\d\d? [A-Za-z]+ \d\d": ["%d %B %y"],
     r"[A-Za-z]+ \d\d?, \d{4}": ["%B %d, %Y"],
+    r"[A-Za-z]+ \d\d? \d{4}": ["%B %d %Y"],
     r"(?:19|20)\d\d-\d\d$": ["%Y-%m"],
     r"[A-Za-z]+ (?:19|20)\d\d$": ["%B %Y"],
 }
+# Polars knows the English names only.
+_MONTHS = {
+    "Jan": "янв", "Feb": "фев", "Mar": "мар", "Apr": "апр", "May": "ма[йя]", "Jun": "июн",
+    "Jul": "июл", "Aug": "авг", "Sep": "сен", "Oct": "окт", "Nov": "ноя", "Dec": "дек",
+}  # fmt: skip
+_SPELLINGS = {rf"(?i)\b{stem}[а-я]*\.?": month for month, stem in _MONTHS.items()} | {r" ?г\.?$": ""}
+_WHOLE_DATE = re.compile(rf"(?:{'|'.join(_DATES)})(?:(?: |T|, )\d\d?:\d\d[\d:.+Z]*(?: [AP]M| UTC)?)?")
 _HOURS = ["%H:%M:%S%.f", "%H:%M", "%H.%M.%S", "%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f%#z", "%H:%M:%S%.f UTC"]
 _ENDINGS = ["", *(between + hours for between in (" ", "T", ", ") for hours in _HOURS)]
 _CLOCK = r"^([0-9]+):([0-5][0-9])(?::([0-5][0-9]))?([.,][0-9]+)?(?: ?([AaPp])[Mm])?$"
@@ -43,14 +52,28 @@ def time_text(cell: object) -> str:
     return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".rstrip("0").rstrip(".")
 
 
+def is_date(cell: str) -> bool:
+    """By its shape alone."""
+    if not cell.isascii():
+        for spelling, plain in _SPELLINGS.items():
+            cell = re.sub(spelling, plain, cell)
+    words = re.findall(r"[a-z]{3,}", cell.lower().removesuffix(" utc"))
+    return _WHOLE_DATE.fullmatch(cell) is not None and all(word[:3].title() in _MONTHS for word in words)
+
+
 def time_column(cells: pl.Series) -> TableColumn | None:
     """Dates as days since 1970, and times as seconds. None unless nearly every cell is one."""
     filled = cells.drop_nulls()
     if filled.is_empty():
         return None
+    plain = cells
+    if not filled[0].isascii() and is_date(filled[0][:60]):
+        for spelling, month in _SPELLINGS.items():
+            plain = plain.str.replace(spelling, month)
+        filled = plain.drop_nulls()
     for example in {filled[0][:60], filled[len(filled) // 2][:60]}:
         ways = next((ways for shape, ways in _DATES.items() if re.match(shape + r"(?!\d)", example)), [])
-        readings = [_days(cells, way) for way in ways]
+        readings = [_days(plain, way) for way in ways]
         if re.match(_CLOCK, example) and not _are_ratios(filled):
             readings = [_seconds(cells)]
         if not readings:
