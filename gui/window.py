@@ -20,6 +20,8 @@ from PySide6.QtWidgets import (
 from neurodraw.core.messages import tr
 from neurodraw.core.network import templates
 from neurodraw.core.network.binding import Columns
+from neurodraw.core.network.model import Network
+from neurodraw.core.probe import held_out_lines
 from neurodraw.core.project import Project, load
 from neurodraw.core.refitting import FIRST_HIDDEN_NEURONS
 from neurodraw.core.tasks.model import TableTask, Task
@@ -135,7 +137,7 @@ class MainWindow(QMainWindow):
         """An untitled document, with a small network that suits the table."""
         from neurodraw.gui.tables.dialog import choose_table  # Slow to import, and seldom needed.
 
-        task = choose_table(self, path)
+        task = choose_table(self, path, test_lines=partial(held_out_lines, Project(Network())))
         if task and (project := wait_for(partial(_first_project, task), self, tr("Reading the table…"))):
             searching = self.tabs.currentIndex() == SEARCH
             if self.filing.replace(project):

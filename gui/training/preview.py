@@ -1,12 +1,16 @@
 """Keeps a probe of the open file, and a sight of its current weights, for all the live views to share."""
 
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from neurodraw.core.probe import Probe, Sight
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask
+from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask, TableTask
 from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.gui.document import Document
 from neurodraw.gui.training.latest import Latest
@@ -41,6 +45,7 @@ class Preview(QObject):
         document.model_changed.connect(self._renew)
         document.changed.connect(self._follow_names)
         document.parameters_changed.connect(self.look)
+        cast(QGuiApplication, QGuiApplication.instance()).applicationStateChanged.connect(self._follow_table)
         self._renew()
 
     @property
@@ -75,6 +80,11 @@ class Preview(QObject):
         if not (self.loading or (self.probe and self.probe.shows(prepared))):
             self._renew()
 
+    def _follow_table(self) -> None:
+        """The user may be back from editing it in a spreadsheet."""
+        if not self._document.live and _stamp(self._document.project) != self._table_stamp:
+            self._renew()
+
     def _catch_up(self) -> None:
         if self._outdated:
             self.look()
@@ -89,6 +99,7 @@ class Preview(QObject):
     def _renew(self) -> None:
         project = self._document.project
         self._names = {neuron.id: neuron.name for neuron in project.network.inputs}
+        self._table_stamp = _stamp(project)
         self._looking.cancel()
         self._probing.cancel()
         if project.task is None:
@@ -111,6 +122,14 @@ class Preview(QObject):
     def _take_sight(self, sight: Sight | None) -> None:
         self.sight = sight
         self.sight_changed.emit()
+
+
+def _stamp(project: Project) -> tuple[int, int] | None:
+    if isinstance(project.task, TableTask) and project.task.path:
+        with suppress(OSError, ValueError):
+            status = Path(project.task.path).stat()
+            return status.st_size, status.st_mtime_ns
+    return None
 
 
 def _is_small(project: Project) -> bool:

@@ -113,3 +113,13 @@ def test_cancel_ends_the_reading(qtbot, opened, monkeypatch):
     qtbot.waitUntil(lambda: dialog.progress.value() == 50)
     qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     qtbot.waitUntil(lambda: closed == [True])
+
+
+def test_a_table_that_was_edited_elsewhere_is_read_again_on_coming_back(qtbot, window, tmp_path):
+    table, page = tmp_path / "t.csv", window.design.task.table
+    table.write_text("x,y\n" + "".join(f"{x},{x * x}\n" for x in range(20)))
+    window.design.task.set_task(TableTask(str(table)))
+    qtbot.waitUntil(lambda: "Rows: 20" in page.summary.text())
+    table.write_text(table.read_text() + "20,400\n")
+    QApplication.instance().applicationStateChanged.emit(Qt.ApplicationState.ApplicationActive)
+    qtbot.waitUntil(lambda: "Rows: 21" in page.summary.text())
