@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -188,6 +189,7 @@ class _Writer:
             self._text(form, line, 0, cells[column].heading)
             formula = f"={working}!{at(column, row='$2')}"
             form.write_formula(line, 1, formula, self._cell_style(column), cells[column].values[0])
+        self._write_margins()
         line = 4 + row.note - row.feature_count
         formula = f"={working}!{at(row.note, row='$2')}"
         form.write_formula(line, 0, formula, self._style("note", indent=0), row.cells[row.note].values[0])
@@ -205,8 +207,15 @@ class _Writer:
         form.set_column(2, 3, 14)
         form.set_column(note, note, 30)
         form.set_selection(line + 2, 1, line + 2, 1)
+        form.set_row(0, 26)
         form.hide_gridlines(2)
         form.fit_to_pages(1, 0)
+
+    def _write_margins(self) -> None:
+        with suppress(InputError):  # Not every network has an interval.
+            for line, margin in enumerate(self.predictor.margins(0.9), 4):
+                text = tr("± {margin:.3g} in 9 cases of 10").format(margin=margin)
+                self._text(self.form, line, 2, text, self._style("hint", indent=1))
 
     def _write_headings(self, line: int, texts: list[str]) -> None:
         for column, text in enumerate(texts):

@@ -13,6 +13,7 @@ def typical_row(predictor: Predictor) -> np.ndarray:
     for feature, (mean, _) in _scalings(predictor).items():
         row[feature] = mean if low[feature] <= mean <= high[feature] else row[feature]
     digits = 2 - np.floor(np.log10(np.where(high > low, high - low, 1)))
+    digits[(low % 1 == 0) & (high % 1 == 0) & (high - low > 1) & (digits > 0)] = 0  # A year, or a count.
     row = np.clip([round(value, int(count)) for value, count in zip(row, digits, strict=True)], low, high)
     return np.where([bool(column.categories) for column in predictor.encoding.features], 0.0, row)
 
