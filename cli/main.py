@@ -19,6 +19,7 @@ from neurodraw.core.network.check import NotComputableError
 COMMANDS = {
     "check": ("check", "say whether a network is computable"),
     "train": ("train", "train a network on a formula or a table"),
+    "evaluate": ("evaluate", "say how good a trained network is, and which inputs matter"),
     "predict": ("predict", "apply a trained network to the rows of a table"),
     "search": ("search", "design a small, accurate network, or rank architectures"),
     "export": ("export", "write a network as ONNX, code, a formula or a picture"),

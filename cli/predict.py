@@ -5,8 +5,11 @@ import sys
 
 import numpy as np
 
+from neurodraw.cli.numbers import number
 from neurodraw.cli.task_options import add_table_options, table_task_from
+from neurodraw.core.calibration import caveat
 from neurodraw.core.exchange.answers_csv import write_answers
+from neurodraw.core.extrapolation import sentences
 from neurodraw.core.files import replacing, require_outputs
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.prediction import Predictor
@@ -18,7 +21,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data", required=True, metavar="FILE", help="a table with the rows to answer for")
     parser.add_argument("-o", "--output", metavar="CSV", help="write to this file and not to standard output")
     parser.add_argument("--probabilities", action="store_true", help="add each class's probability")
+    parser.add_argument(
+        "--interval",
+        type=_level,
+        metavar="LEVEL",
+        help="add the low and high end that hold the true value for this share of rows, such as 0.9",
+    )
     add_table_options(parser)
+
+
+def _level(text: str) -> float:
+    return number(text.removesuffix("%")) / 100 if text.endswith("%") else number(text)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -26,16 +39,22 @@ def run(arguments: argparse.Namespace) -> int:
     predictor = Predictor(project)
     if arguments.probabilities and predictor.encoding.classes is None:
         raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
+    margins = None if arguments.interval is None else predictor.margins(arguments.interval)
     require_outputs(arguments.output, inputs=[arguments.network, arguments.data, table_file(project.task)])
     task = table_task_from(arguments)
-    answers = predictor.answers(predictor.features(task))
-    for skipped in predictor.table(task).skipped:
-        print(skipped.sentence(len(answers)), file=sys.stderr)
+    features, table = predictor.features(task), predictor.table(task)
+    answers = predictor.answers(features)
+    remarks = [skipped.sentence(len(answers)) for skipped in table.skipped]
+    remarks += sentences(predictor.outside(features), table.lines)
+    if margins is not None and (assumption := caveat(project, arguments.interval)):
+        remarks.append(assumption)
+    for remark in remarks:
+        print(remark, file=sys.stderr)
     if arguments.output:
         with replacing(arguments.output) as file:
-            write_answers(file, predictor.encoding, answers, arguments.probabilities)
+            write_answers(file, predictor.encoding, answers, arguments.probabilities, margins)
     else:
-        write_answers(sys.stdout.buffer, predictor.encoding, answers, arguments.probabilities)
+        write_answers(sys.stdout.buffer, predictor.encoding, answers, arguments.probabilities, margins)
         sys.stdout.buffer.flush()
     if unanswered := int(np.isnan(answers).any(axis=1).sum()):
         print(f"rows left empty because of gaps: {unanswered:,} of {len(answers):,}", file=sys.stderr)

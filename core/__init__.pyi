@@ -1,8 +1,14 @@
 from .api import Trained as Trained
 from .api import train as train
+from .estimators import NetworkClassifier as NetworkClassifier
+from .estimators import NetworkRegressor as NetworkRegressor
 from .exchange.export import export as export
 from .exchange.onnx_import import import_onnx as import_onnx
 from .exchange.torch_export import to_torch as to_torch
+from .extrapolation import OutsideRangeWarning as OutsideRangeWarning
+from .judging.report import Report as Report
+from .judging.report import evaluate as evaluate
+from .judging.scores import Scores as Scores
 from .messages import InputError as InputError
 from .network.check import NotComputableError as NotComputableError
 from .network.check import check as check
@@ -13,6 +19,7 @@ from .network.model import Synapse as Synapse
 from .network.templates import fully_connected as fully_connected
 from .network.templates import layered as layered
 from .network.templates import thesis as thesis
+from .prediction import interval as interval
 from .prediction import predict as predict
 from .prediction import probabilities as probabilities
 from .preparation import held_out_rows as held_out_rows

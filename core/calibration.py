@@ -56,13 +56,17 @@ def caveat(project: Project, level: float) -> str | None:
     return message.format(rows=calibration.rows)
 
 
+def require_numbers(project: Project) -> None:
+    if project.encoding and project.encoding.classes is not None:
+        raise InputError(tr("This network gives classes, so it has probabilities in place of an interval."))
+
+
 def _rank(level: float, count: int) -> int:
     return max(1, math.ceil(level * (count + 1) - 1e-9))
 
 
 def _usable(project: Project) -> Calibration:
-    if project.encoding and project.encoding.classes is not None:
-        raise InputError(tr("This network gives classes, so it has probabilities in place of an interval."))
+    require_numbers(project)
     if (calibration := project.current_calibration) is None:
         raise InputError(
             tr(

@@ -1,5 +1,6 @@
 """Rows that lie outside what a network was trained on, where its answers are guesses."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -92,3 +93,9 @@ def sentences(found: Sequence[Outside], lines: np.ndarray | None = None) -> list
         message = tr("More columns outside the training range ({count:,}): {names}.")
         said.append(message.format(count=len(rest), names=listed(rest)))
     return said
+
+
+def warn(found: Sequence[Outside], lines: np.ndarray) -> None:
+    """From a helper of the function that the user called."""
+    if found:
+        warnings.warn(" ".join(sentences(found, lines)), OutsideRangeWarning, stacklevel=4)

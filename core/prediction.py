@@ -1,17 +1,18 @@
 """A trained network's answers for raw rows, in the user's units or class names."""
 
 import os
+import warnings
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from msgspec import structs
 
-from neurodraw.core.calibration import margins
+from neurodraw.core.calibration import caveat, margins
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.engine.reference import plain_outputs
-from neurodraw.core.extrapolation import Outside, Range, outside
+from neurodraw.core.extrapolation import Outside, Range, outside, warn
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.preparation import prepare_project
@@ -137,10 +138,11 @@ def predict(project: Project | Network, rows: Any) -> np.ndarray:
     """[row, output] in the user's units, or for a classifier each row's class name.
 
     `rows` is a table's path, an array, a data frame or a dictionary of columns. Columns are matched by name,
-    or by position where there are no names. A row with a gap gets NaN, or None for its class.
+    or by position where there are no names. A row with a gap gets NaN, or None for its class. Values outside
+    the training range bring an OutsideRangeWarning.
     """
     predictor = Predictor(project)
-    features, classes = predictor.features(rows), predictor.encoding.classes
+    features, classes = _flagged(predictor, rows), predictor.encoding.classes
     if classes is None:
         return predictor.answers(features)
     return np.array([*classes, None], object).take(likeliest(predictor.sums(features)))
@@ -151,7 +153,25 @@ def probabilities(project: Project, rows: Any) -> np.ndarray:
     predictor = Predictor(project)
     if predictor.encoding.classes is None:
         raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
-    return predictor.answers(predictor.features(rows))
+    return predictor.answers(_flagged(predictor, rows))
+
+
+def interval(project: Project, rows: Any, level: float = 0.9) -> tuple[np.ndarray, np.ndarray]:
+    """The low and the high ends, each [row, output], that hold the true value for this share of new rows."""
+    predictor = Predictor(project)
+    reach = predictor.margins(level)
+    if assumption := caveat(project, level):
+        warnings.warn(assumption, stacklevel=2)
+    answers = predictor.answers(_flagged(predictor, rows))
+    return answers - reach, answers + reach
+
+
+def _flagged(predictor: Predictor, rows: Any) -> np.ndarray:
+    features = predictor.features(rows)
+    if found := predictor.outside(features):
+        in_file = isinstance(rows, str | os.PathLike | TableTask)
+        warn(found, predictor.table(rows).lines if in_file else np.arange(1, len(features) + 1))
+    return features
 
 
 def likeliest(scores: np.ndarray) -> np.ndarray:

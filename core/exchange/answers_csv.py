@@ -13,11 +13,23 @@ ROWS_AT_ONCE = 100_000
 
 
 def write_answers(
-    file: BinaryIO, encoding: Encoding, answers: np.ndarray, probabilities: bool = False
+    file: BinaryIO,
+    encoding: Encoding,
+    answers: np.ndarray,
+    probabilities: bool = False,
+    margins: np.ndarray | None = None,
 ) -> None:
-    """A row with no answer has empty cells, in quotes so that no reader takes it for a blank line."""
-    names = [column.name for column in encoding.targets]
-    columns = [pl.Series(values).fill_nan(None) for values in answers.T]
+    """A row with no answer has empty cells, in quotes so that no reader takes it for a blank line.
+
+    With `margins`, one for each target, every answer is followed by its interval's low and high end.
+    """
+    names, numbers = [column.name for column in encoding.targets], list(answers.T)
+    if margins is not None:
+        names = [f"{name}{end}" for name in names for end in ("", " low", " high")]
+        numbers = [
+            own + side * margin for own, margin in zip(numbers, margins, strict=True) for side in (0, -1, 1)
+        ]
+    columns = [pl.Series(values).fill_nan(None) for values in numbers]
     if encoding.classes is not None:
         labels = pl.Series([*map(csv_text, encoding.classes), None]).gather(likeliest(answers))
         names += [f"p({name})" for name in encoding.classes] if probabilities else []

@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from neurodraw.core.judging.baseline import LinearModel
@@ -18,8 +17,7 @@ from neurodraw.core.tasks.prepare import Prepared, Rows
 def answered(prepared: Prepared, model: Predictor | LinearModel, test: bool) -> Answered:
     """The test rows, or else the training rows."""
     rows: Rows = prepared.test if test else prepared.train
-    places = np.flatnonzero(prepared.holdout.test if test else prepared.holdout.train)
-    lines = places + 1 if prepared.data.lines is None else prepared.data.lines[places]
+    lines = prepared.data.line_numbers[prepared.holdout.test if test else prepared.holdout.train]
     return Answered(prepared.coder.encoding, lines, rows.features, rows.targets, model.answers(rows.features))
 
 
