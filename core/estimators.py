@@ -23,7 +23,7 @@ from neurodraw.core.tasks.tables.matching import features_in
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-    from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
+    from sklearn.utils import check_array, check_random_state, column_or_1d
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
@@ -53,7 +53,6 @@ class _NetworkEstimator(BaseEstimator):  # type: ignore[misc]
     def _dataset(self, X: Any, targets: np.ndarray, given: Any) -> Dataset:
         """`given` is y as it came, which may have names."""
         X = self._checked(X, fitting=True)
-        check_consistent_length(X, targets)
         names = list(given.columns) if hasattr(given, "columns") else [getattr(given, "name", None)]
         taken = set(getattr(self, "feature_names_in_", ()))
         named = all(isinstance(name, str) and name for name in names) and len(set(names) - taken) == len(

@@ -10,6 +10,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """Most tests predict for any rows at all. Those that are about this warning ask for it."""
+    config.addinivalue_line("filterwarnings", "ignore::neurodraw.core.extrapolation.OutsideRangeWarning")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """Real data, which lies beside the checkout and is not part of the project."""

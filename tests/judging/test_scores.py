@@ -1,0 +1,148 @@
+"""Scores, the baseline and importance, against scikit-learn."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import neurodraw.core as nd
+from neurodraw.core.judging.baseline import LinearModel
+from neurodraw.core.judging.what_if import WhatIf
+from neurodraw.core.judging.words import verdict
+from neurodraw.core.tasks.prepare import Rows
+
+QUICK = {"method": "lm", "epochs": 30, "restarts": 1}
+
+
+def expected(truth, answers):
+    return pytest.approx(
+        {
+            "rows": len(truth),
+            "rmse": metrics.root_mean_squared_error(truth, answers),
+            "r2": metrics.r2_score(truth, answers),
+            "max_error": metrics.max_error(truth, answers),
+        }
+    )
+
+
+def test_the_command_and_the_api_give_scikit_learns_figures(command, trained, table, saved):
+    frame = pd.read_csv(table)
+    tested = np.isin(frame.index + 2, trained.test_rows)
+    truth, answers = frame.strength, nd.predict(trained.project, frame)[:, 0]
+    plain = pd.get_dummies(frame.drop(columns="strength"))
+    linear = LinearRegression().fit(plain[~tested], truth[~tested]).predict(plain)
+    found = json.loads(command("evaluate", saved, "--json")[1])
+    assert found == nd.evaluate(trained.project).as_json()
+    assert found["train"] == expected(truth[~tested], answers[~tested])
+    assert found["test"] == expected(truth[tested], answers[tested])
+    assert found["baseline"] == expected(truth[tested], linear[tested])
+    assert found["baseline_train"] == expected(truth[~tested], linear[~tested])
+    text = command("evaluate", saved)[1]
+    assert f"misses “strength” by {found['test']['rmse']:.4g}" in text
+    assert "better than a linear model" in text
+
+
+def test_a_residual_names_its_row_in_the_file(trained, table):
+    rows = nd.evaluate(trained.project).rows
+    frame = pd.read_csv(table).iloc[rows.lines - 2]
+    assert rows.residuals[:, 0] == pytest.approx(frame.strength - nd.predict(trained.project, frame)[:, 0])
+
+
+def test_another_table_is_matched_by_name_and_loses_only_rows_with_gaps(
+    command, saved, trained, mixes, tmp_path
+):
+    frame = mixes(50, seed=1).iloc[:, ::-1].assign(extra=1)
+    frame.loc[3, "strength"] = frame.loc[7, "water"] = np.nan
+    frame.to_csv(tmp_path / "new.csv", index=False)
+    whole = frame.dropna()
+    wanted = expected(whole.strength, nd.predict(trained.project, whole))
+    _, output, errors = command("evaluate", saved, "--data", tmp_path / "new.csv", "--json")
+    assert json.loads(output) == {"all": wanted}
+    assert "gaps: 2 of 50" in errors
+    for given in (frame, nd.dataset(frame, "strength")):
+        assert nd.evaluate(trained.project, given).all.as_json() == wanted
+    with pytest.raises(nd.InputError, match="lacks columns that the network needs: strength"):
+        nd.evaluate(trained.project, frame.drop(columns="strength"))
+
+
+def test_several_targets_have_scores_of_their_own():
+    features = np.random.default_rng(0).normal(size=(80, 2))
+    truth = np.column_stack([1000 * np.abs(features[:, 0]), features[:, 1] ** 2])
+    data = nd.dataset(features, truth)
+    project = nd.train(nd.layered("2-2-2", "tanh"), data, **QUICK).project
+    scores, answers = nd.evaluate(project, data).all, nd.predict(project, features)
+    assert scores.rmse == pytest.approx(metrics.root_mean_squared_error(truth, answers))
+    assert scores.r2 == pytest.approx(metrics.r2_score(truth, answers))
+    assert scores.as_json()["targets"]["y2"] == expected(truth[:, 1], answers[:, 1])
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_classes_have_accuracy_recall_and_a_logistic_baseline(classes):
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(300, 3)) * [1, 100, 1]
+    labels = np.array(["a", "b", "c"])[
+        np.digitize(features[:, 0] + rng.normal(size=300), [0, 1][: classes - 1])
+    ]
+    data = nd.dataset(features, labels)
+    trained = nd.train(nd.layered([3, 2, 1 if classes == 2 else 3], "tanh"), data, **QUICK)
+    report, tested = nd.evaluate(trained.project, task=data), np.isin(np.arange(1, 301), trained.test_rows)
+    answers = nd.predict(trained.project, features[tested]).astype(str)
+    assert report.test.accuracy == pytest.approx(metrics.accuracy_score(labels[tested], answers))
+    recalls = metrics.recall_score(labels[tested], answers, average=None)
+    assert [report.test.recall[name] for name in sorted(set(labels))] == pytest.approx(recalls)
+    logistic = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-8)).fit(
+        features[~tested], labels[~tested]
+    )
+    assert report.baseline.accuracy == pytest.approx(logistic.score(features[tested], labels[tested]))
+    own = LinearModel(data.encoding, Rows(features[~tested], data.target_values[~tested])).answers(features)
+    order = np.argsort(data.encoding.classes)
+    assert own[:, order] == pytest.approx(logistic.predict_proba(features), abs=1e-3)
+
+
+def test_importance_is_each_columns_share_of_the_variance(trained):
+    shares = nd.evaluate(trained.project).importance
+    variances = {"cement": 400 * (1 - np.tanh(4) / 4), "water": 12, "dust": 0, "kind": 4}
+    assert shares == pytest.approx({k: v / sum(variances.values()) for k, v in variances.items()}, abs=0.01)
+    assert sum(shares.values()) == pytest.approx(1)
+
+
+def test_without_test_rows_it_says_so(table):
+    project = nd.train(nd.layered("5-1"), table, test_fraction=0, **QUICK).project
+    report = nd.evaluate(project)
+    assert report.as_json()["test"] is None
+    assert report.baseline.rows == 400
+    assert "says little about new ones" in verdict(report.evaluation)
+
+
+def test_a_network_with_no_task_asks_for_a_table(random_network):
+    with pytest.raises(nd.InputError, match="no task of its own"):
+        nd.evaluate(random_network(0))
+
+
+def test_the_profilers_curves_are_predictions_through_the_point(trained):
+    what_if, point = WhatIf(trained.project), np.array([900, 2, 0, 1.0])
+    cement, _, _, kind = what_if.curves(point)
+    case = {"cement": 900, "water": 2, "dust": 0, "kind": what_if.columns[3].categories[1]}
+    assert cement.values[[0, -1]].tolist() == [trained.project.ranges[0][1], 900]
+    rows = [case | {"cement": value} for value in cement.values.tolist()]
+    assert cement.answers == pytest.approx(nd.predict(trained.project, rows))
+    rows = [case | {"kind": name} for name in what_if.columns[3].categories]
+    assert kind.answers == pytest.approx(nd.predict(trained.project, rows))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_network_with_weights_gives_every_neurons_value(random_network, seed):
+    network = random_network(seed, ("tanh",))
+    what_if = WhatIf(network)
+    values = what_if.neuron_values(what_if.start + 0.3)
+    assert [values[neuron.id] for neuron in network.inputs] == pytest.approx(what_if.start + 0.3)
+    for neuron in network.biased:
+        total = neuron.bias + sum(
+            s.weight * values[s.source] for s in network.synapses if s.target == neuron.id
+        )
+        assert values[neuron.id] == pytest.approx(np.tanh(total) if neuron.kind == "hidden" else total)
