@@ -34,7 +34,7 @@ except ImportError as error:
 GAPS = "Input X contains NaN or empty cells. Fill them first, as with SimpleImputer."
 
 
-class _NetworkEstimator(BaseEstimator):  # type: ignore[misc]
+class _NetworkEstimator(BaseEstimator):
     project_: Project
 
     def __init__(
@@ -108,7 +108,7 @@ class _NetworkEstimator(BaseEstimator):  # type: ignore[misc]
         return predictor.answers(features)
 
 
-class NetworkRegressor(RegressorMixin, _NetworkEstimator):  # type: ignore[misc]
+class NetworkRegressor(RegressorMixin, _NetworkEstimator):
     """A small neural network for numeric targets, learnt from all the rows given.
 
     Parameters
@@ -143,7 +143,7 @@ class NetworkRegressor(RegressorMixin, _NetworkEstimator):  # type: ignore[misc]
         return tags
 
 
-class NetworkClassifier(ClassifierMixin, _NetworkEstimator):  # type: ignore[misc]
+class NetworkClassifier(ClassifierMixin, _NetworkEstimator):
     """A small neural network for classes. Its parameters and `project_` are as in `NetworkRegressor`."""
 
     def fit(self, X: Any, y: Any) -> Self:

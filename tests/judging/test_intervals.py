@@ -34,7 +34,9 @@ def test_an_interval_covers_its_level_on_average(rows):
 
 def test_training_a_design_and_a_search_all_calibrate_on_their_test_rows(trained, table, mixes):
     designed = nd.design(table, seconds=0.3).project
-    searched = nd.find_architecture(nd.TableTask(str(table)), nd.Space(hidden=1), epochs=20).ranking.winner.project
+    searched = nd.find_architecture(
+        nd.TableTask(str(table)), nd.Space(hidden=1), epochs=20
+    ).ranking.winner.project
     for project in (trained.project, designed, searched):
         misses = np.sort(np.abs(nd.evaluate(project).rows.residuals[:, 0]))
         assert margins(project, 0.9) == pytest.approx(misses[72], rel=2e-3)  # 73 / (80 + 1) ≥ 0.9
