@@ -24,15 +24,15 @@ def logarithms(ports: Network, columns: Encoding, features: np.ndarray) -> list[
             continue
         shifts = [float(f"{share * values.mean():.1g}") for share in SHIFTS]
         shift = min(shifts, key=lambda shift: abs(_skew(np.log(values + shift))))
-        for name in _spellings(column.name):
+        for spelling in _spellings(column.name):
             neuron = Neuron(
-                next(ids), "input", label=f"log {column.name}", formula=f"log(max({name}, 0) + {shift:g})"
+                next(ids), "input", label=f"log {column.name}", formula=f"log(max({spelling}, 0) + {shift:g})"
             )
             if _reads(neuron, ports, columns) == [index]:
                 found.append((_skew(values), neuron))
                 break
-    least = sorted(skew for skew, _ in found)[-MOST_LOGARITHMS:][:1]
-    return [neuron for skew, neuron in found if skew >= least[0]][:MOST_LOGARITHMS]
+    most_skewed = np.argsort([-skew for skew, _ in found], kind="stable")[:MOST_LOGARITHMS]
+    return [found[place][1] for place in sorted(most_skewed)]
 
 
 def _skew(values: np.ndarray) -> float:

@@ -15,13 +15,13 @@ from neurodraw.core.search.design.study import Study
 
 PRICE, PRICE_ON_FEW_ROWS = 1.8e-4, 0.08
 """A parameter must lower the typical miss by this share, plus the second over the number of targets."""
-PRICE_OF_A_COLUMN = 3
+PRICE_OF_A_COLUMN = 5
 """In parameters: someone has to measure it."""
 CLOSE_ENOUGH = 1e-6
 """Times the constant's error. Misses of a thousandth of the targets' spread are not worth more neurons."""
 CLOSE_ENOUGH_FOR_CLASSES = 0.02
-LEAST_EVIDENCE = 0.5
-"""Standard errors by which a network must beat a smaller line, or the constant."""
+LEAST_EVIDENCE: dict[Kind, float] = {"line": 0.25, "constant": 0.8}
+"""Standard errors by which the choice must beat these, where they are no larger."""
 DRAWN_SLACK = 1.01
 LISTED_STEP, LISTED_GAIN = 1.45, 0.97
 """An entry of the short list is so much larger than the last, with at most so much of its error."""
@@ -138,10 +138,11 @@ class Pool:
         # Within a size that was asked for, only a real gain counts against more parameters.
         best = min(frontier, key=self._score_within_a_size if options.max_parameters else self.score)
         if self.verdict and not drawn:
-            for simple in filter(None, (self.baseline("line"), self.baseline("constant"))):
+            for kind, least in LEAST_EVIDENCE.items():
+                simple = self._fixed[kind]
                 if (
                     simple.parameter_count <= best.parameter_count
-                    and self.lead(best, simple).evidence < LEAST_EVIDENCE
+                    and self.lead(best, simple).evidence < least
                 ):
                     best = simple
         return best
@@ -173,7 +174,9 @@ class Pool:
         if not self.verdict:
             return Lead(gain, 0.0)
         own, others = (self._row_errors.get(d.kind, self.verdict.errors).sum(axis=1) for d in (design, other))
-        return Lead(gain, float((others - own).std() / max(1, len(own) - 1) ** 0.5))
+        # Folds share their training rows, which doubles the variance; and a fit or two may just be lucky.
+        scatter, luck = (others - own).std() * (2 / len(own)) ** 0.5, 2 * others.mean() / len(own)
+        return Lead(gain, math.hypot(scatter, luck))
 
     def _score_within_a_size(self, design: Design) -> float:
         return math.log(design.errors.sum() + 1e-300) / 2 + self.price * design.parameter_count / 2
