@@ -21,15 +21,15 @@ from neurodraw.gui.drawing_export import LONGEST_SIDES, save_drawing
 from neurodraw.gui.tables.files import choose_table_file
 
 FORMATS = {
-    "svg": tr_later("Drawing as SVG…"),
-    "png": tr_later("Drawing as PNG…"),
-    "pdf": tr_later("Drawing as PDF…"),
-    "tex": tr_later("Formula as LaTeX…"),
     "xlsx": tr_later("Spreadsheet that calculates…"),
     "onnx": tr_later("ONNX model…"),
     "py": tr_later("Python file…"),
     "c": tr_later("C file…"),
     "h": tr_later("C header for a microcontroller…"),
+    "svg": tr_later("Drawing as SVG…"),
+    "png": tr_later("Drawing as PNG…"),
+    "pdf": tr_later("Drawing as PDF…"),
+    "tex": tr_later("Formula as LaTeX…"),
 }
 NEED_WEIGHTS = ("xlsx", "onnx", "py", "c", "h")
 

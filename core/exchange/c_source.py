@@ -24,8 +24,8 @@ from neurodraw.core.tasks.model import Column
 SOFTMAX = """\
     {{
         {real} largest = answers[best], total = 0;
-        for (i = 0; i < ANSWERS; i++) total += exp{f}(answers[i] - largest);
-        for (i = 0; i < ANSWERS; i++) answers[i] = {last}(answers[i] - largest - log{f}(total));
+        for (i = 0; i < answer_count; i++) total += exp{f}(answers[i] - largest);
+        for (i = 0; i < answer_count; i++) answers[i] = {last}(answers[i] - largest - log{f}(total));
     }}
 """
 # avr-libc lacks these two. The first is 7.1.26 of Abramowitz and Stegun, good to 1.5e-7.
@@ -168,12 +168,14 @@ class _Writer:
     def _inputs(self) -> str:
         coder = self.predictor.coder
         if coder.copies:
-            return "    for (i = 0; i < INPUTS; i++) values[i] = features[i];"
+            return "    for (i = 0; i < input_count; i++) values[i] = features[i];"
         inputs = traced_inputs(coder, [f"features[{i}]" for i in range(len(coder.encoding.features))])
         return self._statements(inputs, [f"values[{i}] =" for i in range(len(inputs))])
 
     def _logits(self) -> str:
-        places = [f"answers[ANSWERS - OUTPUTS + {i}]" for i in range(self.predictor.graph.output_count)]
+        places = [
+            f"answers[answer_count - output_count + {i}]" for i in range(self.predictor.graph.output_count)
+        ]
         if not (logits := traced_logits(self.predictor.coder, places)):
             return ""
         body = indent(self._statements(logits, [f"{place} =" for place in places]), "    ")

@@ -19,6 +19,8 @@ from neurodraw.gui.training.session import TrainingSession
 from neurodraw.gui.widgets import button
 
 MAX_SHOWN_PARAMETERS = 400
+LEGEND_ON_TOP = 16
+"""Entries. With more, it would push the formula out of sight."""
 LIVE_PARAMETERS = 60
 LIVE_MS = 400
 
@@ -121,9 +123,10 @@ class FormulaView(Reader):
     def _typeset(self) -> str:
         notation, network = Html(theme.colours.accent), self._document.network
         whole = whole_formula(network, self._coder(), notation, self.numbers.isChecked(), self._slope())
-        entries = [f"{symbol}&nbsp;{_muted(name)}" for symbol, name in whole.legend.values()]
-        text = mathematics(["&emsp; ".join(entries)], size=15, hanging=False) if entries else ""
-        text += mathematics(_lines(whole.derivative + whole.answers + whole.neurons))
+        entries = [f"{symbol}{_muted(f':&nbsp;{name}')}" for symbol, name in whole.legend.values()]
+        legend = mathematics(["&nbsp;&nbsp; ".join(entries)], size=15, hanging=False) if entries else ""
+        text = mathematics(_lines(whole.derivative + whole.answers + whole.neurons))
+        text = legend + text if len(entries) <= LEGEND_ON_TOP else text + legend
         if whole.inputs or whole.answers:
             text += remark(tr("A name in square brackets is a column's value, in your own units."))
             text += mathematics(_lines(whole.inputs), size=16)
