@@ -25,6 +25,9 @@ class Trained:
     """The last snapshot."""
     prepared: Prepared = field(repr=False, compare=False)
 
+    def _repr_svg_(self) -> str:
+        return self.project._repr_svg_()
+
     @property
     def rows_used(self) -> int:
         return self.prepared.rows_used

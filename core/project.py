@@ -60,6 +60,9 @@ class Project(Struct, frozen=True):
             return network.is_blank
         return self.random_weights == weights_checksum(network) and network.without_weights().is_blank
 
+    def _repr_svg_(self) -> str:
+        return self.network._repr_svg_()
+
 
 def weights_checksum(network: Network) -> str:
     values = array("d", sorted(value for value in network.parameters if value))

@@ -122,3 +122,9 @@ class Network(Struct, frozen=True, dict=True):
             tuple(neuron if neuron.frozen else replace(neuron, bias=None) for neuron in self.neurons),
             tuple(synapse if synapse.frozen else replace(synapse, weight=None) for synapse in self.synapses),
         )
+
+    def _repr_svg_(self) -> str:
+        """What a notebook shows."""
+        from neurodraw.core.network.svg import svg  # The one import that goes in a circle.
+
+        return svg(self)

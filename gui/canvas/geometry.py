@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from neurodraw.core.network import routing
 from neurodraw.core.network.layout import ROW_GAP, position
 from neurodraw.core.network.model import Network
-from neurodraw.gui.canvas import routing
-from neurodraw.gui.canvas.shapes import HALF_SIZES, NAME_ROOM
+from neurodraw.gui.canvas.shapes import NAME_ROOM
 
 MOST_CURVES = 1500
 """With more synapses than this, all are straight."""
@@ -26,7 +26,7 @@ class Geometry:
         self.network = network
         self.index = {neuron.id: place for place, neuron in enumerate(network.neurons)}
         self.centres = np.array([position(n) for n in network.neurons], dtype=float).reshape(-1, 2)
-        self.halves = np.array([HALF_SIZES[n.kind] for n in network.neurons]).reshape(-1, 2)
+        self.halves = np.array([routing.HALF_SIZES[n.kind] for n in network.neurons]).reshape(-1, 2)
         self.sources: np.ndarray
         self.targets: np.ndarray
         if earlier and earlier.network.synapses is network.synapses and earlier.index == self.index:

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from neurodraw.core.network import editing
+from neurodraw.core.network import editing, routing
 from neurodraw.core.network.model import Kind
-from neurodraw.gui.canvas import routing, shapes
+from neurodraw.gui.canvas import shapes
 from neurodraw.gui.canvas.paint_neurons import round_pen
 from neurodraw.gui.canvas.paint_synapses import curve_path, paint_arrow
 from neurodraw.gui.canvas.picture import Picture, faded
@@ -183,10 +183,10 @@ class Wire(OnNeuron):
                 else ink
             )
             kind = geometry.network.by_id[self.target].kind
-            centre, half = geometry.centre(self.target), shapes.HALF_SIZES[kind]
+            centre, half = geometry.centre(self.target), routing.HALF_SIZES[kind]
             painter.strokePath(shapes.outline(kind).translated(centre), round_pen(faded(ink, 0.4), 7))
         elif self.target is None and self.far_enough:
-            centre, half = self.canvas.snapped(self.point)[0], shapes.HALF_SIZES[self.new_kind]
+            centre, half = self.canvas.snapped(self.point)[0], routing.HALF_SIZES[self.new_kind]
             self.canvas.paint_ghost(painter, self.new_kind, centre)
         sources = np.flatnonzero(geometry.neuron_mask(self.group - {self.target}))[:MOST_PREVIEW_WIRES]
         centres, halves = (

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
+from neurodraw.core.network import routing
 from neurodraw.gui.canvas.geometry import MOST_CURVES
 from neurodraw.gui.canvas.picture import DIMMED, Picture, faded
 
@@ -31,7 +32,8 @@ def paint_synapses(painter: QPainter, picture: Picture, which: np.ndarray, scale
     kinds = np.select(
         [picture.spoiled.synapses[which], weights > 0, weights < 0], [SPOILED, POSITIVE, NEGATIVE], UNSET
     )
-    strengths = np.where(kinds == SPOILED, 0.4, _strengths(picture)[which])
+    strengths = routing.strengths(picture.weights, 1.5 if picture.geometry.is_curved else 1e-9)
+    strengths = np.where(kinds == SPOILED, 0.4, strengths[which])
     lit = picture.lit.synapses[which]
     order = np.argsort(strengths + lit + 2 * picture.selected.synapses[which], kind="stable")
     which, kinds, strengths, lit = which[order], kinds[order], strengths[order], lit[order]
@@ -54,13 +56,6 @@ def paint_synapses(painter: QPainter, picture: Picture, which: np.ndarray, scale
             painter.setPen(QPen(faded(inks[kind], min(1.0, 0.012 + opacities[batch][alike].mean())), 0))
             painter.drawLines(list(starmap(QLineF, lines[batch][alike].tolist())))
         yield
-
-
-def _strengths(picture: Picture) -> np.ndarray:
-    """From 0 to 1. Logarithmic, because good fits mix weights of 0.1 and 10,000."""
-    sizes = np.log1p(np.abs(np.nan_to_num(picture.weights, nan=0.0, posinf=0.0, neginf=0.0)))
-    full = max(sizes.max(), 1.5 if picture.geometry.is_curved else 1e-9)
-    return np.where(np.isnan(picture.weights), 0.2, sizes / full)
 
 
 def _strokes(

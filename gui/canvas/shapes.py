@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainterPath, QPolygonF
 
 from neurodraw.core.engine.reference import NUMPY
 from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.network.routing import HALF_SIZES
 
-HALF_SIZES = {"input": (24.0, 24.0), "hidden": (30.0, 22.0), "output": (32.0, 28.0)}
 NAME_ROOM = 18.0
 """The height of the name under a neuron."""
 

@@ -47,6 +47,9 @@ class Design:
     def parameter_count(self) -> int:
         return self.sparse.size
 
+    def _repr_svg_(self) -> str:
+        return self.project._repr_svg_()
+
     @property
     def hidden(self) -> int:
         return self.sparse.hidden
@@ -133,6 +136,9 @@ class Front:
     def project(self) -> Project:
         """The recommended network."""
         return self.winner.project
+
+    def _repr_svg_(self) -> str:
+        return self.project._repr_svg_()
 
     @property
     def account(self) -> Account | None:

@@ -3,9 +3,9 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from neurodraw.core.network import editing, layout, templates
+from neurodraw.core.network import editing, layout, routing, templates
 from neurodraw.core.project import Project
-from neurodraw.gui.canvas import routing, shapes
+from neurodraw.gui.canvas import shapes
 from neurodraw.gui.canvas.geometry import Geometry
 from neurodraw.gui.canvas.painting import network_size, paint_network
 from neurodraw.gui.canvas.view import View
