@@ -11,6 +11,7 @@ from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from neurodraw.core.network import templates
 from neurodraw.core.project import Project, load
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.gui import jobs
@@ -104,7 +105,8 @@ def photograph_design(window: MainWindow, folder: Path) -> None:
     price = area * (1.5 + 3 * np.exp(-distance / 7)) - 90 * np.tanh(age / 25) + rng.normal(120, 12, 600)
     rows, header = np.column_stack([area, age, distance, door, price]), "area,age,distance,door,price"
     np.savetxt(table := folder / "houses.csv", rows, "%.0f", ",", header=header, comments="")
-    window.document.open_project(Project(task=TableTask(str(table), outputs=("price",))))
+    task = TableTask(str(table), outputs=("price",))
+    window.document.open_project(Project(templates.layered("4-4-1"), task))
     window.design_network()
     while window.workspaces[SEARCH].busy:
         wait(50)

@@ -16,8 +16,8 @@ ROW_GAP = 80.0
 FARTHEST = 1e8
 """A position beyond this counts as none."""
 SWEEPS = 4
-FEW_ROWS = 4
-MOST_UNTANGLED, MOST_COLUMNS_UNTANGLED = 400, 8
+FEW_ROWS, FEW_SKIPS = 4, 3
+MOST_UNTANGLED, MOST_COLUMNS = 400, 8
 
 
 def is_placed(neuron: Neuron) -> bool:
@@ -48,12 +48,13 @@ def tidy(network: Network) -> Network:
             column.sort(key=lambda i: fmean([rows[other] for other in side[i] or [i]]))
             rows.update(_centred(column))
     heights = {neuron_id: row * ROW_GAP for neuron_id, row in rows.items()}
+    tallest = max(map(len, columns), default=0)
     if _is_tangled(network, columns):
+        tallest = max(tallest, FEW_ROWS + 1)
         synapses = [synapse.ends for synapse in network.synapses]
         movable = [network.by_id[column[0]].kind == "hidden" for column in columns]
-        heights = untangled(columns, movable, synapses, ROW_GAP)
+        heights = untangled(columns, movable, synapses, tallest, ROW_GAP)
     # Tall layers stand further apart, or their synapses would be all but vertical.
-    tallest = max(map(len, columns), default=0)
     gap = round(1.8 * tallest * ROW_GAP / max(len(columns), 3), -1) if tallest > FEW_ROWS else 0
     gap = max(COLUMN_GAP, gap)
     return with_positions(
@@ -103,14 +104,14 @@ def offset_for(network: Network, piece: Network, at: Point | None) -> Point:
 
 
 def _is_tangled(network: Network, columns: list[list[str]]) -> bool:
-    """Tall, and with synapses that skip layers: compact columns would be walls in their way."""
+    """Whether compact columns would be walls in the way of the synapses that skip layers."""
+    if max(len(network.synapses), len(network.neurons)) > MOST_UNTANGLED or len(columns) > MOST_COLUMNS:
+        return False
     place = {neuron_id: x for x, column in enumerate(columns) for neuron_id in column}
-    return (
-        max(map(len, columns), default=0) > FEW_ROWS
-        and len(columns) <= MOST_COLUMNS_UNTANGLED
-        and max(len(network.synapses), len(network.neurons)) <= MOST_UNTANGLED
-        and any(place[s.target] - place[s.source] > 1 for s in network.synapses)
-    )
+    skips = sum(place[synapse.target] - place[synapse.source] > 1 for synapse in network.synapses)
+    if max(map(len, columns), default=0) > FEW_ROWS:
+        return skips > 0
+    return skips > FEW_SKIPS and len(network.inputs) > 1
 
 
 def _centred(column: list[str]) -> Iterable[tuple[str, float]]:

@@ -17,13 +17,14 @@ def untangled(
     columns: Sequence[Sequence[str]],
     movable: Sequence[bool],
     synapses: Sequence[tuple[str, str]],
+    rows: int,
     pitch: float,
 ) -> dict[str, float]:
-    """About 0. Each column is spread evenly in its order, and then the neurons of the `movable` ones trade
-    places and slide while that helps. They keep a `pitch` apart."""
+    """Centred on 0. Each column is spread evenly over `rows` rows, and then the neurons of the `movable`
+    ones trade places and slide while that helps. They keep a `pitch` apart."""
     index = {neuron_id: k for k, neuron_id in enumerate(i for column in columns for i in column)}
     xs = np.repeat(np.arange(len(columns)), [len(column) for column in columns])
-    height = (max(map(len, columns)) - 1) * pitch
+    height = (rows - 1) * pitch
     ys = np.concatenate([_evenly(len(column), pitch, height) for column in columns])
     ends = np.array([(index[source], index[target]) for source, target in synapses])
     tangle = _Tangle(xs, ends[xs[ends[:, 0]] < xs[ends[:, 1]]])
@@ -37,7 +38,7 @@ def untangled(
             for neuron in members:
                 others = ys[members[members != neuron]]
                 free = spots[(np.abs(spots[:, None] - others) >= pitch).all(axis=1)]
-                tangle.improve(ys, [neuron], np.append(ys[neuron], free)[:, None])
+                tangle.improve(ys, [int(neuron)], np.append(ys[neuron], free)[:, None])
     return dict(zip(index, ys.tolist(), strict=True))
 
 

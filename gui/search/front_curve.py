@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 WIDE_RANGE = 20
 """Of errors, beyond which the scale is logarithmic."""
+WIDE_SIZES = 300
 
 
 class FrontCurve(Plot):
@@ -54,6 +55,9 @@ class FrontCurve(Plot):
         values = np.maximum(values, LEAST_SHOWN)
         is_wide = bool(values.max() > WIDE_RANGE * values.min())
         self.plotItem.setLogMode(True, is_wide)
+        steps = (1, 2, 5) if sizes[-1] < WIDE_SIZES * sizes[0] else (1,)
+        ticks = [step * 10**power for power in range(6) for step in steps]
+        self.plotItem.getAxis("bottom").setTicks([[(np.log10(tick), f"{tick:,}") for tick in ticks]])
         self._name_the_simple(front, np.log10(sizes), np.log10(values) if is_wide else values)
         # The straight line is listed even where something smaller beats it.
         unbeaten = values <= np.minimum.accumulate(values)

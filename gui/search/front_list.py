@@ -26,7 +26,9 @@ def short_name(design: "Design") -> str:
 
 class FrontList(QTableWidget):
     def __init__(self) -> None:
-        super().__init__(0, LARGEST + 1, showGrid=False, wordWrap=False)
+        super().__init__(0, LARGEST + 1)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)

@@ -76,10 +76,19 @@ def test_drop_a_table_press_one_button_and_open_the_result(qtbot, window, search
     assert not questions and window.tabs.currentIndex() == DESIGN
     assert window.document.project == front.project and not window.document.report.problems
     window.show_workspace(SEARCH)
-    view.list.setCurrentCell(1, 0)
+    view.list.setCurrentCell(0, 0)
     qtbot.mouseClick(view.open_button, LEFT)
-    assert not questions and len(window.document.project.task.inputs) < 3
-    # The next search is offered the columns that this network left out.
+    assert not questions and window.document.project == front.entries[0].project
+
+
+def test_the_next_search_is_offered_the_columns_that_a_result_left_out(qtbot, window, search, table):
+    window.show_workspace(SEARCH)
+    window.take_file(table)
+    search.form.fields["max_parameters"].setValue(3)
+    search.start_or_pause()
+    finish(qtbot, search)
+    search.designs.open_button.click()
+    assert "junk" not in window.document.project.task.inputs
     assert search.origin.isHidden() and search.task == TableTask(str(table))
     window.document.edit("", replace(window.document.project, task=FormulaTask("x")))
     assert "houses.csv" in search.origin.text() and not search.origin.isHidden()
