@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from neurodraw.core.engine.graph import Graph, flatten
-from neurodraw.core.engine.losses import LossName, loss_for
+from neurodraw.core.engine.losses import Loss, LossName, loss_for
 from neurodraw.core.engine.reference import forward_graph
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.binding import Columns
@@ -58,7 +58,7 @@ class Probe:
         self.graph: Graph | None = None
         self.whole = report.computable
         self.prepared = self.ready.prepared
-        features = self.prepared.coder.encoding.features
+        features = self.features = self.prepared.coder.encoding.features
         numeric = all(column.categories is None for column in features)
         self.dimensions = len(features) if numeric and len(features) <= 2 else 0
         """Of the grid; 0 where there is none."""
@@ -137,15 +137,17 @@ class Probe:
         train, test = np.split(self._decode(values), [len(self.train.features)])
         return Sight(responses, surface, train, test, sums.T)
 
+    def loss(self, name: LossName | None) -> Loss | None:
+        """What training minimises. None if it cannot, and then training will say why."""
+        with suppress(InputError):
+            return loss_for(self.graph, self.prepared.split.classifies, name) if self.graph else None
+        return None
+
     def errors(self, sight: Sight, loss_name: LossName | None) -> list[float]:
         """As training reports them: on the training rows, and on the test rows if there are any."""
-        if self.graph is None or sight.sums is None:
+        if sight.sums is None or not (loss := self.loss(loss_name)):
             return []
         split, encode = self.prepared.split, self.prepared.coder.encode_targets
-        try:
-            loss = loss_for(self.graph, split.classifies, loss_name)
-        except InputError:  # Training will say why.
-            return []
         parts = zip(np.split(sight.sums, [len(self.train.features)]), (self.train, self.test), strict=True)
         return [
             error_from_sums(loss, sums, encode(rows.targets), split.output_scale)

@@ -10,6 +10,8 @@ from neurodraw.gui.canvas.actions import CanvasActions
 from neurodraw.gui.canvas.canvas import PLACES, Canvas
 from neurodraw.gui.canvas.hints import Hint
 from neurodraw.gui.document import Document
+from neurodraw.gui.judging.case import Case
+from neurodraw.gui.judging.judgement import Judgement
 from neurodraw.gui.panels.inspector import Inspector
 from neurodraw.gui.panels.problems import ProblemList
 from neurodraw.gui.panels.task import TaskPanel
@@ -36,8 +38,9 @@ class DesignWorkspace(QWidget):
         self.session = TrainingSession(document, self)
         self.training_bar = TrainingBar(self.session)
         self.task = TaskPanel(self.session)
-        self.plots = PlotsPanel(self.session)
-        self.teaching = TeachingPanel(self.session)
+        self.judgement, self.case = Judgement(self.session), Case(self.session)
+        self.plots = PlotsPanel(self.judgement, self.case)
+        self.teaching = TeachingPanel(self.judgement, self.case)
         self.responses = Responses(self.session)
 
         self.canvas.edit_requested.connect(self._start_typing)
@@ -45,6 +48,7 @@ class DesignWorkspace(QWidget):
         self.problems.addAction(self.editing.delete)
         self.responses.changed.connect(self.canvas.scene.show_responses)
         self.teaching.annotations_changed.connect(self.canvas.scene.show_annotations)
+        self.teaching.what_if.lit.connect(self.canvas.scene.show_lighting)
         self.session.preview.probe_changed.connect(self._follow_task)
         self._follow_task()
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QTabBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -87,6 +88,14 @@ def form(parent: QWidget | None = None) -> QFormLayout:
     layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     return layout
+
+
+def offer_tab(tabs: QTabBar, index: int, offered: bool) -> None:
+    """Qt does not widen the bar by itself, and would scroll the other tabs out of sight."""
+    if offered != tabs.isTabVisible(index):
+        tabs.setTabVisible(index, offered)
+        tabs.updateGeometry()
+        tabs.adjustSize()
 
 
 def scrolling(content: QWidget) -> QScrollArea:

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
+    QPaintEvent,
     QPen,
     QWheelEvent,
 )
@@ -23,10 +24,10 @@ from neurodraw.core.network.editing import Ends
 from neurodraw.core.network.model import Kind
 from neurodraw.gui.canvas import gestures, keyboard, shapes
 from neurodraw.gui.canvas.commands import Commands
-from neurodraw.gui.canvas.paint_neurons import round_pen
+from neurodraw.gui.canvas.paint_neurons import round_pen, set_font
 from neurodraw.gui.canvas.paint_synapses import curve_path
 from neurodraw.gui.canvas.picture import Picture, faded
-from neurodraw.gui.canvas.view import View
+from neurodraw.gui.canvas.view import FIT_MARGINS, View
 from neurodraw.gui.document import Document, Selection
 from neurodraw.gui.theme import theme
 from neurodraw.gui.widgets import plain_tooltip
@@ -60,6 +61,7 @@ class Canvas(View):
         self.commands.rearranged.connect(self.fit)
         self.commands.pushed.connect(self.reveal)
         self.commands.marked.connect(self.refresh)
+        self.scene.lit_up.connect(self._make_room_for_answers)
         document.changed.connect(self._drop_stale_gesture)
         document.replaced.connect(self._put_tool_down)
         self.setMouseTracking(True)
@@ -198,7 +200,18 @@ class Canvas(View):
             name, text = " → ".join(network.by_id[i].name for i in ends), tr("weight {value:.6g}")
         else:
             return ""
+        if (lighting := self.scene.lighting) and neuron_id is not None and neuron_id in lighting.values:
+            name += "\n" + tr("value {value:.6g}").format(value=lighting.values[neuron_id])
         return name if value is None else f"{name}\n{text.format(value=value)}"
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if lighting := self.scene.lighting:
+            with QPainter(self) as painter:
+                set_font(painter, round(11 * theme.scale), 1)
+                painter.setPen(QColor(theme.colours.muted))
+                corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+                painter.drawText(self.rect().adjusted(0, 0, -10, -6), corner, lighting.caption)
 
     def paint_overlay(self, painter: QPainter, picture: Picture) -> None:
         geometry, accent = picture.geometry, picture.colours.accent
@@ -274,6 +287,12 @@ class Canvas(View):
             self.update()
         aiming = on_port or self.tool != "select"
         self.setCursor(Qt.CursorShape.CrossCursor if aiming else Qt.CursorShape.ArrowCursor)
+
+    def _make_room_for_answers(self) -> None:
+        geometry = self.scene.geometry
+        room = self.width() - self.camera.to_canvas(geometry.bounds.topRight()).x() - FIT_MARGINS.right()
+        if self._fitted and room < self._overhang(geometry.network.outputs):
+            self.fit()
 
     def _put_tool_down(self) -> None:
         self.set_tool("select")

@@ -1,5 +1,6 @@
 """Neurons with their responses and names, and the numbers that are written beside things."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,6 +18,9 @@ BESIDE_BELOW = 0.6
 BESIDE_PIXELS = 11
 NAME_WIDTH = 120
 DOTS_AT_ONCE = 300
+VALUES_INSIDE_ABOVE, VALUES_BESIDE_ABOVE = 0.46, 0.16
+SHADES = 4
+"""Of each sign, for dots."""
 
 
 def paint_neurons(painter: QPainter, picture: Picture, which: np.ndarray, scale: float) -> Iterator[None]:
@@ -52,7 +56,9 @@ def _neuron(painter: QPainter, picture: Picture, i: int, scale: float) -> None:
     painter.fillPath(outline, QColor(colours.error_soft if spoiled else colours.background))
     painter.setOpacity(1 if picture.lit.neurons[i] else DIMMED + 0.1)
     response = picture.responses.get(neuron.id)
-    if response is not None and not spoiled:
+    if neuron.id in picture.values and not spoiled:
+        _value(painter, picture, neuron, scale)
+    elif response is not None and not spoiled:
         brush = QBrush(response)
         stretch = box.width() / response.width(), box.height() / response.height()
         brush.setTransform(QTransform(stretch[0], 0, 0, stretch[1], box.left(), box.top()))
@@ -68,6 +74,43 @@ def _neuron(painter: QPainter, picture: Picture, i: int, scale: float) -> None:
     if picture.labels:
         painter.setPen(QColor(colours.error if spoiled else colours.text))
         _name(painter, picture, neuron, scale)
+
+
+def _glow(picture: Picture, value: float, strongest: float) -> QColor:
+    """The synapses' colours for sign, at their fullest from 1 on."""
+    colour = picture.colours.negative if value < 0 else picture.colours.positive
+    return faded(colour, strongest * min(abs(value), 1) if math.isfinite(value) else 0)
+
+
+def _value(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) -> None:
+    value, box = picture.values[neuron.id], shapes.box(neuron.kind)
+    painter.fillPath(shapes.outline(neuron.kind), _glow(picture, value, 0.55))
+    if scale > VALUES_INSIDE_ABOVE:
+        painter.save()
+        set_font(painter, 12, scale)
+        room = box.width() * (0.76 if neuron.kind == "output" else 0.92)
+        painter.setPen(QColor(picture.colours.text))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, _value_text(painter, value, room))
+        painter.restore()
+    elif scale > VALUES_BESIDE_ABOVE:
+        painter.save()
+        painter.scale(1 / scale, 1 / scale)
+        set_font(painter, BESIDE_PIXELS - 1, 1)
+        text, colours = _value_text(painter, value, 34), picture.colours
+        pill = _pill(painter, text).adjusted(3, 2, -3, -2)
+        away = box.right() * scale + 2 + pill.width() / 2
+        pill.translate(-away if neuron.kind == "output" else away, 0)
+        _paint_pill(painter, pill, text, colours.canvas, colours.text, colours.canvas)
+        painter.restore()
+
+
+def _value_text(painter: QPainter, value: float, room: float) -> str:
+    """With as many digits as fit."""
+    texts = [f"{value:z.{digits}f}" for digits in ((0,) if value % 1 == 0 else (2, 1, 0))]
+    texts = [text.replace("-", "−") for text in (*texts, f"{value:.0e}".replace("e+0", "e"))]
+    return next(
+        (text for text in texts if QFontMetricsF(painter.font()).horizontalAdvance(text) <= room), "…"
+    )
 
 
 def _name(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) -> None:
@@ -93,7 +136,8 @@ def _name(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) -> 
 def caption(picture: Picture, neuron: Neuron, metrics: QFontMetricsF) -> str:
     column = picture.columns.get(neuron.id, neuron.name)
     name = neuron.name[:200] if column == neuron.name else f"{neuron.name[:200]} ({column[:200]})"
-    return metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+    name = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+    return f"{name}: {picture.answers[neuron.id]}" if neuron.id in picture.answers else name
 
 
 def _dots(painter: QPainter, picture: Picture, which: np.ndarray, scale: float) -> Iterator[None]:
@@ -101,7 +145,13 @@ def _dots(painter: QPainter, picture: Picture, which: np.ndarray, scale: float) 
     inks = [*map(QColor, (colours.accent, colours.error, colours.muted)), faded(colours.muted, DIMMED)]
     marks = picture.selected, picture.spoiled, picture.lit
     kinds = np.select([mark.neurons[which] for mark in marks], [0, 1, 2], 3)
-    for kind in (3, 2, 1, 0):
+    if picture.values:
+        neurons = picture.geometry.network.neurons
+        values = np.array([picture.values.get(neurons[i].id, 0) for i in which.tolist()])
+        shades = np.round(SHADES * np.nan_to_num(values).clip(-1, 1)).astype(int)
+        kinds = np.where(kinds == 2, np.where(shades, len(inks) + SHADES + shades, 3), kinds)
+        inks += [_glow(picture, shade / SHADES, 1) for shade in range(-SHADES, SHADES + 1)]
+    for kind in np.unique(kinds)[::-1].tolist():
         # Many neurons may fall on one pixel.
         pixels = np.round(picture.geometry.centres[which[kinds == kind]] * scale) @ np.array([1, 1j])
         points = np.unique(pixels) / scale

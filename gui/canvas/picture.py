@@ -27,6 +27,16 @@ class Marks:
 
 
 @dataclass(frozen=True)
+class Lighting:
+    """One case on its way through the network, by neuron id."""
+
+    values: Mapping[str, float]
+    answers: Mapping[str, str]
+    """For outputs whose own values are not yet the answer, which is unscaled or a probability."""
+    caption: str
+
+
+@dataclass(frozen=True)
 class Picture:
     geometry: Geometry
     weights: np.ndarray
@@ -41,6 +51,10 @@ class Picture:
     columns: Mapping[str, str] = field(default_factory=dict)
     """Written beside the names that do not say them already."""
     responses: Mapping[str, QImage] = field(default_factory=dict)
+    values: Mapping[str, float] = field(default_factory=dict)
+    """Of a case. A neuron shows its value in place of its response."""
+    answers: Mapping[str, str] = field(default_factory=dict)
+    """Written after the outputs' names."""
     neuron_notes: Mapping[str, str] = field(default_factory=dict)
     synapse_notes: Mapping[int, str] = field(default_factory=dict)
 

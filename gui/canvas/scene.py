@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 
 from neurodraw.core.network.check import subnetwork
 from neurodraw.gui.canvas.geometry import Geometry
-from neurodraw.gui.canvas.picture import Marks, Picture, spoiled_marks
+from neurodraw.gui.canvas.picture import Lighting, Marks, Picture, spoiled_marks
 from neurodraw.gui.document import Document
 from neurodraw.gui.theme import theme
 
@@ -25,13 +25,15 @@ class Scene(QObject):
     edited = Signal(object)
     """With the ids of the neurons that are new."""
     trained = Signal()
-    """Only weights or responses changed. A run does that all the time, so it is less urgent."""
+    """Only weights, responses or values changed. A run does that all the time, so it is less urgent."""
+    lit_up = Signal()
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = document
         self.geometry = Geometry(document.committed.network)
         self.shows_weights = False
+        self.lighting: Lighting | None = None
         self._preview: Geometry | None = None
         self._responses: Mapping[str, QImage] = {}
         self._annotations: Annotations | None = None
@@ -54,9 +56,12 @@ class Scene(QObject):
             if shown.sum() <= MOST_SYNAPSE_NOTES:
                 notes = {i: f"{weights[i]:.3g}".replace("-", "−") for i in np.flatnonzero(shown).tolist()}
         geometry = self._preview or self.geometry
-        return replace(
+        picture = replace(
             self._marked, geometry=geometry, weights=weights, responses=self._responses, synapse_notes=notes
         )
+        if self.lighting:
+            return replace(picture, values=self.lighting.values, answers=self.lighting.answers)
+        return picture
 
     def preview(self, geometry: Geometry | None) -> None:
         """Show neurons where a drag has taken them; the document changes when it ends."""
@@ -65,6 +70,13 @@ class Scene(QObject):
     def show_responses(self, responses: Mapping[str, QImage]) -> None:
         self._responses = responses
         self.trained.emit()
+
+    def show_lighting(self, lighting: Lighting | None) -> None:
+        if lighting != self.lighting:
+            was_dark, self.lighting = self.lighting is None, lighting
+            if was_dark:
+                self.lit_up.emit()
+            self.trained.emit()
 
     def show_annotations(self, annotations: "Annotations | None") -> None:
         self._annotations = annotations

@@ -79,6 +79,21 @@ def as_text(text: str) -> str:
     return html.escape(shortened(text))
 
 
+def write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    colour: str,
+    side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
+) -> None:
+    """Plain text on one line, cut short to fit."""
+    text = painter.fontMetrics().elidedText(
+        " ".join(text.split()), Qt.TextElideMode.ElideRight, int(box.width())
+    )
+    painter.setPen(QColor(colour))
+    painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
+
+
 def _tick_text(value: float) -> str:
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if max(size, 1e4) <= abs(value) < 1e12:

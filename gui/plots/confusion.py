@@ -1,5 +1,7 @@
 """The confusion matrix: which class was taken for which."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -7,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.core.probe import Probe, Sight
-from neurodraw.gui.plots.base import faded, small_font
+from neurodraw.gui.plots.base import faded, small_font, write
 from neurodraw.gui.theme import theme
 
 MAX_CLASSES = 40
@@ -46,7 +48,7 @@ class ConfusionMatrix(QWidget):
         names = self.probe and self.probe.prepared.class_names
         if not names or len(names) != len(self.counts):
             return
-        colours, centred = theme.colours, Qt.AlignmentFlag.AlignCenter
+        colours = theme.colours
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(small_font())
         metrics, line = painter.fontMetrics(), 1.4 * painter.fontMetrics().height()
@@ -55,15 +57,11 @@ class ConfusionMatrix(QWidget):
         side = cell * len(names)
         left, top = (self.width() - side + line + name_width) / 2, (self.height() - side - 2 * line) / 2
 
-        def write(box: QRectF, text: str, colour: str = colours.muted) -> None:
-            painter.setPen(QColor(colour))
-            text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, int(box.width()))
-            painter.drawText(box, centred, text)
-
-        write(QRectF(0, top + side + line, self.width(), line), self._caption)
+        label = partial(write, painter, colour=colours.muted)
+        label(QRectF(0, top + side + line, self.width(), line), self._caption)
         for index, name in enumerate(names if cell >= metrics.height() else ()):
-            write(QRectF(left - name_width, top + index * cell, name_width - 4, cell), name)
-            write(QRectF(left + index * cell, top + side, cell, line), name)
+            label(QRectF(left - name_width, top + index * cell, name_width - 4, cell), name)
+            label(QRectF(left + index * cell, top + side, cell, line), name)
         shares = self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1)
         for (row, column), count in np.ndenumerate(self.counts):
             box = QRectF(left + column * cell, top + row * cell, cell, cell).adjusted(1, 1, -1, -1)
@@ -72,9 +70,14 @@ class ConfusionMatrix(QWidget):
             painter.setBrush(faded(hue, 0.15 + 0.8 * share) if count else QColor(colours.hover))
             painter.drawRoundedRect(box, cell / 14, cell / 14)
             if cell >= metrics.height():
-                write(box, str(count), "white" if share > 0.55 else colours.text if count else colours.muted)
+                write(
+                    painter,
+                    box,
+                    str(count),
+                    "white" if share > 0.55 else colours.text if count else colours.muted,
+                )
         painter.save()
         painter.translate(left - name_width - line, top + side)
         painter.rotate(-90)
-        write(QRectF(0, 0, side, line), tr("actual"))
+        label(QRectF(0, 0, side, line), tr("actual"))
         painter.restore()

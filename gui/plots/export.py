@@ -54,7 +54,7 @@ class PlotExport(QObject):
         self._ask("errors", PICTURES, lambda path: save_plot(self._errors, path))
 
     def _export_fit(self) -> None:
-        if view := self._fit.view:
+        if view := self._fit.picture:
             self._ask("fit", PICTURES, lambda path: save_plot(view, path))
 
     def _ask(self, name: str, kinds: tuple[str, ...], save: Callable[[Path], None]) -> None:

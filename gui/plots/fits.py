@@ -76,30 +76,31 @@ class DataPlot(Plot):
     def follow(self, sight: Sight | None) -> None:
         raise NotImplementedError
 
-    def add_dots(
-        self, x: np.ndarray, y: np.ndarray, colour: str, hollow: bool, count: int
-    ) -> pg.ScatterPlotItem:
-        """Training points are filled and test points hollow; the more there are, the smaller."""
-        size = (14 if count <= 12 else 7.5 if count <= 150 else 6 if count <= 800 else 4) * theme.scale
-        background = theme.colours.background
-        outline = pen(colour, 1.3) if hollow else pen(faded(background, 0.9), 0.7)
-        dots = pg.ScatterPlotItem(
-            x, y, size=size - hollow, pen=outline, brush=background if hollow else colour
-        )
-        self.addItem(dots)
-        return dots
-
-    def dots_key(self, colour: str) -> list[tuple[str, str, str]]:
+    def dots_key(self) -> list[tuple[str, str, str]]:
         assert self.probe
-        return [("●", colour, tr("train")), ("○", colour, tr("test"))][
-            : 1 + bool(len(self.probe.test.targets))
-        ]
+        return dots_key(len(self.probe.test.targets) > 0)
 
     def set_view(self, x: tuple[float, float], y: tuple[float, float], padding: float) -> None:
         self.setRange(xRange=x, yRange=y, padding=padding)
 
 
-def _span(values: np.ndarray) -> tuple[float, float]:
+def add_dots(
+    plot: Plot, x: np.ndarray, y: np.ndarray, colour: str, hollow: bool, count: int
+) -> pg.ScatterPlotItem:
+    """Training points are filled and test points hollow; the more there are, the smaller."""
+    size = (14 if count <= 12 else 7.5 if count <= 150 else 6 if count <= 800 else 4) * theme.scale
+    background = theme.colours.background
+    outline = pen(colour, 1.3) if hollow else pen(faded(background, 0.9), 0.7)
+    dots = pg.ScatterPlotItem(x, y, size=size - hollow, pen=outline, brush=background if hollow else colour)
+    plot.addItem(dots)
+    return dots
+
+
+def dots_key(has_test: bool) -> list[tuple[str, str, str]]:
+    return [("●", theme.colours.muted, tr("train")), ("○", theme.colours.muted, tr("test"))][: 1 + has_test]
+
+
+def span_of(values: np.ndarray) -> tuple[float, float]:
     low, high = float(values.min()), float(values.max())
     return (low, high) if low < high else (low - (abs(low) or 1) / 2, high + (abs(high) or 1) / 2)
 
@@ -133,14 +134,14 @@ class CurvePlot(DataPlot):
                 self.addItem(pg.PlotCurveItem(x[order], y[order], pen=pen(faded(ink, 0.3), 7)))
             for hollow in () if exact else (True, False):
                 chosen = shown & ((np.arange(len(x)) >= trained) == hollow)
-                self.add_dots(x[chosen], y[chosen], ink, hollow, len(x))
+                add_dots(self, x[chosen], y[chosen], ink, hollow, len(x))
             self._curves.append(pg.PlotCurveItem(pen=pen(colour, 2.2), connect="finite"))
             self._curves[-1].setZValue(1)
             self.addItem(self._curves[-1])
             key.append(("━", colour, name if names[1:] else tr("network")))
-        self.set_key(key + ([("▬", colours.grid, tr("target"))] if exact else self.dots_key(colours.muted)))
+        self.set_key(key + ([("▬", colours.grid, tr("target"))] if exact else self.dots_key()))
         self.set_labels(x=prepared.feature_names[0])
-        self._span = (0.0, 1.0) if classes else _span(targets[:, : len(names)])
+        self._span = (0.0, 1.0) if classes else span_of(targets[:, : len(names)])
         self._view: object = None
 
     def follow(self, sight: Sight | None) -> None:
@@ -188,16 +189,16 @@ class MapPlot(DataPlot):
             for rows in (probe.test, probe.train):
                 for index in np.unique(rows.targets).astype(int).tolist():
                     points = rows.features[rows.targets[:, 0] == index]
-                    self.add_dots(points[:, 0], points[:, 1], class_colour(index), rows is probe.test, count)
+                    add_dots(self, points[:, 0], points[:, 1], class_colour(index), rows is probe.test, count)
             key = [("■", class_colour(index), name) for index, name in enumerate(classes[:MAX_IN_KEY])]
-            self.set_key(key + self.dots_key(theme.colours.muted))
+            self.set_key(key + self.dots_key())
         else:
             self._draw_heights(probe)
         self.set_labels(*names if names != ["x", "y"] else ())
 
     def _draw_heights(self, probe: Probe) -> None:
         heights = np.concatenate([probe.train.targets[:, 0], probe.test.targets[:, 0]])
-        low, high = _span(heights)
+        low, high = span_of(heights)
         low, high = (-max(-low, high), max(-low, high)) if low < 0 < high else (low, high)
         self._middle, self._reach = (low + high) / 2, (high - low) / 2
         self._table = signed_colours(0.85)
@@ -205,7 +206,7 @@ class MapPlot(DataPlot):
         points = np.vstack([probe.train.features, probe.test.features])
         if isinstance(probe.task, FormulaTask):  # Its first samples are evenly spread; more hide the map.
             points, heights = points[:FORMULA_DOTS], heights[:FORMULA_DOTS]
-        dots = self.add_dots(points[:, 0], points[:, 1], theme.colours.muted, False, len(points))
+        dots = add_dots(self, points[:, 0], points[:, 1], theme.colours.muted, False, len(points))
         dots.setBrush([brushes[level] for level in signed_levels((heights - self._middle) / self._reach)])
         name, colours = probe.prepared.output_names[0], theme.colours
         ends = [("■", colours.negative, f"{name} = {low:.3g}"), ("■", colours.positive, f"{high:.3g}")]
@@ -230,17 +231,17 @@ class PredictedPlot(DataPlot):
     def draw(self) -> None:
         probe = self.probe
         assert probe
-        self._span = _span(np.vstack([probe.train.targets, probe.test.targets]))
+        self._span = span_of(np.vstack([probe.train.targets, probe.test.targets]))
         ends = np.array(self._span)
         self.addItem(pg.PlotCurveItem(ends, ends, pen=pen(theme.colours.muted, 1, dashed=True)))
         names, count = probe.prepared.output_names[:MAX_IN_KEY], probe.train.targets.size
         inks = [series_colour(index) for index in range(len(names))] if names[1:] else [theme.colours.accent]
         nowhere = np.empty(0)
         self._dots = [
-            [self.add_dots(nowhere, nowhere, ink, hollow, count) for ink in inks] for hollow in (False, True)
+            [add_dots(self, nowhere, nowhere, ink, hollow, count) for ink in inks] for hollow in (False, True)
         ]
         key = [("■", ink, name) for ink, name in zip(inks, names, strict=True)]
-        self.set_key(key + self.dots_key(theme.colours.muted))
+        self.set_key(key + self.dots_key())
         self.set_labels(tr("actual"), tr("predicted"))
         self.set_view(self._span, self._span, 0.08)
 

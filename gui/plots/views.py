@@ -11,6 +11,7 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import require_computable
 from neurodraw.core.probe import Probe
 from neurodraw.core.project import Project
+from neurodraw.gui.judging.importance import Bars
 from neurodraw.gui.picture_formats import picture_bytes
 from neurodraw.gui.plots.base import Plot
 from neurodraw.gui.plots.confusion import MAX_CLASSES, ConfusionMatrix
@@ -18,6 +19,7 @@ from neurodraw.gui.plots.fits import CurvePlot, DataPlot, MapPlot, PredictedPlot
 from neurodraw.gui.theme import theme
 
 View = DataPlot | ConfusionMatrix
+Picture = Plot | ConfusionMatrix | Bars
 
 FIGURE_SIZE = 520, 460
 
@@ -38,7 +40,7 @@ def views_for(probe: Probe | None) -> dict[type[View], str]:
     return views
 
 
-def save_plot(view: Plot | ConfusionMatrix, path: StrPath) -> None:
+def save_plot(view: Picture, path: StrPath) -> None:
     """As it is on the screen."""
 
     suffix = Path(path).suffix.lower()

@@ -1,4 +1,4 @@
-"""The panel under the canvas: notes, the formula and the step-through."""
+"""The panel under the canvas: notes, the formula, the step-through and what-ifs."""
 
 from collections.abc import Callable
 
@@ -7,12 +7,15 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
+from neurodraw.core.tasks.model import TableTask
+from neurodraw.gui.judging.case import Case
+from neurodraw.gui.judging.judgement import Judgement
+from neurodraw.gui.judging.what_if import WhatIfView
 from neurodraw.gui.teaching.formula import FormulaView
 from neurodraw.gui.teaching.notes import NotesView
 from neurodraw.gui.teaching.stepper import Stepper
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.session import TrainingSession
-from neurodraw.gui.widgets import icon_button
+from neurodraw.gui.widgets import icon_button, offer_tab
 
 UNLIMITED_HEIGHT = 16_777_215
 """Qt's own default."""
@@ -22,16 +25,25 @@ class TeachingPanel(QWidget):
     annotations_changed = Signal(object)
     """Annotations for the canvas, or None."""
 
-    def __init__(self, session: TrainingSession) -> None:
+    def __init__(self, judgement: Judgement, case: Case) -> None:
         super().__init__()
-        self._document = session.document
+        session = judgement.session
+        self._document, self._judgement, self._case = session.document, judgement, case
+        self._chosen = False
+        """Whether anyone has picked a view for this file, or folded them away."""
+        self.what_if = WhatIfView(judgement, case)
         self.notes, self.formula, self.stepper = (
             NotesView(self._document),
             FormulaView(session),
             Stepper(session),
         )
         self.stepper.annotations_changed.connect(self.annotations_changed)
-        self._views: tuple[NotesView | FormulaView | Stepper, ...] = (self.notes, self.formula, self.stepper)
+        self._views: tuple[NotesView | FormulaView | Stepper | WhatIfView, ...] = (
+            self.notes,
+            self.formula,
+            self.stepper,
+            self.what_if,
+        )
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self._pages = QStackedWidget()
         self._header = QFrame()
@@ -39,12 +51,12 @@ class TeachingPanel(QWidget):
         row = QHBoxLayout(self._header)
         row.setContentsMargins(2, 0, 8, 0)
         row.addWidget(self.tabs)
-        row.addStretch(1)
-        for title in (tr("Notes"), tr("Formula"), tr("Step through")):
+        row.addStretch()
+        for title in (tr("Notes"), tr("Formula"), tr("Step through"), tr("What if")):
             self.tabs.addTab(title)
         for view in self._views:
             self._pages.addWidget(view)
-            row.addWidget(view.tools)
+            row.addWidget(view.tools, int(view is self.what_if))
         self.fold_button = icon_button(
             "chevron-down", tr("Fold this panel away, or open it"), self._toggle_fold
         )
@@ -61,6 +73,9 @@ class TeachingPanel(QWidget):
         self.tabs.currentChanged.connect(self._turn_to)
         self.tabs.tabBarClicked.connect(self._turn_to)
         self._document.replaced.connect(self._greet)
+        case.loaded.connect(self._show_case)
+        for signal in (judgement.changed, self._document.changed, session.state_changed):
+            signal.connect(self._offer_what_if)
         theme.changed.connect(self._size_header)
         self._size_header()
         self._greet()
@@ -79,10 +94,14 @@ class TeachingPanel(QWidget):
         self._fold(self._pages.isHidden())
 
     def _turn_to(self, index: int) -> None:
+        if index < 0:
+            return
         self._pages.setCurrentIndex(index)
+        self._chosen = True
         self._fold(False)
 
     def _toggle_fold(self) -> None:
+        self._chosen = True
         self._fold(not self._pages.isHidden())
 
     def _fold(self, folded: bool) -> None:
@@ -94,6 +113,22 @@ class TeachingPanel(QWidget):
 
     def _greet(self) -> None:
         self.show_view(self.notes if self._document.committed.notes else self.formula)
+        self._chosen = bool(self._document.committed.notes)
+        self._offer_what_if()
+
+    def _offer_what_if(self) -> None:
+        """Its tab stays while it is in front. Once a table is learnt, it comes forward by itself."""
+        index = self._pages.indexOf(self.what_if)
+        offer_tab(self.tabs, index, self._case.applies or index == self.tabs.currentIndex())
+        if (
+            self._judgement.subject
+            and isinstance(self._document.committed.task, TableTask)
+            and not self._chosen
+        ):
+            self._show_case()
+
+    def _show_case(self) -> None:
+        self.show_view(self.what_if)
 
     def _back(self) -> None:
         self._step(self.stepper.back)

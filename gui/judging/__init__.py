@@ -1,0 +1,1 @@
+"""The views that judge a trained network and put cases to it."""
