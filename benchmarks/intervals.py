@@ -1,0 +1,43 @@
+"""How often a 90% interval holds the true value: `python benchmarks/intervals.py FOLDER [SPLITS]`.
+
+A quarter of each CSV table in the folder is set aside. A network is trained or designed on the rest, with
+the usual test share for calibration, and its intervals are checked on that quarter.
+"""
+
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+import neurodraw.core as nd
+
+MOST_ROWS = 2000
+
+
+def trained(data, seed):
+    return nd.train(nd.layered([len(data.features), 3, 1], "tanh"), data, seed=seed, restarts=1).project
+
+
+def designed(data, seed):
+    return nd.design(data, seconds=0.3, seed=seed).project
+
+
+def coverage(table, learn, seed):
+    rows = np.random.default_rng(seed).permutation(table)[:MOST_ROWS]
+    aside, rest = np.split(rows, [len(rows) // 4])
+    low, high = nd.interval(learn(nd.dataset(rest[:, :-1], rest[:, -1]), seed), aside[:, :-1], 0.9)
+    return np.mean((low <= aside[:, -1:]) & (aside[:, -1:] <= high))
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", UserWarning)  # Of rows out of range, and of few test rows.
+    shares = []
+    for path in sorted(Path(sys.argv[1]).glob("*.csv")):
+        table, seeds = np.loadtxt(path, delimiter=",", skiprows=1), range(int(*sys.argv[2:] or [5]))
+        shares.append([np.mean([coverage(table, learn, s) for s in seeds]) for learn in (trained, designed)])
+        print(
+            "{:16}{:6} rows  trained {:.1%}  designed {:.1%}".format(path.stem, len(table), *shares[-1]),
+            flush=True,
+        )
+    print("{:27}  trained {:.1%}  designed {:.1%}".format("mean", *np.mean(shares, axis=0)))
