@@ -13,6 +13,7 @@ from neurodraw.core.tasks.prepare import Prepared
 
 COLUMNS_IN_FULL = 10
 ROWS_NAMED = 5
+VALUES_AT_ONCE = 32_768
 
 Range = tuple[float, float]
 
@@ -76,14 +77,26 @@ def ranges_after_training(prepared: Prepared, former: Ranges) -> Ranges:
 
 def outside(columns: Sequence[Column], ranges: Sequence[Range | None], features: np.ndarray) -> list[Outside]:
     """For [row, feature]. Gaps are not outside."""
-    found = []
-    for place, (column, known) in enumerate(zip(columns, ranges, strict=True)):
-        if known is not None:
-            (low, high), values = known, features[:, place]
-            if len(rows := np.flatnonzero((values < low) | (values > high))):
-                farthest = values[rows[np.argmax(np.maximum(low - values[rows], values[rows] - high))]]
-                found.append(Outside(column.name, place, low, high, rows, float(farthest)))
+    lows, highs = np.array([known or (-np.inf, np.inf) for known in ranges], float).T
+    suspects, found = _rows_beyond(features, lows, highs), []
+    for place, (low, high) in enumerate(zip(lows.tolist(), highs.tolist(), strict=True)):
+        values = features[suspects, place]
+        if (beyond := (values < low) | (values > high)).any():
+            values = values[beyond]
+            farthest = float(values[np.argmax(np.maximum(low - values, values - high))])
+            found.append(Outside(columns[place].name, place, low, high, suspects[beyond], farthest))
     return found
+
+
+def _rows_beyond(features: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> np.ndarray:
+    """In blocks against tiled bounds: column by column, this would take longer than the answers do."""
+    step = max(1, min(len(features), VALUES_AT_ONCE // len(lows)))
+    lows, highs, marked = np.tile(lows, (step, 1)), np.tile(highs, (step, 1)), np.zeros(len(features), bool)
+    for start in range(0, len(features), step):
+        block = features[start : start + step]
+        cells = np.flatnonzero((block < lows[: len(block)]) | (block > highs[: len(block)]))
+        marked[start + cells // block.shape[1]] = True
+    return np.flatnonzero(marked)
 
 
 def sentences(found: Sequence[Outside], lines: np.ndarray | None = None) -> list[str]:

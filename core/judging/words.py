@@ -11,8 +11,8 @@ from neurodraw.core.messages import tr
 if TYPE_CHECKING:
     from neurodraw.core.judging.evaluation import Evaluation
 
-CLEARLY = 1.05
-"""Errors within this ratio count as alike."""
+ALIKE = 0.05
+"""Errors that differ by less than this share count as alike."""
 OVERFIT = 2.0
 FEW_ROWS = 30
 
@@ -61,11 +61,11 @@ def summary(scores: Scores, target: str) -> str:
 
 def comparison(scores: Scores, baseline: Scores) -> str:
     own, linear = _shortfall(scores), _shortfall(baseline)
-    if own * CLEARLY < linear:
-        return tr("That is better than a linear model.")
-    if own <= linear * CLEARLY:
+    # Counts of wrong classes differ by about their square root through chance alone.
+    chance = 0 if scores.accuracy is None else math.sqrt((own + linear) / scores.rows)
+    if abs(own - linear) <= max(chance, ALIKE * min(own, linear)):
         return tr("A linear model does about as well.")
-    return tr("A linear model does better.")
+    return tr("That is better than a linear model.") if own < linear else tr("A linear model does better.")
 
 
 def _shortfall(scores: Scores) -> float:

@@ -78,6 +78,10 @@ def test_a_flag_stays_short_however_much_is_outside():
     with pytest.warns(nd.OutsideRangeWarning, match=r"More columns .* \(30\)") as caught:
         nd.predict(project, np.full((5000, 40), 99.0))
     assert len(str(caught[0].message)) < 1600
+    rows = np.zeros((5000, 40))
+    rows[[900, 4999], 7], rows[0, 7] = (-50, 9), np.nan
+    with pytest.warns(nd.OutsideRangeWarning, match=r"^Rows 901, 5000 \(2 in all\): .* as far as -50,"):
+        nd.predict(project, rows)
 
 
 def test_ranges_grow_with_further_training_and_go_with_the_weights():

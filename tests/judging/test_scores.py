@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 import neurodraw.core as nd
 from neurodraw.core.judging.baseline import LinearModel
 from neurodraw.core.judging.what_if import WhatIf
-from neurodraw.core.judging.words import verdict
+from neurodraw.core.judging.words import comparison, verdict
 from neurodraw.core.tasks.prepare import Rows
 
 QUICK = {"method": "lm", "epochs": 30, "restarts": 1}
@@ -117,6 +117,11 @@ def test_without_test_rows_it_says_so(table):
     assert report.as_json()["test"] is None
     assert report.baseline.rows == 400
     assert "says little about new ones" in verdict(report.evaluation)
+
+
+@pytest.mark.parametrize(("rows", "said"), [(30, "about as well"), (3000, "better than a linear")])
+def test_a_row_or_two_do_not_decide_against_the_baseline(rows, said):
+    assert said in comparison(nd.Scores(rows, accuracy=29 / 30), nd.Scores(rows, accuracy=28 / 30))
 
 
 def test_a_network_with_no_task_asks_for_a_table(random_network):
