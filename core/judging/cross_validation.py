@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from neurodraw.core.judging.baseline import LinearModel
-from neurodraw.core.judging.evaluation import as_prepared, line_numbers
+from neurodraw.core.judging.evaluation import as_prepared
 from neurodraw.core.judging.folds import folds_of
 from neurodraw.core.judging.scores import Answered, Scores
 from neurodraw.core.messages import InputError, tr
@@ -69,7 +69,7 @@ def cross_validate(
     tested, done = np.zeros(len(data), bool), tuple[Scores, ...]()
 
     def rows(mask: np.ndarray, given: np.ndarray) -> Answered:
-        values = line_numbers(data), data.feature_values, data.target_values, given
+        values = data.line_numbers, data.feature_values, data.target_values, given
         return Answered(encoding, *(each[mask] for each in values))
 
     for fold in range(folds):

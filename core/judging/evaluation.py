@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from neurodraw.core.judging.baseline import LinearModel
@@ -12,18 +11,13 @@ from neurodraw.core.judging.scores import Answered, Scores
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.preparation import PreparedProject
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.prepare import Prepared, Rows
-
-
-def line_numbers(data: Dataset) -> np.ndarray:
-    return np.arange(1, len(data) + 1) if data.lines is None else data.lines
 
 
 def answered(prepared: Prepared, model: Predictor | LinearModel, test: bool) -> Answered:
     """The test rows, or else the training rows."""
     rows: Rows = prepared.test if test else prepared.train
-    lines = line_numbers(prepared.data)[prepared.holdout.test if test else prepared.holdout.train]
+    lines = prepared.data.line_numbers[prepared.holdout.test if test else prepared.holdout.train]
     return Answered(prepared.coder.encoding, lines, rows.features, rows.targets, model.answers(rows.features))
 
 

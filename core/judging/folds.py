@@ -32,7 +32,7 @@ def folds_of(data: Dataset, count: int, seed: int) -> Folds:
     if not isinstance(count, int | np.integer) or not 2 <= count <= MOST_FOLDS:
         raise InputError(tr("The number of folds must be from 2 to {most}.").format(most=MOST_FOLDS))
     twins = _numbered(checksums.of_rows(data, range(len(data.columns))))
-    if data.split == "last" or (data.split is None and data.times is not None and data.groups is None):
+    if data.tests_last_rows:
         moments = _moments(data)
         _require(moments, count + 1, count)
         return Folds(count, "time", moments * (count + 1) // (moments.max() + 1) - 1, twins)

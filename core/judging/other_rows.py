@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from neurodraw.core.judging.evaluation import line_numbers
 from neurodraw.core.judging.scores import Answered
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.prediction import Predictor
@@ -22,7 +21,7 @@ def answered_in(predictor: Predictor, rows: Any) -> Answered:
     if not complete.any():
         raise InputError(tr("No row has a value in every column that the network needs."))
     features, targets = np.hsplit(values[complete], [len(encoding.features)])
-    lines = line_numbers(rows) if isinstance(rows, Dataset) else table.lines
+    lines = rows.line_numbers if isinstance(rows, Dataset) else table.lines
     return Answered(encoding, lines[complete], features, targets, predictor.answers(features))
 
 

@@ -14,6 +14,7 @@ from neurodraw.core.tasks.model import Column, Encoding, Scaling
 from neurodraw.core.tasks.tokens import plain_name
 
 NAMES_IN_A_MESSAGE = 12
+ROWS_AT_ONCE = 2000
 PORTS_CHANGED = tr_later(
     "The inputs or outputs have changed since the network was trained. Reset the weights and train it again."
 )
@@ -44,6 +45,15 @@ class Computed:
 
 
 Source = Copied | OneHot | Computed
+
+
+def values_of(source: Source, features: np.ndarray) -> np.ndarray:
+    """What one input holds in each row, before scaling."""
+    if isinstance(source, Computed):
+        values = {name: features[:, feature] for name, feature in source.features.items()}
+        return np.broadcast_to(source.expression.evaluate(values), len(features))
+    column = features[:, source.feature]
+    return column == source.category if isinstance(source, OneHot) else column
 
 
 def listed(names: Sequence[str], most: int = NAMES_IN_A_MESSAGE, longest: int = 40) -> str:
@@ -93,15 +103,14 @@ class Coder:
         features = np.asarray(features, np.float64)
         if self.copies:
             return features
-        inputs = np.empty((len(features), len(self.sources)))
-        for index, source in enumerate(self.sources):
-            if isinstance(source, Computed):
-                values = {name: features[:, feature] for name, feature in source.features.items()}
-                inputs[:, index] = source.expression.evaluate(values)
-            elif isinstance(source, OneHot):
-                inputs[:, index] = features[:, source.feature] == source.category
-            else:
-                inputs[:, index] = features[:, source.feature]
+        # A stretch of rows at a time, since a column of a large matrix is slow to write.
+        inputs, step = np.empty((len(features), len(self.sources))), ROWS_AT_ONCE
+        for first in range(0, len(features), step):
+            part = np.asfortranarray(features[first : first + step])
+            columns = np.empty((len(self.sources), len(part)))
+            for index, source in enumerate(self.sources):
+                columns[index] = values_of(source, part)
+            inputs[first : first + step] = columns.T
         return inputs
 
     def encode(self, features: np.ndarray) -> np.ndarray:

@@ -53,6 +53,15 @@ class Dataset:
     def columns(self) -> tuple[Column, ...]:
         return self.features + self.targets
 
+    @property
+    def line_numbers(self) -> np.ndarray:
+        """Each row's, from 1; for a table, as in the user's file."""
+        return np.arange(1, len(self) + 1) if self.lines is None else self.lines
+
+    @property
+    def tests_last_rows(self) -> bool:
+        return self.split == "last" or (self.split is None and self.times is not None and self.groups is None)
+
     def values(self, column: int) -> np.ndarray:
         """Of one of `columns`."""
         width = len(self.features)

@@ -53,7 +53,7 @@ def hold_out(data: Dataset, test_fraction: float, seed: int, seen: np.ndarray, t
     if not round(len(data) * test_fraction):
         return Holdout(~nothing, nothing, Rule.NOT_ASKED)
     seen = _spread(seen, twins)
-    last = data.split == "last" or (data.split is None and data.times is not None and data.groups is None)
+    last = data.tests_last_rows
     if data.groups is not None:
         rule, aside = Rule.GROUPS, _whole_groups(data, twins, seen, tested, test_fraction, seed, last)
     elif last:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from dataclasses import replace as changed
+from functools import cached_property
 
 import numpy as np
 
@@ -55,7 +56,6 @@ class Rows:
 
 @dataclass(frozen=True)
 class Prepared:
-    split: Split
     encoding: Encoding | None
     """To be saved with the trained weights. None for a formula, unless the weights came scaled."""
     train: Rows
@@ -70,18 +70,27 @@ class Prepared:
     seen: np.ndarray
     """A mask of the rows of `data` that the weights may have learnt from already."""
 
+    @cached_property
+    def split(self) -> Split:
+        """Made when training asks: a column of many categories is a thousand times larger here."""
+        coder = self.coder
+        train, test = (
+            Samples(coder.encode(rows.features), coder.encode_targets(rows.targets))
+            for rows in (self.train, self.test)
+        )
+        return Split(train, test, coder.output_scales, self.class_names is not None, self.data.noisy)
+
     def seen_after_training(self) -> Seen:
         return recorded(self.record, self.data, self.seen | self.holdout.train)
 
     @property
     def test_rows(self) -> np.ndarray:
         """Their numbers from 1; for a table, as in the user's file."""
-        places = np.flatnonzero(self.holdout.test)
-        return places + 1 if self.data.lines is None else self.data.lines[places]
+        return np.asarray(self.data.line_numbers[self.holdout.test])
 
     @property
     def rows_used(self) -> int:
-        return len(self.split.train) + len(self.split.test)
+        return len(self.train.features) + len(self.test.features)
 
     @property
     def feature_names(self) -> list[str]:
@@ -99,7 +108,7 @@ class Prepared:
     @property
     def output_names(self) -> list[str]:
         """One for each output neuron."""
-        return output_names(self.coder.encoding, len(self.split.output_scale))
+        return output_names(self.coder.encoding, len(self.coder.output_scales))
 
     @property
     def class_names(self) -> tuple[str, ...] | None:
@@ -176,14 +185,9 @@ def prepare(
     learns = data.scaled and (fresh or bool(scalings and unweighted_ports(network)))
     new = scaling.learnt(network, coder, train.features, train.targets) if learns else None
     coder = Coder(network, new if new and fresh else scaling.kept(network, scalings, data.encoding, new))
-    train_samples, test_samples = (
-        Samples(coder.encode(rows.features), coder.encode_targets(rows.targets)) for rows in (train, test)
-    )
-    classifies = coder.encoding.classes is not None
-    split = Split(train_samples, test_samples, coder.output_scales, classifies, data.noisy)
     ranges = data.ranges or tuple((float(v.min()), float(v.max())) for v in data.feature_values.T)
     saved = None if isinstance(task, FormulaTask) and not scalings else coder.encoding
-    return Prepared(split, saved, train, test, ranges, coder, network, data, holdout, record, known)
+    return Prepared(saved, train, test, ranges, coder, network, data, holdout, record, known)
 
 
 def _matched(

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from neurodraw.core.network.activations import ACTIVATIONS, LINEAR
 from neurodraw.core.network.model import Network
-from neurodraw.core.tasks.coder import Coder, OneHot
+from neurodraw.core.tasks.coder import Coder, OneHot, values_of
 from neurodraw.core.tasks.model import Encoding, Scaling
 from neurodraw.core.tasks.ports import scalings_by_id, unweighted_ports
 from neurodraw.core.tasks.wild_cells import tame
@@ -18,8 +18,8 @@ MARGIN = 0.1
 
 def learnt(network: Network, coder: Coder, features: np.ndarray, targets: np.ndarray) -> Encoding:
     inputs = [
-        Scaling() if isinstance(source, OneHot) else _standardising(values)
-        for source, values in zip(coder.sources, coder.unscaled_inputs(features).T, strict=True)
+        Scaling() if isinstance(source, OneHot) else _standardising(values_of(source, features))
+        for source in coder.sources
     ]
     outputs = [
         _within_reach(values, neuron.function)

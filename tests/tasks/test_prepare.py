@@ -160,7 +160,9 @@ def test_a_column_of_many_values_is_not_copied_again_and_again():
     network, data = nd.layered([shops + 1, 2, 1]), nd.dataset(table | {"y": table["x"] * 2})
     nd.train(network, data, method="adam", epochs=1)
     tracemalloc.start()
+    nd.held_out_rows(nd.Project(network), data)
+    before_training = tracemalloc.get_traced_memory()[1]
     nd.train(network, data, method="adam", epochs=1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 2 * rows * shops * 8
+    assert before_training < rows * shops * 8 / 4 and peak < 2 * rows * shops * 8

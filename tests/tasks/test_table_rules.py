@@ -17,6 +17,7 @@ from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.prepare import dataset_of
 from neurodraw.core.tasks.tables import delimited
 from neurodraw.core.tasks.tables.frames import dataset
+from neurodraw.core.tasks.tables.reading import load_table
 
 RNG = np.random.default_rng(0)
 A, B = RNG.uniform(5, 30, (2, 24)).round(1)
@@ -348,3 +349,8 @@ def test_an_identifier_that_repeats_is_no_input(name, spelling):
     assert reasons(data) == {name: "identifiers"}
     assert name in read(table(12), "14-1" if name == "patient" else "3-1").account.inputs
     assert name in read(table(4)).account.inputs
+
+
+def test_constant_columns_do_not_make_a_row_an_average():
+    content = "cement,water,dust,kind\n300.0,2,0,fine\n5000.0,2,0,fine\n,2,0,fine\n"
+    assert len(load_table(TableTask(text=content))) == 3

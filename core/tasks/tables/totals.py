@@ -26,6 +26,7 @@ def _at_the_edges(table: Table, numeric: list[TableColumn]) -> list[int]:
     edges = sorted({*range(MOST_ABOVE), *range(count - MOST_BELOW, count)})
     cells = np.array([column.values[edges] for column in numeric]).T
     sums, filled, terms = np.array([_tally(column.values) for column in numeric]).T
+    varied = np.array([np.fmin.reduce(c.values) < np.fmax.reduce(c.values) for c in numeric])
     for above, below in product(range(MOST_ABOVE, -1, -1), range(MOST_BELOW, -1, -1)):
         rows = [*range(above), *range(count - below, count)]
         if not rows or count - len(rows) < 2:
@@ -36,7 +37,8 @@ def _at_the_edges(table: Table, numeric: list[TableColumn]) -> list[int]:
         many = terms - (np.nan_to_num(own) != 0).sum(axis=0)
         summed = _close(own, rest) & (own != 0) & (many >= 2)
         averaged = np.abs(own - means) <= np.minimum(_rounding(own), 0.02 * np.abs(own))
-        if not (summed | averaged).any(axis=1).all():
+        # A column that does not vary equals its mean in every row.
+        if not (summed | (averaged & varied)).any(axis=1).all():
             continue
         for row, values, is_sum, is_mean in zip(rows, own, summed, averaged, strict=True):
             present, sure = (~np.isnan(values)).sum(), (is_sum & (many >= ENOUGH_TERMS)).sum()
