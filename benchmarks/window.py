@@ -1,6 +1,6 @@
 """How the window feels: start-up, frame rates and the waits of everyday edits.
 
-    python benchmarks/window.py [start] [frames] [waits]
+    python benchmarks/window.py [start] [frames] [waits] [judging]
 
 It needs a display, or QT_QPA_PLATFORM=offscreen. The user's settings and recovery files are left alone.
 window_training.py measures the window during a run.
@@ -12,15 +12,19 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from neurodraw.core.network import templates
+from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import Project, save
+from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.training.starts import initialize
 from neurodraw.gui import jobs, recovery
 from neurodraw.gui.application import open_first_window
@@ -122,8 +126,58 @@ def waits(window, folder):
         print(f"| {size} | {' | '.join(f'{1e3 * each:.0f}' for each in times)} |")
 
 
+def table_project(path, inputs, hidden, classes):
+    """100,000 rows. The weights are random, which changes no view's work."""
+    features = np.random.default_rng(0).normal(size=(100_000, inputs))
+    target = np.tanh(features[:, 0] * features[:, 1]) + features[:, 2]
+    target = np.digitize(target, [-0.5, 0.5]) if classes else target
+    header = ",".join([*(f"c{index}" for index in range(inputs)), "y"])
+    np.savetxt(path, np.column_stack([features, target]), "%.4g", ",", header=header, comments="")
+    network = templates.layered([inputs, *hidden, 3 if classes else 1], "tanh")
+    ready = prepare_project(Project(network, TableTask(str(path), classify=classes)))
+    return ready.trained(initialize(ready.project.network, 0))
+
+
+def judging(window, folder):
+    """Each figure is wall time, then in brackets what it would be by this process's CPU time."""
+    print("\n| network | What if, ms | Scores, ms | Misses, ms | Importance, ms | drag, frames/s |")
+    print("|---|---|---|---|---|---|")
+    design = window.design
+    plots, pane = design.plots, design.teaching.what_if
+
+    def timed(act, done):
+        began = time.perf_counter(), time.process_time()
+        act()
+        spin(done)
+        window.repaint()
+        return np.subtract((time.perf_counter(), time.process_time()), began)
+
+    def drag():
+        view = pane.profiler.cells[0].view
+        QTest.mousePress(view, Qt.LeftButton, pos=QPoint(10, 40))
+        for frame in range(FRAMES):
+            QTest.mouseMove(view, QPoint(10 + frame % 50, 40))
+            QApplication.processEvents()
+        QTest.mouseRelease(view, Qt.LeftButton, pos=QPoint(10, 40))
+
+    for number, shape in enumerate([(8, [12], False), (50, [32, 32], False), (50, [32, 32], True)]):
+        project = table_project(folder / f"{number}.csv", *shape)
+        window.document.open_project(project)
+        # These two come forward together, as soon as the table has been read.
+        spin(lambda: not design.session.preview.loading)
+        times = [timed(lambda: None, lambda: design.case.what_if)]
+        times.append(times[0] + timed(lambda: None, lambda: plots.scores.is_ready))
+        for tab in (1, 2):
+            times.append(timed(partial(plots.fit.tabs.setCurrentIndex, tab), lambda: plots.fit.view.is_ready))
+        plots.fit.tabs.setCurrentIndex(0)
+        spin(lambda: design.canvas.settled and not jobs.any_working())
+        figures = [1e3 * each for each in times] + [FRAMES / timed(drag, lambda: True)]
+        sizes = "-".join(str(len(layer)) for layer in window.document.report.layers)
+        print(f"| {sizes} | {' | '.join(f'{wall:.0f} ({cpu:.0f})' for wall, cpu in figures)} |", flush=True)
+
+
 def main():
-    parts = {part.__name__: part for part in (start, frames, waits)}
+    parts = {part.__name__: part for part in (start, frames, waits, judging)}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, name)

@@ -139,18 +139,19 @@ class Probe:
 
     def loss(self, name: LossName | None) -> Loss | None:
         """What training minimises. None if it cannot, and then training will say why."""
+        classifies = self.prepared.class_names is not None
         with suppress(InputError):
-            return loss_for(self.graph, self.prepared.split.classifies, name) if self.graph else None
+            return loss_for(self.graph, classifies, name) if self.graph else None
         return None
 
     def errors(self, sight: Sight, loss_name: LossName | None) -> list[float]:
         """As training reports them: on the training rows, and on the test rows if there are any."""
         if sight.sums is None or not (loss := self.loss(loss_name)):
             return []
-        split, encode = self.prepared.split, self.prepared.coder.encode_targets
+        coder = self.prepared.coder
         parts = zip(np.split(sight.sums, [len(self.train.features)]), (self.train, self.test), strict=True)
         return [
-            error_from_sums(loss, sums, encode(rows.targets), split.output_scale)
+            error_from_sums(loss, sums, coder.encode_targets(rows.targets), coder.output_scales)
             for sums, rows in parts
             if len(sums)
         ]
@@ -182,7 +183,7 @@ class Probe:
         ranges = []
         for (low, high), values in zip(self.prepared.feature_ranges, features.T, strict=False):
             low, high = min(low, values.min()), max(high, values.max())
-            margin = 0.05 * (high - low) * (self.dimensions == 2 and self.prepared.split.noisy)
+            margin = 0.05 * (high - low) * (self.dimensions == 2 and self.prepared.data.noisy)
             margin = margin if low < high else 0.5 * abs(low) or 0.5
             ranges.append((float(low - margin), float(high + margin)))
         return ranges

@@ -122,7 +122,7 @@ class CurvePlot(DataPlot):
         names = (classes or prepared.output_names)[:MAX_IN_KEY]
         x = np.concatenate([probe.train.features[:, 0], probe.test.features[:, 0]])
         targets = np.vstack([probe.train.targets, probe.test.targets])
-        exact = isinstance(probe.task, FormulaTask) and not prepared.split.noisy and len(x) >= 64
+        exact = isinstance(probe.task, FormulaTask) and not prepared.data.noisy and len(x) >= 64
         self._curves, key, trained = [], [], len(probe.train.targets)
         for index, name in enumerate(names):
             colour = class_colour(index) if classes else series_colour(index) if names[1:] else colours.accent
