@@ -8,6 +8,7 @@ same five folds and all the cores, and makes its choices on the training rows of
 import math
 import sys
 import time
+import warnings
 from pathlib import Path
 
 import lightgbm
@@ -212,6 +213,7 @@ def shrink(data):
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", ".*outside the training range")
     nd.design("x^2", seconds=0.1)  # Compiles, where that is still to do.
     for part in (numbers, classes, shrink, small):
         if part.__name__ in (sys.argv[2:] or [part.__name__]):

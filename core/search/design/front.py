@@ -58,7 +58,7 @@ class Design:
     def synapses(self) -> int:
         return self.sparse.synapses
 
-    @property
+    @cached_property
     def inputs(self) -> list[str]:
         """The names of the columns or variables that it reads."""
         names = self.study.prepared.feature_names

@@ -15,12 +15,16 @@ from neurodraw.core.search.design.study import Study
 
 PRICE, PRICE_ON_FEW_ROWS = 1.8e-4, 0.08
 """A parameter must lower the typical miss by this share, plus the second over the number of targets."""
-PRICE_OF_A_COLUMN = 5
+PRICE_OF_A_COLUMN = 3
 """In parameters: someone has to measure it."""
+PRICE_OF_PICKING = 0.75
+"""The best of many useless columns seems useful, so the k-th of d costs this times ln(d / k) a row."""
+CLOSE_SCORES = 0.02
+"""That price only decides among scores as close as this."""
 CLOSE_ENOUGH = 1e-6
 """Times the constant's error. Misses of a thousandth of the targets' spread are not worth more neurons."""
 CLOSE_ENOUGH_FOR_CLASSES = 0.02
-LEAST_EVIDENCE: dict[Kind, float] = {"line": 0.25, "constant": 0.8}
+LEAST_EVIDENCE: dict[Kind, float] = {"line": 0.6, "constant": 0.8}
 """Standard errors by which the choice must beat these, where they are no larger."""
 DRAWN_SLACK = 1.01
 LISTED_STEP, LISTED_GAIN = 1.45, 0.97
@@ -47,7 +51,8 @@ class Pool:
         self.lessons, self._check = study.lessons
         self.verdict: Verdict | None = None
         self.count = 0
-        self._best: dict[int, Design] = {}
+        self._best: dict[tuple[int, int], Design] = {}
+        """By the numbers of parameters and of columns."""
         self._floor = np.zeros(study.rows.targets.shape[1])
         """The error that would be left in an exact copy of the answers."""
         self._doubt, self._row_errors = 0.0, dict[Kind, np.ndarray]()
@@ -78,13 +83,14 @@ class Pool:
     def offer(self, networks: Iterable[SparseNetwork]) -> None:
         for network in networks:
             if network.hidden or network.parameters[: network.synapses].any():
-                design, rival = self._judged("network", network), self._best.get(network.size)
+                design = self._judged("network", network)
+                rival = self._best.get(_shape(design))
                 if self.quality(design) < (self.quality(rival) if rival else math.inf):
-                    self._best[network.size] = design
+                    self._best[_shape(design)] = design
 
     def replace_all(self, designs: list[Design]) -> None:
         self._fixed = {design.kind: design for design in designs if design.kind != "network"}
-        self._best = {design.parameter_count: design for design in designs if design.kind == "network"}
+        self._best = {_shape(design): design for design in designs if design.kind == "network"}
 
     def baseline(self, kind: Kind) -> Design | None:
         return self._fixed.get(kind)
@@ -95,8 +101,7 @@ class Pool:
 
     def score(self, design: Design) -> float:
         """The logarithm of the typical miss, with the price of its size."""
-        columns = PRICE_OF_A_COLUMN * len(design.sparse.used_inputs) * self.study.is_table
-        return self._log_miss(float(design.errors.sum())) + self.price * (design.parameter_count + columns)
+        return self._log_miss(float(design.errors.sum())) + self._price_of(design)
 
     @property
     def price(self) -> float:
@@ -114,14 +119,15 @@ class Pool:
                 (d.largest_miss or 0) < limit and d.parameter_count <= size for d in self.frontier()
             )
         hope = self._log_miss(float(self._floor.sum())) + self.price * size
-        return hope < min(map(self.score, self.frontier()))
+        return hope < min(map(self.score, self._every()))
 
     def frontier(self, within: float = math.inf) -> list[Design]:
         """Those that no smaller one matches, the smallest first. There is always one."""
         found: list[Design] = []
         within = max(within, self._fixed["constant"].parameter_count)
-        every = [*self._fixed.values(), *self._best.values()]
-        for design in sorted(every, key=lambda design: (design.parameter_count, self.quality(design))):
+        for design in sorted(
+            self._every(), key=lambda design: (design.parameter_count, self.quality(design))
+        ):
             if design.parameter_count <= within and (
                 not found or self.quality(design) < self.quality(found[-1])
             ):
@@ -132,11 +138,16 @@ class Pool:
         options, frontier, drawn = self.study.options, self.frontier(self.most), self.baseline("drawn")
         if options.max_error:
             return next((d for d in frontier if (d.largest_miss or 0) < options.max_error), frontier[-1])
+        allowed = [design for design in self._every() if design.parameter_count <= self.most]
         if drawn:
             bound = DRAWN_SLACK * self.quality(drawn) + self._close_enough() / 100
-            frontier = [design for design in frontier if self.quality(design) <= bound] or frontier[-1:]
+            allowed = [design for design in allowed if self.quality(design) <= bound] or frontier[-1:]
         # Within a size that was asked for, only a real gain counts against more parameters.
-        best = min(frontier, key=self._score_within_a_size if options.max_parameters else self.score)
+        scores = {
+            d: self._score_within_a_size(d) if options.max_parameters else self.score(d) for d in allowed
+        }
+        close = [design for design, score in scores.items() if score <= min(scores.values()) + CLOSE_SCORES]
+        best = min(close, key=lambda design: scores[design] + self._luck_of_picking(design))
         if self.verdict and not drawn:
             for kind, least in LEAST_EVIDENCE.items():
                 simple = self._fixed[kind]
@@ -178,8 +189,20 @@ class Pool:
         scatter, luck = (others - own).std() * (2 / len(own)) ** 0.5, 2 * others.mean() / len(own)
         return Lead(gain, math.hypot(scatter, luck))
 
+    def _every(self) -> list[Design]:
+        return [*self._fixed.values(), *self._best.values()]
+
+    def _price_of(self, design: Design) -> float:
+        columns = PRICE_OF_A_COLUMN * len(design.inputs) * self.study.is_table
+        return self.price * design.parameter_count + PRICE * columns
+
+    def _luck_of_picking(self, design: Design) -> float:
+        study, used = self.study, len(design.inputs)
+        picking = used * math.log(len(study.prepared.feature_names)) - math.lgamma(used + 1)
+        return 0 if study.is_exact else PRICE_OF_PICKING * picking / study.rows.count
+
     def _score_within_a_size(self, design: Design) -> float:
-        return math.log(design.errors.sum() + 1e-300) / 2 + self.price * design.parameter_count / 2
+        return math.log(design.errors.sum() + 1e-300) / 2 + self._price_of(design) / 2
 
     def _log_miss(self, error: float) -> float:
         enough = self._close_enough()
@@ -215,6 +238,10 @@ class Pool:
         errors = self._floor + np.maximum(self._check.excess(network), 0)
         miss = largest_miss(self.study, network, self._check) if self.study.options.max_error else None
         return Design(kind, network, errors, self.study, self._doubt, miss)
+
+
+def _shape(design: Design) -> tuple[int, int]:
+    return design.parameter_count, len(design.inputs)
 
 
 def _relative_doubt(errors: np.ndarray) -> float:

@@ -33,6 +33,30 @@ def prune(posterior: Posterior, worth: float, size: float = np.inf) -> bool:
     if kept.all():
         return False
     posterior.meter.add((count - kept.sum()) * (3e-5 + 2e-10 * network.size**2) + 4e-5 * network.hidden)
+    return _move(posterior, kept, shifted)
+
+
+def drop_an_input(posterior: Posterior) -> bool:
+    """Remove every synapse of the input that saves least. False if none can go."""
+    network, root = posterior.network, posterior.covariance_root()
+    weakest: tuple[float, np.ndarray, np.ndarray] | None = None
+    for source in network.used_inputs if len(network.used_inputs) > 1 else ():
+        own = np.flatnonzero(network.sources == source)
+        if network.trainable[own].all():
+            pulls = np.linalg.lstsq(root[:, own].T @ root[:, own], network.parameters[own])[0]
+            if (saving := network.parameters[own] @ pulls) < (weakest[0] if weakest else np.inf):
+                weakest = saving, own, pulls
+    posterior.meter.add(6e-5 * len(network.used_inputs))
+    if weakest is None:
+        return False
+    _, own, pulls = weakest
+    kept = ~np.isin(np.arange(network.synapses), own)
+    return _move(posterior, kept, network.parameters - root.T @ (root[:, own] @ pulls))
+
+
+def _move(posterior: Posterior, kept: np.ndarray, shifted: np.ndarray) -> bool:
+    """To the `kept` synapses, with the parameters as they are, or on the way to `shifted`."""
+    network = posterior.network
     smaller, *rivals = (
         network.with_parameters(network.parameters + share * (shifted - network.parameters)).keeping(kept)
         for share in (0, 0.5, 1)

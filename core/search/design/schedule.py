@@ -41,12 +41,14 @@ class Schedule:
         study = self.study
         if study.is_exact:
             yield from self._teach(1.0, True)
+            yield from self._thin_out()
             return
         recipes = ["lines", "curves", "sparse", "rich", "dense", *["drawn"] * bool(study.drawn)]
         committee = Committee(study.rows, *study.units, recipes, study.settings.seed)
         for heard, taught in STAGES:
             yield from self._hear(committee, heard)
             yield from self._teach(taught, taught == 1)
+        yield from self._thin_out()
 
     def _hear(self, committee: Committee, until: float) -> Steps:
         self.stage = tr("Learning the task with many networks")
@@ -110,6 +112,19 @@ class Schedule:
             yield from self._run(
                 [self._refinement(number % JOBS_IN_A_ROUND, rungs[-1], seconds) for number in range(count)]
             )
+
+    def _thin_out(self) -> Steps:
+        """Try the choice, and a somewhat larger network, without their weakest inputs."""
+        chosen = self.pool.choice()
+        starts = dict.fromkeys(
+            (chosen, self.pool.frontier(min(1.3 * chosen.parameter_count, self.pool.most))[-1])
+        )
+        jobs = [
+            self._job(sparse, Course(0, sparse.size, sparse.size, 0, inputs_to_drop=12), self.budget / 40)
+            for sparse in (design.sparse for design in starts)
+            if self.study.is_table and len(sparse.used_inputs) > 1
+        ]
+        yield from self._run(jobs)
 
     def _shrink(self, drawn: SparseNetwork, allowed: float) -> Steps:
         least = 2 * drawn.outputs

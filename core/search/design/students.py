@@ -8,7 +8,7 @@ import numpy as np
 from neurodraw.core.search.design.examples import Examples
 from neurodraw.core.search.design.growing import Style, grow
 from neurodraw.core.search.design.posterior import Meter, Posterior
-from neurodraw.core.search.design.pruning import prune
+from neurodraw.core.search.design.pruning import drop_an_input, prune
 from neurodraw.core.search.design.sparse import SparseNetwork
 
 LEVELLING_ROUNDS = 25
@@ -25,6 +25,8 @@ class Course(NamedTuple):
     """The share of the parameters that goes at once."""
     steps: int = 4
     """After each pruning; twice as many follow each growth."""
+    inputs_to_drop: int = 0
+    """One by one, at the end."""
 
 
 def study(
@@ -58,6 +60,10 @@ def study(
         down_to(course.size)
     settle(3 * course.steps)
     down_to(course.least)
+    for _ in range(course.inputs_to_drop):
+        if posterior.meter.seconds > seconds or not drop_an_input(posterior):
+            break
+        settle(2 * course.steps)
     return [network for _, (_, network) in sorted(best.items())]
 
 
