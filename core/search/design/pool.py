@@ -107,7 +107,7 @@ class Pool:
     def price(self) -> float:
         if self.study.is_exact:
             return 20 * PRICE
-        return (PRICE + PRICE_ON_FEW_ROWS / self.study.rows.count) * (2 if self.study.drawn else 1)
+        return PRICE + PRICE_ON_FEW_ROWS / self.study.rows.count
 
     def is_close_enough(self, design: Design) -> bool:
         return self.study.is_exact and design.errors.sum() < self._close_enough()
@@ -148,6 +148,10 @@ class Pool:
         }
         close = [design for design, score in scores.items() if score <= min(scores.values()) + CLOSE_SCORES]
         best = min(close, key=lambda design: scores[design] + self._luck_of_picking(design))
+        if drawn and not options.max_parameters:
+            # To be small is the aim, so any that is better by a standard error will do.
+            safe = [d for d in allowed if self.quality(d) <= (1 - drawn.relative_doubt) * self.quality(drawn)]
+            return min(best, *safe, key=lambda design: design.parameter_count) if safe else best
         if self.verdict and not drawn:
             for kind, least in LEAST_EVIDENCE.items():
                 simple = self._fixed[kind]
