@@ -11,7 +11,6 @@ from neurodraw.core.network.model import Neuron
 from neurodraw.gui.canvas import routing, shapes
 from neurodraw.gui.canvas.picture import DIMMED, Picture, faded
 
-DOTS_BELOW = 0.16
 NAMES_ABOVE = 0.38
 """Scales at which detail is dropped."""
 BESIDE_BELOW = 0.6
@@ -25,7 +24,7 @@ SHADES = 4
 
 def paint_neurons(painter: QPainter, picture: Picture, which: np.ndarray, scale: float) -> Iterator[None]:
     """Paints as it is iterated, a little at a time."""
-    if scale < DOTS_BELOW:
+    if scale < picture.geometry.dots_below:
         yield from _dots(painter, picture, which, scale)
         return
     set_font(painter, 12, scale)
