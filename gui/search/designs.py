@@ -47,8 +47,8 @@ class DesignsView(QSplitter):
     def __init__(self) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self.front: Front | None = None
-        self._wanted_size: int | None = None
-        """Of what the user picked. Until then the choice follows the recommended network."""
+        self._picked: Design | None = None
+        """By the user. Until then the choice follows the recommended network."""
         self.curve, self.list, self.drawing = FrontCurve(), FrontList(), Drawing()
         self.title, self.verdict = Label(role="title"), Label(wrap=True)
         self.notes = Label(role="muted", wrap=True)
@@ -67,7 +67,7 @@ class DesignsView(QSplitter):
 
     def show_front(self, front: "Front") -> None:
         if self.front and self.front.winner.study is not front.winner.study:
-            self._wanted_size = None
+            self._picked = None
         self.front = front
         self._fill()
 
@@ -75,8 +75,8 @@ class DesignsView(QSplitter):
         if not (front := self.front):
             return
         place = front.entries.index(front.winner)
-        if self._wanted_size is not None:
-            gaps = [abs(design.parameter_count - self._wanted_size) for design in front.entries]
+        if picked := self._picked:  # If it has been bettered, the nearest in size stands for it.
+            gaps = [(abs(d.parameter_count - picked.parameter_count), d is not picked) for d in front.entries]
             place = gaps.index(min(gaps))
         self.list.blockSignals(True)
         self.list.show_front(front)
@@ -86,7 +86,7 @@ class DesignsView(QSplitter):
     def _pick(self, place: int) -> None:
         if self.front and place >= 0:
             design = self.front.entries[place]
-            self._wanted_size = None if design is self.front.winner else design.parameter_count
+            self._picked = None if design is self.front.winner else design
             self._show(place)
 
     def _show(self, place: int) -> None:
@@ -112,6 +112,7 @@ class DesignsView(QSplitter):
                 )
             )
         self.notes.setText(" ".join([*account[:1], *(front.notes if design is winner else ())]))
+        self.notes.setVisible(bool(self.notes.text()))
         self.notes.setToolTip(plain_tooltip("\n".join(account)) if account else "")
 
     def _open(self) -> None:

@@ -79,8 +79,11 @@ class FrontCurve(Plot):
     def _name_the_simple(self, front: "Front", xs: np.ndarray, ys: np.ndarray) -> None:
         for caption in self._captions.values():
             caption.hide()
-        for design, x, y in zip(front.entries, xs, ys, strict=True):
-            if caption := self._captions.get(design.kind):
+        taken = None
+        for design, x, y in reversed(list(zip(front.entries, xs, ys, strict=True))):
+            crowded = taken and abs(x - taken[0]) <= np.ptp(xs) / 4 and abs(y - taken[1]) <= np.ptp(ys) / 25
+            if (caption := self._captions.get(design.kind)) and not crowded:
+                taken = x, y
                 caption.setText(design.name, theme.colours.muted)
                 caption.setFont(small_font())
                 on_the_right = x - xs[0] > 0.7 * np.ptp(xs)

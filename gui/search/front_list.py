@@ -64,6 +64,8 @@ class FrontList(QTableWidget):
         self.setRowCount(len(front.entries))
         for row, design in enumerate(front.entries):
             self._fill(row, design, design is winner)
+        others = sum(self.columnWidth(column) for column in range(SIZE, LARGEST + 1))
+        self.setMinimumWidth(self.sizeHintForColumn(NAME) + others + COLUMN_PADDING)
 
     def _fill(self, row: int, design: "Design", recommended: bool) -> None:
         texts = (

@@ -4,6 +4,7 @@ import os
 import random
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
@@ -185,7 +186,8 @@ def test_a_monkey_breaks_nothing(window, hand, tmp_path, monkeypatch):
             QTest.qWait(1)
             if done % 100 == 0:
                 assert window.filing.save_to(tmp_path / "net.json"), window.banner.text
-                assert load(tmp_path / "net.json") == window.document.committed
+                saved = window.document.committed
+                assert load(tmp_path / "net.json") == replace(saved, calibration=saved.current_calibration)
     finally:
         for timer in timers:
             timer.stop()

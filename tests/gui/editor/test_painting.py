@@ -99,6 +99,12 @@ def test_text_has_the_contrast_that_wcag_asks(colours):
             assert bright / dim >= 4.5
 
 
+def test_well_spaced_inputs_keep_their_names_further_out():
+    dense = templates.layered("8-30-1")
+    assert Geometry(layout.tidy(editing.connect(dense, ["x1"], ["y"]))).dots_below == 0.08
+    assert Geometry(layout.tidy(dense)).dots_below == 0.16
+
+
 def test_sparse_networks_with_skips_need_fewer_detours(monkeypatch):
     def sparse(seed):
         rng = np.random.default_rng(seed)
