@@ -7,8 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
 
+from neurodraw.core.network import routing
 from neurodraw.core.network.model import Neuron
-from neurodraw.gui.canvas import routing, shapes
+from neurodraw.gui.canvas import shapes
 from neurodraw.gui.canvas.picture import DIMMED, Picture, faded
 
 NAMES_ABOVE = 0.38

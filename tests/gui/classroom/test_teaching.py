@@ -40,7 +40,7 @@ def test_long_names_go_to_a_legend_and_the_copy_has_the_scaling_in_full(window):
     view = window.design.teaching.formula
     window.design.teaching.show_view(view)
     legend, answer, neuron, *_ = (re.sub(r"[\s\u2060]", "", line) for line in view.toPlainText().split("\n"))
-    assert legend == "x1cement<b>kg</b>x2waterystrength"
+    assert legend == "x1:cement<b>kg</b>x2:watery:strength"
     assert (answer, neuron) == ("[strength]=17·Ny+36", "Ny=cx1→y·x1+cx2→y·x2+by")
     view.copy_button.click()
     assert all(repr(number) in QGuiApplication.clipboard().text() for number in (1 / 3, 100 / 7))
