@@ -214,14 +214,6 @@
         <translation>Рисунки создаются в окне и командой neurodraw export.</translation>
     </message>
     <message>
-        <source>The name “{name}” must end in .onnx, .py, .c or .tex, or for a picture .svg, .png or .pdf.</source>
-        <translation>Имя «{name}» должно оканчиваться на .onnx, .py, .c или .tex, а для рисунка — на .svg, .png или .pdf.</translation>
-    </message>
-    <message>
-        <source>In the units of the data, whose columns stand in square brackets:</source>
-        <translation>В единицах данных, столбцы которых стоят в квадратных скобках:</translation>
-    </message>
-    <message>
         <source>{path} is not an ONNX model, or it is damaged.</source>
         <translation>{path} — не модель ONNX, или файл повреждён.</translation>
     </message>
@@ -334,10 +326,6 @@
         <translation>«{id}» — не входной нейрон, у него не может быть формулы.</translation>
     </message>
     <message>
-        <source>“{id}” is not a hidden neuron, so it cannot have an activation.</source>
-        <translation>«{id}» — не скрытый нейрон, у него не может быть функции активации.</translation>
-    </message>
-    <message>
         <source>“{id}” has the unknown activation “{name}”. There are: {known}.</source>
         <translation>У «{id}» неизвестная функция активации «{name}». Есть такие: {known}.</translation>
     </message>
@@ -400,10 +388,6 @@
     <message>
         <source>Gaussian</source>
         <translation>Гауссиана</translation>
-    </message>
-    <message>
-        <source>Identity</source>
-        <translation>Линейная</translation>
     </message>
     <message>
         <source>Step</source>
@@ -496,10 +480,6 @@
     <message>
         <source>{path}: {reason}</source>
         <translation>{path}: {reason}</translation>
-    </message>
-    <message>
-        <source>There are too many architectures to try them all: over {limit:,}, or more than can be counted in a few seconds. Narrow the rules, or anneal over structures for a set time.</source>
-        <translation>Архитектур слишком много для перебора: больше {limit} или больше, чем можно сосчитать за несколько секунд. Ужесточите правила или включите отжиг структур на заданное время.</translation>
     </message>
     <message>
         <source>Annealing over structures</source>
@@ -744,10 +724,6 @@
     <message>
         <source>The task needs this many outputs: {needed} ({names}). The network has {found}.</source>
         <translation>Задаче нужно выходов: {needed} ({names}). В сети их {found}.</translation>
-    </message>
-    <message>
-        <source>The inputs or outputs have changed since the network was trained. Train it again.</source>
-        <translation>После обучения сети изменились входы или выходы. Обучите её заново.</translation>
     </message>
     <message>
         <source>The task needs this many inputs: {needed} ({names}). The network has {found}.</source>
@@ -1050,10 +1026,6 @@
         <translation>Метода обучения «{name}» нет. Есть такие: auto, {names}.</translation>
     </message>
     <message>
-        <source>Levenberg–Marquardt takes at most {limit:,} parameters, not {count:,}. Use adam or auto.</source>
-        <translation>Для метода Левенберга — Марквардта параметров должно быть не больше {limit}, а их {count}. Выберите «Adam» или «Авто».</translation>
-    </message>
-    <message>
         <source>A network of this size has room for at most {limit:,} restarts.</source>
         <translation>Для сети такого размера стартов может быть не больше {limit}.</translation>
     </message>
@@ -1258,6 +1230,742 @@
         <translation>Активация</translation>
     </message>
     <message>
+        <source>An interval&apos;s level is a share such as 0.9: above 0 and at most {most}.</source>
+        <translation>Уровень интервала — это доля, например 0.9: больше 0 и не больше {most}.</translation>
+    </message>
+    <message>
+        <source>The interval rests on only {rows} unseen rows, so it takes the misses to be bell-shaped.</source>
+        <translation>Интервал опирается на малое число новых строк ({rows}), поэтому ошибки считаются нормально распределёнными.</translation>
+    </message>
+    <message>
+        <source>This network gives classes, so it has probabilities in place of an interval.</source>
+        <translation>Эта сеть выдаёт классы, поэтому вместо интервала у неё вероятности.</translation>
+    </message>
+    <message>
+        <source>There is no prediction interval: these weights have not been checked on rows that they did not learn from. Train the network with some test rows.</source>
+        <translation>Интервала прогноза нет: эти веса не проверены на строках, на которых они не учились. Обучите сеть, оставив тестовые строки.</translation>
+    </message>
+    <message>
+        <source>There is no prediction interval: it takes {needed} test rows, and there were {rows}.</source>
+        <translation>Интервала прогноза нет: нужно тестовых строк: {needed}, а было {rows}.</translation>
+    </message>
+    <message>
+        <source>{purpose} needs PyTorch. Get it with: pip install &quot;neurodraw[gpu]&quot;</source>
+        <translation>{purpose}: нужен PyTorch. Установите его: pip install &quot;neurodraw[gpu]&quot;</translation>
+    </message>
+    <message>
+        <source>The device {device}</source>
+        <translation>Устройство {device}</translation>
+    </message>
+    <message>
+        <source>The device {device} failed ({reason}). The work goes on with the CPU.</source>
+        <translation>Сбой устройства {device} ({reason}). Работа продолжается на процессоре.</translation>
+    </message>
+    <message>
+        <source>Mean square</source>
+        <translation>Средний квадрат</translation>
+    </message>
+    <message>
+        <source>Half the squares</source>
+        <translation>Полусумма квадратов</translation>
+    </message>
+    <message>
+        <source>Cross-entropy</source>
+        <translation>Перекрёстная энтропия</translation>
+    </message>
+    <message>
+        <source>Cross-entropy compares probabilities. Give every output the sigmoid activation, or choose another loss.</source>
+        <translation>Перекрёстная энтропия сравнивает вероятности. Задайте каждому выходу активацию «Сигмоида» или выберите другую функцию потерь.</translation>
+    </message>
+    <message>
+        <source>Cross-entropy needs targets from 0 to 1, and these run from {low:.3g} to {high:.3g}.</source>
+        <translation>Для перекрёстной энтропии цели должны быть от 0 до 1, а здесь они от {low:.3g} до {high:.3g}.</translation>
+    </message>
+    <message>
+        <source>The network must be a Network, a Project, or sizes such as “8-4-1”.</source>
+        <translation>Сеть задаётся как Network, Project или размерами, например «8-4-1».</translation>
+    </message>
+    <message>
+        <source>The network holds the number {value:g}, too large for float32. Export it in float64.</source>
+        <translation>В сети есть число {value:g}, слишком большое для float32. Экспортируйте её в float64.</translation>
+    </message>
+    <message>
+        <source>The name “{name}” must end in .xlsx, .onnx, .py, .c, .h or .tex, or for a picture .svg, .png or .pdf.</source>
+        <translation>Имя «{name}» должно оканчиваться на .xlsx, .onnx, .py, .c, .h или .tex, а для рисунка — на .svg, .png или .pdf.</translation>
+    </message>
+    <message>
+        <source>A name in square brackets is a column&apos;s value, in your own units.</source>
+        <translation>Имя в квадратных скобках — значение столбца в ваших единицах.</translation>
+    </message>
+    <message>
+        <source>What float32 costs is unknown: the network has no answer for the rows tried.</source>
+        <translation>Погрешность float32 неизвестна: на пробных строках у сети нет ответа.</translation>
+    </message>
+    <message>
+        <source>This network&apos;s numbers do not fit in float32. Export it in float64.</source>
+        <translation>Числа этой сети не помещаются в float32. Экспортируйте её в float64.</translation>
+    </message>
+    <message>
+        <source>On {rows:,} random rows, float32 changed a probability by at most {error}.</source>
+        <translation>На случайных строках ({rows:,}) float32 изменил вероятность не более чем на {error}.</translation>
+    </message>
+    <message>
+        <source>On {rows:,} random rows, float32 changed the answer by at most {error}.</source>
+        <translation>На случайных строках ({rows:,}) float32 изменил ответ не более чем на {error}.</translation>
+    </message>
+    <message>
+        <source>This network needs more than the {limit:,} columns that a spreadsheet has.</source>
+        <translation>Этой сети нужно больше столбцов, чем есть в электронной таблице ({limit:,}).</translation>
+    </message>
+    <message>
+        <source>Note</source>
+        <translation>Примечание</translation>
+    </message>
+    <message>
+        <source>state of {name}</source>
+        <translation>состояние: {name}</translation>
+    </message>
+    <message>
+        <source>worst state</source>
+        <translation>худшее состояние</translation>
+    </message>
+    <message>
+        <source>step</source>
+        <translation>шаг</translation>
+    </message>
+    <message>
+        <source>Needs a value for:</source>
+        <translation>Нужно значение:</translation>
+    </message>
+    <message>
+        <source>Outside the training range:</source>
+        <translation>Вне диапазона обучения:</translation>
+    </message>
+    <message>
+        <source>An input&apos;s formula is undefined here.</source>
+        <translation>Формула одного из входов здесь не определена.</translation>
+    </message>
+    <message>
+        <source>A spreadsheet is written for networks of up to {limit:,} parameters.</source>
+        <translation>Электронная таблица создаётся для сетей, в которых не более {limit:,} параметров.</translation>
+    </message>
+    <message>
+        <source>One case</source>
+        <translation>Один случай</translation>
+    </message>
+    <message>
+        <source>Many cases</source>
+        <translation>Много случаев</translation>
+    </message>
+    <message>
+        <source>Working</source>
+        <translation>Расчёт</translation>
+    </message>
+    <message>
+        <source>Weights</source>
+        <translation>Веса</translation>
+    </message>
+    <message>
+        <source>A spreadsheet holds names of up to {limit:,} characters.</source>
+        <translation>В электронной таблице имя может содержать не более {limit:,} знаков.</translation>
+    </message>
+    <message>
+        <source>Lists</source>
+        <translation>Списки</translation>
+    </message>
+    <message>
+        <source>For more cases, select whole rows by their numbers, and copy them below.</source>
+        <translation>Чтобы добавить случаи, выделите целые строки по их номерам и скопируйте их ниже.</translation>
+    </message>
+    <message>
+        <source>Neural network</source>
+        <translation>Нейронная сеть</translation>
+    </message>
+    <message>
+        <source>Type in the yellow cells, and the answer follows.</source>
+        <translation>Введите значения в жёлтые ячейки, и появится ответ.</translation>
+    </message>
+    <message>
+        <source>Answer</source>
+        <translation>Ответ</translation>
+    </message>
+    <message>
+        <source>Trained from</source>
+        <translation>Обучена от</translation>
+    </message>
+    <message>
+        <source>Trained to</source>
+        <translation>Обучена до</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>Значение</translation>
+    </message>
+    <message>
+        <source>± {margin:.3g} in 9 cases of 10</source>
+        <translation>± {margin:.3g} в 9 случаях из 10</translation>
+    </message>
+    <message>
+        <source>outside the training range</source>
+        <translation>вне диапазона обучения</translation>
+    </message>
+    <message>
+        <source>choose from the list</source>
+        <translation>выберите из списка</translation>
+    </message>
+    <message>
+        <source>type a number</source>
+        <translation>введите число</translation>
+    </message>
+    <message>
+        <source>Neuron</source>
+        <translation>Нейрон</translation>
+    </message>
+    <message>
+        <source>“{name}” is {value}, outside the training range of {low} to {high}.</source>
+        <translation>«{name}» = {value}, это вне диапазона обучения от {low} до {high}.</translation>
+    </message>
+    <message>
+        <source>Row {rows}: “{name}” is {value}, outside the training range of {low} to {high}.</source>
+        <translation>Строка {rows}: «{name}» = {value}, это вне диапазона обучения от {low} до {high}.</translation>
+    </message>
+    <message>
+        <source>Rows {rows} ({count:,} in all): “{name}” goes as far as {value}, outside the training range of {low} to {high}.</source>
+        <translation>Строки {rows} (всего {count:,}): «{name}» доходит до {value}, это вне диапазона обучения от {low} до {high}.</translation>
+    </message>
+    <message>
+        <source>More columns outside the training range ({count:,}): {names}.</source>
+        <translation>Ещё столбцы вне диапазона обучения ({count:,}): {names}.</translation>
+    </message>
+    <message>
+        <source>“{id}” is an input, so it cannot have an activation.</source>
+        <translation>«{id}» — вход, поэтому у него не может быть функции активации.</translation>
+    </message>
+    <message>
+        <source>Each result needs a file of its own.</source>
+        <translation>Каждому результату нужен свой файл.</translation>
+    </message>
+    <message>
+        <source>{path} is an input, and would be lost. Give the result another name.</source>
+        <translation>{path} — исходные данные, и они пропали бы. Дайте результату другое имя.</translation>
+    </message>
+    <message>
+        <source>No row can be tested: each has its equal among the rows to train on.</source>
+        <translation>Проверять не на чем: у каждой строки есть копия среди обучающих.</translation>
+    </message>
+    <message>
+        <source>{folds} folds at random, each answered by this drawing trained afresh on the others.</source>
+        <translation>Случайных частей: {folds}. На каждой отвечает эта сеть, обученная заново на остальных.</translation>
+    </message>
+    <message>
+        <source>{folds} folds by group, each answered by this drawing trained afresh on the others.</source>
+        <translation>Частей из целых групп: {folds}. На каждой отвечает эта сеть, обученная заново на остальных.</translation>
+    </message>
+    <message>
+        <source>{folds} folds in order, each answered by this drawing trained afresh on earlier rows.</source>
+        <translation>Частей по порядку: {folds}. На каждой отвечает эта сеть, обученная заново на более ранних строках.</translation>
+    </message>
+    <message>
+        <source>Frozen weights stay, with whatever they have learnt.</source>
+        <translation>Замороженные веса остаются со всем, чему они научились.</translation>
+    </message>
+    <message>
+        <source>The number of folds must be from 2 to {most}.</source>
+        <translation>Число частей должно быть от 2 до {most}.</translation>
+    </message>
+    <message>
+        <source>{folds} folds need {needed} different rows, groups or moments, and there are {found}.</source>
+        <translation>Для такого числа частей ({folds}) нужно разных строк, групп или моментов: {needed}, а есть {found}.</translation>
+    </message>
+    <message>
+        <source>No row has a value in every column that the network needs.</source>
+        <translation>Ни в одной строке не заполнены все столбцы, нужные сети.</translation>
+    </message>
+    <message>
+        <source>An interval needs trained weights, and answers for rows that they have not seen.</source>
+        <translation>Для интервала нужны обученные веса и ответы на строках, которых они не видели.</translation>
+    </message>
+    <message>
+        <source>Give either the task that the network learnt or another table, not both.</source>
+        <translation>Укажите либо задачу, на которой обучена сеть, либо другую таблицу, но не обе сразу.</translation>
+    </message>
+    <message>
+        <source>This network has no task of its own. Give a table to judge it on.</source>
+        <translation>У этой сети нет своей задачи. Укажите таблицу, на которой её оценить.</translation>
+    </message>
+    <message>
+        <source>On the {rows:,} test rows, which it has not seen:</source>
+        <translation>На тестовых строках ({rows:,}), которых она не видела:</translation>
+    </message>
+    <message>
+        <source>On the {rows:,} training rows, which says little about new ones:</source>
+        <translation>На обучающих строках ({rows:,}), что мало говорит о новых:</translation>
+    </message>
+    <message>
+        <source>It does much better on the training rows, so it has partly learnt them by heart.</source>
+        <translation>На обучающих строках она намного точнее, то есть отчасти выучила их наизусть.</translation>
+    </message>
+    <message>
+        <source>So few test rows give only a rough figure; cross-validation gives a steadier one.</source>
+        <translation>Тестовых строк мало, поэтому оценка грубая; перекрёстная проверка даст более надёжную.</translation>
+    </message>
+    <message>
+        <source>it names the right class for {share:.1%}.</source>
+        <translation>сеть верно называет класс в {share:.1%} случаев.</translation>
+    </message>
+    <message>
+        <source>some get no answer, or one too large to count with.</source>
+        <translation>для некоторых ответа нет или он слишком велик для расчёта.</translation>
+    </message>
+    <message>
+        <source>it explains {share} of the targets&apos; variation, on average.</source>
+        <translation>сеть объясняет в среднем {share} разброса целевых столбцов.</translation>
+    </message>
+    <message>
+        <source>it typically misses “{name}” by {rmse}, and explains {share} of its variation.</source>
+        <translation>сеть обычно ошибается в «{name}» на {rmse} и объясняет {share} разброса.</translation>
+    </message>
+    <message>
+        <source>A linear model does about as well.</source>
+        <translation>Линейная модель справляется примерно так же.</translation>
+    </message>
+    <message>
+        <source>That is better than a linear model.</source>
+        <translation>Это лучше линейной модели.</translation>
+    </message>
+    <message>
+        <source>A linear model does better.</source>
+        <translation>Линейная модель справляется лучше.</translation>
+    </message>
+    <message>
+        <source>Linear</source>
+        <translation>Линейная</translation>
+    </message>
+    <message>
+        <source>SiLU</source>
+        <translation>SiLU</translation>
+    </message>
+    <message>
+        <source>ELU</source>
+        <translation>ELU</translation>
+    </message>
+    <message>
+        <source>Square</source>
+        <translation>Квадрат</translation>
+    </message>
+    <message>
+        <source>Neurons: {neurons:,}. Synapses: {synapses:,}.</source>
+        <translation>Нейронов: {neurons:,}. Синапсов: {synapses:,}.</translation>
+    </message>
+    <message>
+        <source>A family needs a space of architectures, such as a number of hidden neurons.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A design has no option {name}. Its options are {names}.</source>
+        <translation>У подбора нет параметра {name}. Есть такие: {names}.</translation>
+    </message>
+    <message>
+        <source>class shares</source>
+        <translation>доли классов</translation>
+    </message>
+    <message>
+        <source>mean</source>
+        <translation>среднее</translation>
+    </message>
+    <message>
+        <source>as drawn</source>
+        <translation>как нарисована</translation>
+    </message>
+    <message>
+        <source>straight line</source>
+        <translation>прямая</translation>
+    </message>
+    <message>
+        <source>The time must be above 0 and at most {most:,} s.</source>
+        <translation>Время должно быть больше 0 и не больше {most} с.</translation>
+    </message>
+    <message>
+        <source>The largest miss allowed must be a number above 0.</source>
+        <translation>Наибольший допустимый промах должен быть числом больше 0.</translation>
+    </message>
+    <message>
+        <source>At least one hidden layer must be allowed.</source>
+        <translation>Нужно разрешить хотя бы один скрытый слой.</translation>
+    </message>
+    <message>
+        <source>A design cannot use the activation “{name}”. Choose from {names}.</source>
+        <translation>При подборе нельзя использовать активацию «{name}». Выберите из: {names}.</translation>
+    </message>
+    <message>
+        <source>Fitting the weights on every training row</source>
+        <translation>Подгонка весов по всем обучающим строкам</translation>
+    </message>
+    <message>
+        <source>Learning the task with many networks</source>
+        <translation>Множество сетей изучают задачу</translation>
+    </message>
+    <message>
+        <source>Shrinking</source>
+        <translation>Сокращение</translation>
+    </message>
+    <message>
+        <source>Growing and pruning small networks</source>
+        <translation>Наращивание и прореживание малых сетей</translation>
+    </message>
+    <message>
+        <source>{formula} is undefined somewhere in its domain. Change the formula or the domain.</source>
+        <translation>{formula} определена не во всей области. Измените формулу или область.</translation>
+    </message>
+    <message>
+        <source>A step neuron has no gradient, so its network cannot be shrunk.</source>
+        <translation>У ступенчатого нейрона нет градиента, поэтому такую сеть нельзя сократить.</translation>
+    </message>
+    <message>
+        <source>Shrink starts from trained weights. Train the network first.</source>
+        <translation>Сокращение начинается с обученных весов. Сначала обучите сеть.</translation>
+    </message>
+    <message>
+        <source>Shrink takes at most {limit:,} parameters, not {count:,}.</source>
+        <translation>Сократить можно сеть, где параметров не больше {limit}, а здесь их {count}.</translation>
+    </message>
+    <message>
+        <source>A design takes at most {inputs:,} inputs and {outputs:,} outputs. Choose fewer columns.</source>
+        <translation>При подборе входов может быть не больше {inputs}, а выходов — не больше {outputs}. Выберите меньше столбцов.</translation>
+    </message>
+    <message>
+        <source>A largest miss is for numbers, and this task has classes.</source>
+        <translation>Наибольший промах задают для чисел, а в этой задаче классы.</translation>
+    </message>
+    <message>
+        <source>The smallest network for this task has {count} parameters. Allow at least that.</source>
+        <translation>Параметров у наименьшей сети для этой задачи: {count}. Разрешите хотя бы столько.</translation>
+    </message>
+    <message>
+        <source>The smallest network found that misses by under {limit:g}: {size} parameters, and {miss:.3g} at worst.</source>
+        <translation>Наименьшая найденная сеть с промахом меньше {limit:g}: параметров — {size}, наибольший промах — {miss:.3g}.</translation>
+    </message>
+    <message>
+        <source>No network found misses by under {limit:g}. The closest has {size} parameters and misses by {miss:.3g} at worst.</source>
+        <translation>Сети с промахом меньше {limit:g} не нашлось. У ближайшей параметров — {size}, наибольший промах — {miss:.3g}.</translation>
+    </message>
+    <message>
+        <source>Nothing found does measurably better than guessing the commonest class.</source>
+        <translation>Ничто из найденного не даёт заметного выигрыша перед выбором самого частого класса.</translation>
+    </message>
+    <message>
+        <source>Nothing found does measurably better than always answering the mean.</source>
+        <translation>Ничто из найденного не даёт заметного выигрыша перед ответом «среднее».</translation>
+    </message>
+    <message>
+        <source>It does without: {names}.</source>
+        <translation>Обходится без столбцов: {names}.</translation>
+    </message>
+    <message>
+        <source>Rows left out for a cell far from all others: {count:,}.</source>
+        <translation>Пропущено строк с ячейкой, далёкой от всех остальных: {count}.</translation>
+    </message>
+    <message>
+        <source>Errors are those on the training rows, so new rows may be missed by more.</source>
+        <translation>Ошибки измерены на обучающих строках, поэтому на новых промах может быть больше.</translation>
+    </message>
+    <message>
+        <source>Expected errors come from the training rows alone; the test rows had no part in the choice.</source>
+        <translation>Ожидаемые ошибки получены только по обучающим строкам; тестовые строки в выборе не участвовали.</translation>
+    </message>
+    <message>
+        <source>No network found does measurably better than a straight line.</source>
+        <translation>Ни одна найденная сеть не даёт заметного выигрыша перед прямой.</translation>
+    </message>
+    <message>
+        <source>No network found does measurably better than a straight line, and even its lead may be chance.</source>
+        <translation>Ни одна найденная сеть не даёт заметного выигрыша перед прямой, да и её преимущество может быть случайным.</translation>
+    </message>
+    <message>
+        <source>With {size} parameters, its {measure} is {change} than a straight line&apos;s.</source>
+        <translation>Параметров — {size}; {measure} {change}, чем у прямой.</translation>
+    </message>
+    <message>
+        <source>With {size} parameters, its {measure} seems {change} than a straight line&apos;s, but that may be chance.</source>
+        <translation>Параметров — {size}; {measure} как будто {change}, чем у прямой, но это может быть случайностью.</translation>
+    </message>
+    <message>
+        <source>With {size} parameters it is not as good as a straight line, which has {more}.</source>
+        <translation>Параметров — {size}; она уступает прямой, у которой их {more}.</translation>
+    </message>
+    <message>
+        <source>With {size} parameters it does about as well as a straight line, which has {more}.</source>
+        <translation>Параметров — {size}; она примерно равна прямой, у которой их {more}.</translation>
+    </message>
+    <message>
+        <source>That is close enough to need no more.</source>
+        <translation>Такой точности достаточно.</translation>
+    </message>
+    <message>
+        <source>No larger network found is better.</source>
+        <translation>Среди найденных сетей побольше нет лучшей.</translation>
+    </message>
+    <message>
+        <source>The most accurate found needs {size} parameters to make it {change}.</source>
+        <translation>У самой точной из найденных ошибка {change}, а параметров — {size}.</translation>
+    </message>
+    <message>
+        <source>Nothing can go without making the network worse.</source>
+        <translation>Ничего нельзя убрать, не ухудшив сеть.</translation>
+    </message>
+    <message>
+        <source>{size} of the {before} parameters are left, and its {measure} is {ratio:.3g} times as large.</source>
+        <translation>Осталось параметров: {size} из {before}; {measure} больше в {ratio:.3g} раза.</translation>
+    </message>
+    <message>
+        <source>{size} of the {before} parameters are left, and it is expected to do no worse.</source>
+        <translation>Осталось параметров: {size} из {before}; ожидается, что сеть будет работать не хуже.</translation>
+    </message>
+    <message>
+        <source>cross-entropy</source>
+        <translation>перекрёстная энтропия</translation>
+    </message>
+    <message>
+        <source>typical miss</source>
+        <translation>типичный промах</translation>
+    </message>
+    <message>
+        <source>over ten thousand times smaller</source>
+        <translation>более чем в десять тысяч раз меньше</translation>
+    </message>
+    <message>
+        <source>{times:,.0f} times smaller</source>
+        <translation>в {times:.0f} раз меньше</translation>
+    </message>
+    <message>
+        <source>{share:.0%} smaller</source>
+        <translation>на {share:.0%} меньше</translation>
+    </message>
+    <message>
+        <source>There are too many architectures to try them all: over {limit:,}, or more than can be counted in a few seconds. Let Neurodraw design the network, narrow the rules, or anneal over structures.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A search has its own loss and first weights. Choose them when you train the winner.</source>
+        <translation>У поиска своя функция потерь и свои начальные веса. Выбрать их можно при обучении победителя.</translation>
+    </message>
+    <message>
+        <source>A search tries networks with linear outputs, which {method} cannot train.</source>
+        <translation>Поиск перебирает сети с линейными выходами, а метод «{method}» их не обучает.</translation>
+    </message>
+    <message>
+        <source>dates or times</source>
+        <translation>даты или время</translation>
+    </message>
+    <message>
+        <source>row numbers</source>
+        <translation>номера строк</translation>
+    </message>
+    <message>
+        <source>names or remarks</source>
+        <translation>названия или примечания</translation>
+    </message>
+    <message>
+        <source>repeated identifiers; group by one to test on new ones</source>
+        <translation>повторяющиеся идентификаторы; сгруппируйте по ним, чтобы проверять на новых</translation>
+    </message>
+    <message>
+        <source>too many gaps</source>
+        <translation>слишком много пропусков</translation>
+    </message>
+    <message>
+        <source>one value only</source>
+        <translation>всего одно значение</translation>
+    </message>
+    <message>
+        <source>groups</source>
+        <translation>группы</translation>
+    </message>
+    <message>
+        <source>not chosen</source>
+        <translation>не выбрано</translation>
+    </message>
+    <message>
+        <source>A gap in “{column}” costs {count:,} of {total:,} rows: {lines}.</source>
+        <translation>Из-за пропусков в «{column}» отброшено строк: {count} из {total}. Их номера: {lines}.</translation>
+    </message>
+    <message>
+        <source>Rows skipped as totals or averages: {lines}.</source>
+        <translation>Отброшены строки с итогами или средними: {lines}.</translation>
+    </message>
+    <message>
+        <source>Rows skipped as units or more of the header: {lines}.</source>
+        <translation>Отброшены строки с единицами или продолжением заголовка: {lines}.</translation>
+    </message>
+    <message>
+        <source>Rows skipped as notes or comments: {lines}.</source>
+        <translation>Отброшены строки с примечаниями: {lines}.</translation>
+    </message>
+    <message>
+        <source>Sheet: {name}.</source>
+        <translation>Лист: {name}.</translation>
+    </message>
+    <message>
+        <source>Encoding: {name}.</source>
+        <translation>Кодировка: {name}.</translation>
+    </message>
+    <message>
+        <source>Inputs: {inputs}. Targets: {targets}.</source>
+        <translation>Входы: {inputs}. Цели: {targets}.</translation>
+    </message>
+    <message>
+        <source>Row {row}, column “{name}”: {value:.10g} is far from all the others. Is it a mistake?</source>
+        <translation>Строка {row}, столбец «{name}»: {value:.10g} далеко от остальных значений. Не ошибка ли это?</translation>
+    </message>
+    <message>
+        <source>{code} is read as a gap in {names}.</source>
+        <translation>{code} считается пропуском: {names}.</translation>
+    </message>
+    <message>
+        <source>More gaps: {names}.</source>
+        <translation>Другие пропуски: {names}.</translation>
+    </message>
+    <message>
+        <source>Columns left out: {names}.</source>
+        <translation>Не взяты столбцы: {names}.</translation>
+    </message>
+    <message>
+        <source> ({count:,} in all)</source>
+        <translation> (всего {count})</translation>
+    </message>
+    <message>
+        <source>The inputs or outputs have changed since the network was trained. Reset the weights and train it again.</source>
+        <translation>Входы или выходы изменились после обучения сети. Сбросьте веса и обучите её заново.</translation>
+    </message>
+    <message>
+        <source>Test rows: {count:,} of {rows:,}, at random.</source>
+        <translation>Тестовых строк: {count:,} из {rows:,}, выбраны случайно.</translation>
+    </message>
+    <message>
+        <source>Test rows: {count:,} of {rows:,}, the last ones.</source>
+        <translation>Тестовых строк: {count:,} из {rows:,}, последние.</translation>
+    </message>
+    <message>
+        <source>Test rows: {count:,} of {rows:,}, in whole groups.</source>
+        <translation>Тестовых строк: {count:,} из {rows:,}, целыми группами.</translation>
+    </message>
+    <message>
+        <source>Test rows: {count:,} of {rows:,}, which these weights have never seen.</source>
+        <translation>Тестовых строк: {count:,} из {rows:,}; эти веса их не видели.</translation>
+    </message>
+    <message>
+        <source>No test rows: the test share is too small.</source>
+        <translation>Тестовых строк нет: доля теста слишком мала.</translation>
+    </message>
+    <message>
+        <source>No test rows: there are too few different rows or groups to spare any.</source>
+        <translation>Тестовых строк нет: разных строк или групп слишком мало, чтобы их откладывать.</translation>
+    </message>
+    <message>
+        <source>No test rows: these weights may have seen every row. Reset them to get a test error.</source>
+        <translation>Тестовых строк нет: эти веса могли видеть каждую строку. Сбросьте их, чтобы получить ошибку на тесте.</translation>
+    </message>
+    <message>
+        <source>The table lacks columns that the network was trained on: {missing}. It has: {names}. Choose the inputs and the targets, or reset the weights.</source>
+        <translation>В таблице нет столбцов, на которых обучена сеть: {missing}. В ней есть: {names}. Выберите входы и цели или сбросьте веса.</translation>
+    </message>
+    <message>
+        <source>The task no longer has {names}. Delete those inputs, or choose the columns again.</source>
+        <translation>В задаче больше нет столбцов: {names}. Удалите эти входы или выберите столбцы заново.</translation>
+    </message>
+    <message>
+        <source>The network has no input for {names}. Add one for each.</source>
+        <translation>В сети не хватает входов: {names}. Добавьте по одному для каждого.</translation>
+    </message>
+    <message>
+        <source>This imported network ends in a softmax, so it learns classes, not numbers. Give it one column of classes as the target, or reset the weights.</source>
+        <translation>Эта импортированная сеть заканчивается функцией softmax, поэтому учит классы, а не числа. Выберите целью один столбец классов или сбросьте веса.</translation>
+    </message>
+    <message>
+        <source>There is no encoding “{name}”. Try utf-8, cp1251 or cp1252.</source>
+        <translation>Кодировки «{name}» нет. Попробуйте utf-8, cp1251 или cp1252.</translation>
+    </message>
+    <message>
+        <source>ARFF is not read. Save the table as CSV.</source>
+        <translation>Формат ARFF не читается. Сохраните таблицу как CSV.</translation>
+    </message>
+    <message>
+        <source>The file&apos;s text is not in {name}. Choose its encoding.</source>
+        <translation>Текст файла записан не в {name}. Выберите кодировку.</translation>
+    </message>
+    <message>
+        <source>The split is “random” or “last”.</source>
+        <translation>Разбиение бывает «random» или «last».</translation>
+    </message>
+    <message>
+        <source>One column names the groups, but “{name}” is not one column.</source>
+        <translation>Группы задаёт один столбец, а «{name}» — не один столбец.</translation>
+    </message>
+    <message>
+        <source>In column “{name}”, {cell} may have the day or the month first. Write dates as 2024-12-31.</source>
+        <translation>В столбце «{name}» дата {cell} может начинаться и с дня, и с месяца. Запишите даты как 2024-12-31.</translation>
+    </message>
+    <message>
+        <source>“{text}” could mean two numbers. Write {fraction} or {whole}.</source>
+        <translation>«{text}» можно понять двояко. Напишите {fraction} или {whole}.</translation>
+    </message>
+    <message>
+        <source>Gradient descent</source>
+        <translation>Градиентный спуск</translation>
+    </message>
+    <message>
+        <source>AdamW</source>
+        <translation>AdamW</translation>
+    </message>
+    <message>
+        <source>Perceptron rule</source>
+        <translation>Правило перцептрона</translation>
+    </message>
+    <message>
+        <source>{method} takes at most {limit:,} parameters, not {count:,}. Use adam or auto.</source>
+        <translation>Для метода «{method}» параметров должно быть не больше {limit}, а их {count}. Выберите «Adam» или «Авто».</translation>
+    </message>
+    <message>
+        <source>{method} needs the activation “{activation}” on every output.</source>
+        <translation>Для метода «{method}» у каждого выхода должна быть активация «{activation}».</translation>
+    </message>
+    <message>
+        <source>the average answer, as it found no pattern</source>
+        <translation>средний ответ: закономерность не найдена</translation>
+    </message>
+    <message>
+        <source>early stopping</source>
+        <translation>ранняя остановка</translation>
+    </message>
+    <message>
+        <source>weight decay {decay}</source>
+        <translation>затухание весов {decay}</translation>
+    </message>
+    <message>
+        <source>an exact fit</source>
+        <translation>точная подгонка</translation>
+    </message>
+    <message>
+        <source>{choice}; rows left out for a wild value: {rows}</source>
+        <translation>{choice}; исключено строк с выбросом: {rows}</translation>
+    </message>
+    <message>
+        <source>Xavier</source>
+        <translation>Ксавье</translation>
+    </message>
+    <message>
+        <source>He</source>
+        <translation>Хе</translation>
+    </message>
+    <message>
+        <source>Small</source>
+        <translation>Малые</translation>
+    </message>
+    <message>
+        <source>Zeros</source>
+        <translation>Нули</translation>
+    </message>
+    <message>
         <source>Network drawing</source>
         <translation>Рисунок сети</translation>
     </message>
@@ -1268,6 +1976,10 @@
     <message>
         <source>weight {value:.6g}</source>
         <translation>вес {value:.6g}</translation>
+    </message>
+    <message>
+        <source>value {value:.6g}</source>
+        <translation>значение {value:.6g}</translation>
     </message>
     <message>
         <source>Split synapse</source>
@@ -1368,6 +2080,10 @@
     <message>
         <source>Hidden neurons</source>
         <translation>Скрытых</translation>
+    </message>
+    <message>
+        <source>Output activation</source>
+        <translation>Активация выхода</translation>
     </message>
     <message>
         <source>Parameters: {count:,}. This replaces the drawing; Undo brings it back.</source>
@@ -1806,10 +2522,6 @@
         <translation>Экспорт</translation>
     </message>
     <message>
-        <source>{path} is being read, so the result needs another name.</source>
-        <translation>Файл {path} сейчас читается, поэтому результату нужно другое имя.</translation>
-    </message>
-    <message>
         <source>{name} on disk may hold changes made elsewhere. Save over it?</source>
         <translation>Файл {name} на диске мог быть изменён в другом месте. Перезаписать его?</translation>
     </message>
@@ -1820,10 +2532,6 @@
     <message>
         <source>Save the changes to “{name}”?</source>
         <translation>Сохранить изменения в «{name}»?</translation>
-    </message>
-    <message>
-        <source>Networks (*.json);;All files (*)</source>
-        <translation>Сети (*.json);;Все файлы (*)</translation>
     </message>
     <message>
         <source>There is not enough memory for this. Try a smaller network or fewer samples.</source>
@@ -2116,10 +2824,6 @@ Draw a neural network, check it, train it, and search for a better one.</source>
     <message>
         <source>Noise must be 0 or more.</source>
         <translation>Шум должен быть не меньше 0.</translation>
-    </message>
-    <message>
-        <source>Choose the columns…</source>
-        <translation>Выбрать столбцы…</translation>
     </message>
     <message>
         <source>A spreadsheet or a text table. You can also drop one on the window.</source>
@@ -2583,18 +3287,6 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
         <translation>Слишком много для перебора</translation>
     </message>
     <message>
-        <source>{stage} · architectures: {count:,}</source>
-        <translation>{stage} · архитектур: {count}</translation>
-    </message>
-    <message>
-        <source>{stage} · architectures: {count:,} · resumed from saved progress</source>
-        <translation>{stage} · архитектур: {count} · продолжено с сохранённого места</translation>
-    </message>
-    <message>
-        <source>Done in {time} · architectures: {count:,}</source>
-        <translation>Готово за {time} · архитектур: {count}</translation>
-    </message>
-    <message>
         <source>Stopped. The same search will go on from here.</source>
         <translation>Остановлено. Тот же поиск продолжится с этого места.</translation>
     </message>
@@ -2769,10 +3461,6 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     <message>
         <source>Rows used: {used:,} of {total:,}.</source>
         <translation>Взято строк: {used} из {total}.</translation>
-    </message>
-    <message>
-        <source>Rows used: {used:,} of {total:,}. Left out: {dropped:,}, for gaps in {columns}</source>
-        <translation>Взято строк: {used} из {total}. Отброшено: {dropped}, из-за пропусков в {columns}</translation>
     </message>
     <message>
         <source>Tick at least one input and one target.</source>
@@ -2983,10 +3671,6 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
         <translation>Обучение или пауза (пробел)</translation>
     </message>
     <message>
-        <source>“{text}” could mean two numbers. Write it without the comma.</source>
-        <translation>«{text}» можно прочитать двояко. Запишите число без запятой.</translation>
-    </message>
-    <message>
         <source>“{text}” is not a number.</source>
         <translation>«{text}» — не число.</translation>
     </message>
@@ -3039,6 +3723,542 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
         <translation>Авто</translation>
     </message>
     <message>
+        <source>Spreadsheet that calculates…</source>
+        <translation>Электронная таблица с формулами…</translation>
+    </message>
+    <message>
+        <source>C header for a microcontroller…</source>
+        <translation>Заголовок C для микроконтроллера…</translation>
+    </message>
+    <message>
+        <source>Networks (*.json)</source>
+        <translation>Сети (*.json)</translation>
+    </message>
+    <message>
+        <source>A steadier score: train this drawing afresh {count} times, and test it each time on another part of the rows. Your weights stay as they are.</source>
+        <translation>Более надёжная оценка: сеть обучается с нуля {count} раз и каждый раз проверяется на другой части строк. Ваши веса не меняются.</translation>
+    </message>
+    <message>
+        <source>Cross-validate</source>
+        <translation>Кросс-валидация</translation>
+    </message>
+    <message>
+        <source>{count} fresh trainings: {whole} right answers (from {low} to {high}). Linear: {linear}.</source>
+        <translation>Обучений с нуля: {count}. Верных ответов {whole} (от {low} до {high}). Линейная: {linear}.</translation>
+    </message>
+    <message>
+        <source>{count} fresh trainings: typical miss {whole} (from {low} to {high}). Linear: {linear}.</source>
+        <translation>Обучений с нуля: {count}. Типичный промах {whole} (от {low} до {high}). Линейная: {linear}.</translation>
+    </message>
+    <message>
+        <source>Each input&apos;s share in how much the answer changes.</source>
+        <translation>Доля каждого входа в изменениях ответа.</translation>
+    </message>
+    <message>
+        <source>An input is shuffled among the rows. The more the answers move, the more it matters.</source>
+        <translation>Значения входа перемешиваются между строками. Чем сильнее меняются ответы, тем он важнее.</translation>
+    </message>
+    <message>
+        <source>This appears when training pauses or ends.</source>
+        <translation>Появится после паузы или конца обучения.</translation>
+    </message>
+    <message>
+        <source>Working it out…</source>
+        <translation>Вычисляется…</translation>
+    </message>
+    <message>
+        <source>row</source>
+        <translation>строка</translation>
+    </message>
+    <message>
+        <source>chance given to the true class, %</source>
+        <translation>вероятность верного класса, %</translation>
+    </message>
+    <message>
+        <source>predicted {name}</source>
+        <translation>прогноз {name}</translation>
+    </message>
+    <message>
+        <source>miss: actual − predicted</source>
+        <translation>промах: истина − прогноз</translation>
+    </message>
+    <message>
+        <source>Try it</source>
+        <translation>Взять</translation>
+    </message>
+    <message>
+        <source>Put this row into What if</source>
+        <translation>Подставить эту строку в «Что если»</translation>
+    </message>
+    <message>
+        <source>{count:,} of {rows:,} rows, the worst among them.</source>
+        <translation>Строк: {count:,} из {rows:,}, включая худшие.</translation>
+    </message>
+    <message>
+        <source>Click a dot to see its row.</source>
+        <translation>Щёлкните точку, чтобы узнать строку.</translation>
+    </message>
+    <message>
+        <source>Row {row:,}, a training row</source>
+        <translation>Строка {row:,}, обучающая</translation>
+    </message>
+    <message>
+        <source>Row {row:,}, a test row</source>
+        <translation>Строка {row:,}, тестовая</translation>
+    </message>
+    <message>
+        <source>actual {actual}, predicted {predicted}</source>
+        <translation>истина {actual}, прогноз {predicted}</translation>
+    </message>
+    <message>
+        <source>Recall: the share of the rows of class “{name}” that it recognises.</source>
+        <translation>Полнота: какую долю строк класса «{name}» сеть узнаёт.</translation>
+    </message>
+    <message>
+        <source>Right answers</source>
+        <translation>Верных ответов</translation>
+    </message>
+    <message>
+        <source>Accuracy: the share of rows given their true class.</source>
+        <translation>Точность: доля строк, которым назван верный класс.</translation>
+    </message>
+    <message>
+        <source>{name} found</source>
+        <translation>{name}: узнано</translation>
+    </message>
+    <message>
+        <source>Typical miss (RMSE)</source>
+        <translation>Типичный промах (RMSE)</translation>
+    </message>
+    <message>
+        <source>The root of the mean squared miss, in the units of “{name}”.</source>
+        <translation>Корень из среднего квадрата промаха, в единицах «{name}».</translation>
+    </message>
+    <message>
+        <source>Largest miss</source>
+        <translation>Худший промах</translation>
+    </message>
+    <message>
+        <source>On the worst row, in the units of “{name}”.</source>
+        <translation>На худшей строке, в единицах «{name}».</translation>
+    </message>
+    <message>
+        <source>Explained (R²)</source>
+        <translation>Объяснено (R²)</translation>
+    </message>
+    <message>
+        <source>1 is a perfect fit, and 0 is no better than always answering with the mean.</source>
+        <translation>1 — точное совпадение, 0 — не лучше, чем всегда отвечать средним.</translation>
+    </message>
+    <message>
+        <source>A linear model, fitted to the same training rows. A network should beat it.</source>
+        <translation>Линейная модель на тех же обучающих строках. Сеть должна её превзойти.</translation>
+    </message>
+    <message>
+        <source>training
+rows</source>
+        <translation>обуч.
+строки</translation>
+    </message>
+    <message>
+        <source>The network, on the rows that it learnt from.</source>
+        <translation>Сеть на строках, по которым она училась.</translation>
+    </message>
+    <message>
+        <source>test
+rows</source>
+        <translation>тест.
+строки</translation>
+    </message>
+    <message>
+        <source>linear
+on test</source>
+        <translation>линейная
+на тесте</translation>
+    </message>
+    <message>
+        <source>linear
+model</source>
+        <translation>линейная
+модель</translation>
+    </message>
+    <message>
+        <source>Rows</source>
+        <translation>Строк</translation>
+    </message>
+    <message>
+        <source>Which answer to show</source>
+        <translation>Какой ответ показывать</translation>
+    </message>
+    <message>
+        <source>Find an input</source>
+        <translation>Найти вход</translation>
+    </message>
+    <message>
+        <source>Back to a typical row</source>
+        <translation>Вернуться к типичной строке</translation>
+    </message>
+    <message>
+        <source>No answer for this case</source>
+        <translation>Для этого случая ответа нет</translation>
+    </message>
+    <message>
+        <source>Row {row:,}: actually {value}</source>
+        <translation>Строка {row:,}: на деле {value}</translation>
+    </message>
+    <message>
+        <source>Drag a dot, or type a value</source>
+        <translation>Тяните точку или введите число</translation>
+    </message>
+    <message>
+        <source>Outside the training range: {names}.</source>
+        <translation>Вне диапазона обучения: {names}.</translation>
+    </message>
+    <message>
+        <source>The answer there is a guess.</source>
+        <translation>Там ответ — лишь догадка.</translation>
+    </message>
+    <message>
+        <source>The true value is between {low} and {high} in {level:.0%} of cases.</source>
+        <translation>Истинное значение лежит между {low} и {high} в {level:.0%} случаев.</translation>
+    </message>
+    <message>
+        <source>The prediction interval. It comes from the misses on rows that training never saw.</source>
+        <translation>Интервал прогноза. Он получен из промахов на строках, которых не было в обучении.</translation>
+    </message>
+    <message>
+        <source>Each neuron shows its value for this case.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The neurons see scaled numbers.</source>
+        <translation>Нейроны видят масштабированные числа.</translation>
+    </message>
+    <message>
+        <source>Design a network</source>
+        <translation>Спроектировать сеть</translation>
+    </message>
+    <message>
+        <source>Shrink</source>
+        <translation>Сократить</translation>
+    </message>
+    <message>
+        <source>Columns and test rows…</source>
+        <translation>Столбцы и тестовые строки…</translation>
+    </message>
+    <message>
+        <source>The neurons see the numbers as they are.</source>
+        <translation>Нейроны видят числа как есть.</translation>
+    </message>
+    <message>
+        <source>mean squared miss</source>
+        <translation>средний квадрат</translation>
+    </message>
+    <message>
+        <source>half the squared misses</source>
+        <translation>полусумма квадратов</translation>
+    </message>
+    <message>
+        <source>Misses</source>
+        <translation>Промахи</translation>
+    </message>
+    <message>
+        <source>Importance</source>
+        <translation>Важность</translation>
+    </message>
+    <message>
+        <source>Scores</source>
+        <translation>Оценки</translation>
+    </message>
+    <message>
+        <source>Open in the editor</source>
+        <translation>Открыть в редакторе</translation>
+    </message>
+    <message>
+        <source>Recommended: {name}</source>
+        <translation>Рекомендуется: {name}</translation>
+    </message>
+    <message>
+        <source>The best so far: {name}</source>
+        <translation>Пока лучшая: {name}</translation>
+    </message>
+    <message>
+        <source>Parameters: {size:,}. The recommended network, {name}, has {other:,}.</source>
+        <translation>Параметров: {size:,}. У рекомендуемой сети, {name}, их {other:,}.</translation>
+    </message>
+    <message>
+        <source>Typical miss</source>
+        <translation>Типичный промах</translation>
+    </message>
+    <message>
+        <source>How wrong or unsure its answers are expected to be on new rows. Lower is better.</source>
+        <translation>Насколько неверны или неуверенны будут её ответы на новых строках. Чем меньше, тем лучше.</translation>
+    </message>
+    <message>
+        <source>How far its answers are expected to be from the truth: the root of the mean squared error.</source>
+        <translation>Насколько её ответы, как ожидается, отличаются от истины: корень из среднего квадрата ошибки.</translation>
+    </message>
+    <message>
+        <source>{share:.1%} right</source>
+        <translation>{share:.1%} верно</translation>
+    </message>
+    <message>
+        <source>Grows and prunes neurons and synapses until the network is small and accurate.</source>
+        <translation>Наращивает и отсекает нейроны и синапсы, пока сеть не станет маленькой и точной.</translation>
+    </message>
+    <message>
+        <source>Try every architecture</source>
+        <translation>Перебрать все архитектуры</translation>
+    </message>
+    <message>
+        <source>Trains and ranks them all. For a few hidden neurons.</source>
+        <translation>Обучает все и составляет рейтинг. Годится, когда скрытых нейронов мало.</translation>
+    </message>
+    <message>
+        <source>How to search</source>
+        <translation>Как искать</translation>
+    </message>
+    <message>
+        <source>More time may find a better network.</source>
+        <translation>За большее время может найтись сеть получше.</translation>
+    </message>
+    <message>
+        <source>Most parameters</source>
+        <translation>Параметров до</translation>
+    </message>
+    <message>
+        <source>Find the best network with no more weights and biases.</source>
+        <translation>Найти лучшую сеть, у которой весов и смещений не больше этого.</translation>
+    </message>
+    <message>
+        <source>Find the smallest network that never misses by more than this.</source>
+        <translation>Найти наименьшую сеть, которая нигде не промахивается сильнее.</translation>
+    </message>
+    <message>
+        <source>Task: {task}</source>
+        <translation>Задача: {task}</translation>
+    </message>
+    <message>
+        <source>expected ± standard error</source>
+        <translation>ожидаемое ± станд. ошибка</translation>
+    </message>
+    <message>
+        <source>expected</source>
+        <translation>ожидаемое</translation>
+    </message>
+    <message>
+        <source>on test</source>
+        <translation>на тесте</translation>
+    </message>
+    <message>
+        <source>recommended</source>
+        <translation>рекомендуемая</translation>
+    </message>
+    <message>
+        <source>The networks found</source>
+        <translation>Найденные сети</translation>
+    </message>
+    <message>
+        <source>How many inputs, neurons in each hidden layer, and outputs.</source>
+        <translation>Число входов, нейронов в каждом скрытом слое и выходов.</translation>
+    </message>
+    <message>
+        <source>How many weights and biases it has.</source>
+        <translation>Сколько у неё весов и смещений.</translation>
+    </message>
+    <message>
+        <source>On test</source>
+        <translation>На тесте</translation>
+    </message>
+    <message>
+        <source>On the test data, which had no part in the choice.</source>
+        <translation>На тестовых данных, которые не участвовали в выборе.</translation>
+    </message>
+    <message>
+        <source>At worst</source>
+        <translation>Худший</translation>
+    </message>
+    <message>
+        <source>The largest miss found.</source>
+        <translation>Наибольший найденный промах.</translation>
+    </message>
+    <message>
+        <source>About {time}</source>
+        <translation>Около {time}</translation>
+    </message>
+    <message>
+        <source>There is no task yet. Drop a table on the window, or choose one under Design.</source>
+        <translation>Задачи пока нет. Перетащите таблицу в окно или выберите задачу на вкладке «Конструктор».</translation>
+    </message>
+    <message>
+        <source>Open a table…</source>
+        <translation>Открыть таблицу…</translation>
+    </message>
+    <message>
+        <source>Studying the task…</source>
+        <translation>Изучение задачи…</translation>
+    </message>
+    <message>
+        <source>The first networks will appear here in a moment.</source>
+        <translation>Скоро здесь появятся первые сети.</translation>
+    </message>
+    <message>
+        <source>Which is the smallest accurate network?</source>
+        <translation>Какая из точных сетей самая маленькая?</translation>
+    </message>
+    <message>
+        <source>Press Search to design one for the current task, or first drop a table of your own here.</source>
+        <translation>Нажмите «Поиск», чтобы спроектировать её для текущей задачи, или сначала перетащите сюда свою таблицу.</translation>
+    </message>
+    <message>
+        <source>Save the results of the search?</source>
+        <translation>Сохранить результаты поиска?</translation>
+    </message>
+    <message>
+        <source>resumed from saved progress</source>
+        <translation>продолжено с сохранённого места</translation>
+    </message>
+    <message>
+        <source>networks tried: {count:,}</source>
+        <translation>испробовано сетей: {count:,}</translation>
+    </message>
+    <message>
+        <source>architectures: {count:,}</source>
+        <translation>архитектур: {count:,}</translation>
+    </message>
+    <message>
+        <source>Done in {time}</source>
+        <translation>Готово за {time}</translation>
+    </message>
+    <message>
+        <source>These results are for an earlier task ({task}), not for the one that is open now.</source>
+        <translation>Это результаты для прежней задачи ({task}), а не для открытой сейчас.</translation>
+    </message>
+    <message>
+        <source>Stop and keep the best so far</source>
+        <translation>Остановить и взять лучшую</translation>
+    </message>
+    <message>
+        <source>Removing what does not matter</source>
+        <translation>Удаление лишнего</translation>
+    </message>
+    <message>
+        <source>Stopped before anything could go. The network is as it was.</source>
+        <translation>Остановлено раньше, чем удалось что-то убрать. Сеть не изменилась.</translation>
+    </message>
+    <message>
+        <source>Hidden neurons: {neurons:,} → {neurons_left:,}. Synapses: {synapses:,} → {synapses_left:,}.</source>
+        <translation>Скрытых нейронов: {neurons:,} → {neurons_left:,}. Синапсов: {synapses:,} → {synapses_left:,}.</translation>
+    </message>
+    <message>
+        <source>More options</source>
+        <translation>Дополнительно</translation>
+    </message>
+    <message>
+        <source>date</source>
+        <translation>дата</translation>
+    </message>
+    <message>
+        <source>time</source>
+        <translation>время</translation>
+    </message>
+    <message>
+        <source>Test rows, marked “test”: {count:,}.</source>
+        <translation>Тестовых строк (помечены «тест»): {count}.</translation>
+    </message>
+    <message>
+        <source>{row} test</source>
+        <translation>{row} тест</translation>
+    </message>
+    <message>
+        <source>Automatic</source>
+        <translation>Автоматически</translation>
+    </message>
+    <message>
+        <source>Cyrillic (Windows)</source>
+        <translation>Кириллица (Windows)</translation>
+    </message>
+    <message>
+        <source>Cyrillic (DOS)</source>
+        <translation>Кириллица (DOS)</translation>
+    </message>
+    <message>
+        <source>Cyrillic (KOI8-R)</source>
+        <translation>Кириллица (KOI8-R)</translation>
+    </message>
+    <message>
+        <source>Western (Windows)</source>
+        <translation>Западная (Windows)</translation>
+    </message>
+    <message>
+        <source>Central European (Windows)</source>
+        <translation>Центральноевропейская (Windows)</translation>
+    </message>
+    <message>
+        <source>Chinese</source>
+        <translation>Китайская</translation>
+    </message>
+    <message>
+        <source>Japanese</source>
+        <translation>Японская</translation>
+    </message>
+    <message>
+        <source>Random rows</source>
+        <translation>Случайные строки</translation>
+    </message>
+    <message>
+        <source>The last rows</source>
+        <translation>Последние строки</translation>
+    </message>
+    <message>
+        <source>Automatic takes the last rows if dates or times order the table.</source>
+        <translation>Если таблица упорядочена по дате или времени, автоматически берутся последние строки.</translation>
+    </message>
+    <message>
+        <source>Rows with one value in this column are all trained on, or all tested on.</source>
+        <translation>Строки с одним значением в этом столбце идут либо все в обучение, либо все в тест.</translation>
+    </message>
+    <message>
+        <source>Values that mean “not measured”, such as -999; -1. Type none if there are none.</source>
+        <translation>Значения со смыслом «не измерено», например -999; -1. Если таких нет, введите none.</translation>
+    </message>
+    <message>
+        <source>Scale the numbers</source>
+        <translation>Масштабировать числа</translation>
+    </message>
+    <message>
+        <source>Neurons learn best from values around 0. Answers stay in your units.</source>
+        <translation>Нейроны лучше учатся на значениях около 0. Ответы остаются в ваших единицах.</translation>
+    </message>
+    <message>
+        <source>Encoding</source>
+        <translation>Кодировка</translation>
+    </message>
+    <message>
+        <source>Codes for gaps</source>
+        <translation>Коды пропусков</translation>
+    </message>
+    <message>
+        <source>Test on</source>
+        <translation>Для теста</translation>
+    </message>
+    <message>
+        <source>Keep together by</source>
+        <translation>Группы по столбцу</translation>
+    </message>
+    <message>
+        <source>No column</source>
+        <translation>Без групп</translation>
+    </message>
+    <message>
+        <source>The whole model, with its scaling and every digit</source>
+        <translation>Вся модель, с масштабированием и всеми знаками</translation>
+    </message>
+    <message>
+        <source>What if</source>
+        <translation>Что если</translation>
+    </message>
+    <message>
         <source>Choose a task first: a formula, points or a table.</source>
         <translation>Сначала выберите задачу: формулу, точки или таблицу.</translation>
     </message>
@@ -3069,6 +4289,14 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     <message>
         <source>Samples for each step: 1 or more, or “all”.</source>
         <translation>Примеров на один шаг: 1 и больше или «все».</translation>
+    </message>
+    <message>
+        <source>Weight decay λ</source>
+        <translation>Затухание весов λ</translation>
+    </message>
+    <message>
+        <source>Each step first shrinks every parameter by α·λ of itself. 0 or more.</source>
+        <translation>Каждый шаг сначала уменьшает каждый параметр на долю α·λ. Не меньше 0.</translation>
     </message>
     <message>
         <source>Temperature T₀</source>
@@ -3155,8 +4383,60 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
         <translation>Зерно генератора случайных чисел: одно зерно — один результат. Целое число от 0.</translation>
     </message>
     <message>
+        <source>Cross-entropy for classes, and the mean square for numbers.</source>
+        <translation>Перекрёстная энтропия для классов и средний квадрат для чисел.</translation>
+    </message>
+    <message>
+        <source>The mean of (answer − target)² over all outputs and samples.</source>
+        <translation>Среднее (ответ − цель)² по всем выходам и примерам.</translation>
+    </message>
+    <message>
+        <source>½·Σ(answer − target)² over the outputs, as in textbooks, averaged over the samples.</source>
+        <translation>½·Σ(ответ − цель)² по выходам, как в учебниках, в среднем по примерам.</translation>
+    </message>
+    <message>
+        <source>For classes, or for sigmoid outputs with targets from 0 to 1.</source>
+        <translation>Для классов или для выходов с сигмоидой и целями от 0 до 1.</translation>
+    </message>
+    <message>
+        <source>Random, with a spread that suits each neuron&apos;s activation and number of inputs.</source>
+        <translation>Случайные, с разбросом под активацию и число входов каждого нейрона.</translation>
+    </message>
+    <message>
+        <source>Uniform within ±√(6 / (inputs + outputs)), with biases of 0. Suits tanh and sigmoid.</source>
+        <translation>Равномерно в пределах ±√(6 / (входы + выходы)), смещения равны 0. Подходит для tanh и сигмоиды.</translation>
+    </message>
+    <message>
+        <source>Normal with a spread of √(2 / inputs), with biases of 0. Suits ReLU.</source>
+        <translation>Нормальное распределение с разбросом √(2 / входы), смещения равны 0. Подходит для ReLU.</translation>
+    </message>
+    <message>
+        <source>Normal with a spread of 0.01, with biases of 0.</source>
+        <translation>Нормальное распределение с разбросом 0,01, смещения равны 0.</translation>
+    </message>
+    <message>
+        <source>All zero. The neurons of a layer then learn the same thing.</source>
+        <translation>Все равны нулю. Тогда нейроны одного слоя учатся одному и тому же.</translation>
+    </message>
+    <message>
         <source>Change the training settings</source>
         <translation>Изменить настройки обучения</translation>
+    </message>
+    <message>
+        <source>The weights that “Reset the weights” gives.</source>
+        <translation>Какие веса даёт команда «Сбросить веса».</translation>
+    </message>
+    <message>
+        <source>The error that training lowers and shows.</source>
+        <translation>Ошибка, которую обучение уменьшает и показывает.</translation>
+    </message>
+    <message>
+        <source>Loss</source>
+        <translation>Функция потерь</translation>
+    </message>
+    <message>
+        <source>First weights</source>
+        <translation>Начальные веса</translation>
     </message>
     <message>
         <source>Restore the defaults</source>
@@ -3165,6 +4445,10 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     <message>
         <source>That is out of range. {advice}</source>
         <translation>Недопустимое значение. {advice}</translation>
+    </message>
+    <message>
+        <source>Preparing Neurodraw for this computer, only this once…</source>
+        <translation>Neurodraw настраивается под этот компьютер, только один раз…</translation>
     </message>
     <message>
         <source>epoch {epoch:,}</source>
@@ -3193,6 +4477,10 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     <message>
         <source>Compress</source>
         <translation>Сжатие</translation>
+    </message>
+    <message>
+        <source>Draw and train a network for this table, or have a small, accurate one found for you.</source>
+        <translation>Нарисуйте и обучите сеть для этой таблицы или поручите программе найти маленькую и точную.</translation>
     </message>
     <message>
         <source>A search or a compression is still running. Stop it and close?</source>
