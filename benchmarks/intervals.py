@@ -1,7 +1,7 @@
 """How often a 90% interval holds the true value: `python benchmarks/intervals.py FOLDER [SPLITS]`.
 
 A quarter of each CSV table in the folder is set aside. A network is trained or designed on the rest, with
-the usual test share for calibration, and its intervals are checked on that quarter.
+the usual test share or cross-validation for calibration; its intervals are checked on that quarter.
 """
 
 import sys
@@ -23,6 +23,18 @@ def designed(data, seed):
     return nd.design(data, seconds=0.3, seed=seed).project
 
 
+def cross_validated(data, seed):
+    project = nd.design(data, seconds=0.3, seed=seed, test_fraction=0).project
+    return nd.evaluate(project, task=data, folds=5).calibrated()
+
+
+WAYS = (trained, designed, cross_validated)
+
+
+def line(title, shares):
+    return f"{title:28}" + "  ".join(f"{way.__name__} {x:.1%}" for way, x in zip(WAYS, shares, strict=True))
+
+
 def coverage(table, learn, seed):
     rows = np.random.default_rng(seed).permutation(table)[:MOST_ROWS]
     aside, rest = np.split(rows, [len(rows) // 4])
@@ -35,9 +47,6 @@ if __name__ == "__main__":
     shares = []
     for path in sorted(Path(sys.argv[1]).glob("*.csv")):
         table, seeds = np.loadtxt(path, delimiter=",", skiprows=1), range(int(*sys.argv[2:] or [5]))
-        shares.append([np.mean([coverage(table, learn, s) for s in seeds]) for learn in (trained, designed)])
-        print(
-            "{:16}{:6} rows  trained {:.1%}  designed {:.1%}".format(path.stem, len(table), *shares[-1]),
-            flush=True,
-        )
-    print("{:27}  trained {:.1%}  designed {:.1%}".format("mean", *np.mean(shares, axis=0)))
+        shares.append([np.mean([coverage(table, learn, s) for s in seeds]) for learn in WAYS])
+        print(line(f"{path.stem}, {len(table):,} rows", shares[-1]), flush=True)
+    print(line("mean", np.mean(shares, axis=0)))

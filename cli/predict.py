@@ -7,7 +7,7 @@ import numpy as np
 
 from neurodraw.cli.numbers import number
 from neurodraw.cli.task_options import add_table_options, table_task_from
-from neurodraw.core.calibration import caveat
+from neurodraw.core.calibration import UncalibratedError, caveat
 from neurodraw.core.exchange.answers_csv import write_answers
 from neurodraw.core.extrapolation import sentences
 from neurodraw.core.files import replacing, require_outputs
@@ -39,7 +39,10 @@ def run(arguments: argparse.Namespace) -> int:
     predictor = Predictor(project)
     if arguments.probabilities and predictor.encoding.classes is None:
         raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
-    margins = None if arguments.interval is None else predictor.margins(arguments.interval)
+    try:
+        margins = None if arguments.interval is None else predictor.margins(arguments.interval)
+    except UncalibratedError as error:
+        raise InputError(f"{error} “evaluate NET --folds -o NET” makes one by cross-validation.") from error
     require_outputs(arguments.output, inputs=[arguments.network, arguments.data, table_file(project.task)])
     task = table_task_from(arguments)
     features, table = predictor.features(task), predictor.table(task)

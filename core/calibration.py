@@ -17,6 +17,10 @@ MOST_KEPT = 199
 HIGHEST_LEVEL = MOST_KEPT / (MOST_KEPT + 1)
 
 
+class UncalibratedError(InputError):
+    """The weights have been checked on too few unseen rows."""
+
+
 def calibration_from(project: Project, misses: np.ndarray) -> Calibration | None:
     """`misses` are [row, target], on rows that had no part in the answers."""
     rows = len(misses)
@@ -68,7 +72,7 @@ def _rank(level: float, count: int) -> int:
 def _usable(project: Project) -> Calibration:
     require_numbers(project)
     if (calibration := project.current_calibration) is None:
-        raise InputError(
+        raise UncalibratedError(
             tr(
                 "There is no prediction interval: these weights have not been checked on rows that they did "
                 "not learn from. Train the network with some test rows."
@@ -76,5 +80,5 @@ def _usable(project: Project) -> Calibration:
         )
     if calibration.rows < FEWEST_ROWS:
         message = tr("There is no prediction interval: it takes {needed} test rows, and there were {rows}.")
-        raise InputError(message.format(needed=FEWEST_ROWS, rows=calibration.rows))
+        raise UncalibratedError(message.format(needed=FEWEST_ROWS, rows=calibration.rows))
     return calibration

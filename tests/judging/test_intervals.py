@@ -131,6 +131,9 @@ def test_few_rows_are_owned_up_to(mixes):
 def test_cross_validation_or_new_rows_calibrate_a_network_without_test_rows(command, table, mixes, tmp_path):
     net, out = tmp_path / "net.json", tmp_path / "out.json"
     nd.save(nd.train(nd.layered("5-1"), table, test_fraction=0, **QUICK).project, net)
+    code, output, errors = command("predict", net, "--data", table, "--interval", 0.9)
+    assert (code, output) == (2, "")
+    assert "evaluate NET --folds" in errors
     for words in ((), ("--data", table)):
         assert "rows that they have not seen" in command("evaluate", net, *words, "-o", out)[2]
     pd.concat([pd.read_csv(table), mixes(300, seed=2)]).to_csv(tmp_path / "more.csv", index=False)
