@@ -59,20 +59,10 @@ class _NetworkEstimator(BaseEstimator):
             names
         )
         columns = dict(zip(names, targets.reshape(len(targets), -1).T, strict=True)) if named else targets
-        data = dataset(X, columns, inputs=self._inputs(), missing=())
+        data = dataset(X, columns, missing=())
         if len(data) < len(targets):
             raise ValueError(GAPS)
         return data
-
-    def _inputs(self) -> list[str | int | None] | None:
-        """A project that was designed before may read only some of the columns."""
-        encoding = self.network.encoding if isinstance(self.network, Project) else None
-        if encoding is None or len(encoding.features) >= self.n_features_in_:
-            return None
-        by_name = encoding.named and hasattr(self, "feature_names_in_")
-        if not by_name and encoding.table_width != self.n_features_in_:
-            return None
-        return [column.name if by_name else column.number for column in encoding.features]
 
     def _checked(self, X: Any, fitting: bool) -> Any:
         """A data frame may hold text."""

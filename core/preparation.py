@@ -1,5 +1,6 @@
 """The way into training and out of it, for the window, the commands and the search alike."""
 
+import dataclasses
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from neurodraw.core.project import Project
 from neurodraw.core.tasks.coder import Coder
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import READING_OPTIONS, Encoding, FormulaTask, Ranges, Seen, TableTask, Task
+from neurodraw.core.tasks.ports import has_all, slots
 from neurodraw.core.tasks.prepare import Prepared, Rows, prepare
 
 MOST_CALIBRATION_ROWS = 2000
@@ -108,6 +110,8 @@ def prepare_project(project: Project, task: Task | Dataset | None = None) -> Pre
     settings = project.settings
     if isinstance(task, TableTask) and not project.is_fresh:
         given = _with_kept_options(task, project.task)
+    if isinstance(given, Dataset):
+        given = _without_dismissed_columns(given, project)
     prepared = prepare(
         project.network,
         given,
@@ -120,6 +124,22 @@ def prepare_project(project: Project, task: Task | Dataset | None = None) -> Pre
     )
     kept = None if isinstance(given, Dataset) else given
     return PreparedProject(replace(project, network=prepared.network, task=kept), prepared)
+
+
+def _without_dismissed_columns(data: Dataset, project: Project) -> Dataset:
+    """A design may read only some of the columns that it was offered, and arrays still have them all."""
+    encoding = project.encoding
+    if not encoding or not has_all(data, encoding):
+        return data
+    offered = {name for entry in project.seen for name in entry.columns}
+    dismissed = offered - {column.name for column in encoding.features + encoding.targets}
+    kept = [place for place, column in enumerate(data.features) if column.name not in dismissed]
+    if len(kept) == len(data.features) or len(bound(project.network, "input")) > len(
+        slots(encoding.features)
+    ):
+        return data
+    features, values = tuple(data.features[place] for place in kept), data.feature_values[:, kept]
+    return dataclasses.replace(data, features=features, feature_values=values, for_network=None)
 
 
 def held_out_rows(project: Project, task: Task | Dataset | None = None) -> list[int]:

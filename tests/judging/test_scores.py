@@ -124,6 +124,16 @@ def test_a_row_or_two_do_not_decide_against_the_baseline(rows, said):
     assert said in comparison(nd.Scores(rows, accuracy=29 / 30), nd.Scores(rows, accuracy=28 / 30))
 
 
+def test_a_design_that_dropped_columns_still_takes_the_arrays_that_it_was_made_from():
+    features = np.random.default_rng(0).normal(size=(100, 5))
+    data = nd.dataset(features, 3 * features[:, 2] + np.random.default_rng(1).normal(0, 0.1, 100))
+    winner = nd.design(data, seconds=0.1, max_parameters=2).winner
+    report = nd.evaluate(winner.project, task=data, folds=2)
+    assert report.importance == {"column 3": 1}
+    assert report.test.rmse**2 == pytest.approx(winner.test_error)
+    assert nd.train(winner.project, data, **QUICK).test_error < 0.02
+
+
 def test_a_network_with_no_task_asks_for_a_table(random_network):
     with pytest.raises(nd.InputError, match="no task of its own"):
         nd.evaluate(random_network(0))
