@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import lsmr
 
+from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.tasks.model import Encoding
 from neurodraw.core.tasks.prepare import Rows
 
@@ -37,6 +38,7 @@ class LinearModel:
             else _least_squares(terms, targets)
         )
 
+    @one_blas_thread
     def answers(self, features: np.ndarray) -> np.ndarray:
         """[row, target], or [row, class] probabilities."""
         sums = np.asarray(self._terms(features) @ self._weights)
@@ -56,10 +58,18 @@ class LinearModel:
         return sparse.hstack([sparse.csr_array(plain), *indicators], "csr") if indicators else plain
 
 
+@one_blas_thread
 def _least_squares(terms: Any, targets: np.ndarray) -> np.ndarray:
     means = targets.mean(axis=0)
     if isinstance(terms, np.ndarray):
-        weights = np.linalg.lstsq(terms, targets - means, rcond=1e-10)[0]
+        products = terms.T @ terms
+        # The normal equations are far quicker, but lose digits where columns nearly repeat one another.
+        system = (
+            (products, terms.T @ (targets - means))
+            if np.linalg.cond(products) < 1e6
+            else (terms, targets - means)
+        )
+        weights = np.linalg.lstsq(*system, rcond=1e-10)[0]
     else:
         weights = np.transpose(
             [lsmr(terms, each, 0, 1e-10, 1e-10, maxiter=500)[0] for each in (targets - means).T]
@@ -84,7 +94,8 @@ def _logistic(terms: Any, labels: np.ndarray, classes: int) -> np.ndarray:
         return error / len(rows), (terms.T @ shares + penalty * weights).ravel() / len(rows)
 
     options = {"maxiter": LOGISTIC_STEPS}
-    found = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=options)
+    with one_blas_thread:
+        found = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=options)
     return np.asarray(found.x.reshape(shape))
 
 
