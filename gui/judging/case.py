@@ -1,5 +1,6 @@
 """The case in question: one row of inputs, typed, dragged or taken from the table, for any view to use."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -7,12 +8,14 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from neurodraw.core.calibration import caveat
 from neurodraw.core.judging.evaluation import as_prepared
 from neurodraw.core.judging.what_if import WhatIf
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import in_order
 from neurodraw.core.probe import Probe
 from neurodraw.core.project import Project
+from neurodraw.core.tasks.model import TableTask
 from neurodraw.gui.training.latest import Latest
 from neurodraw.gui.training.preview import QUICK_PARAMETERS
 from neurodraw.gui.training.session import State, TrainingSession
@@ -49,13 +52,17 @@ class Case(QObject):
         """Why there is no `what_if`."""
         self.point = np.empty(0)
         """A value for each of its columns; a category is its index."""
+        self.answer = np.empty(0)
+        """For each target, or each class's probability."""
         self.row: TableRow | None = None
         """While the point is a row of the table, unchanged."""
         self.target = 0
         """Of several targets, the one that the views show."""
         self._margins: np.ndarray | None = None
-        self.why_no_interval = ""
+        self.interval_remark = ""
+        """Why there is no interval, or what to know about the one there is."""
         self._chosen: dict[str, float | str] = {}
+        self._task = self._document.committed.task
         self._watchers: set[QObject] = set()
         self._building = Latest(self)
         self._building.done.connect(self._take)
@@ -88,8 +95,9 @@ class Case(QObject):
         if self.what_if and value != self.point[place]:
             column, self.row = self.what_if.columns[place], None
             self._chosen[column.name] = column.categories[int(value)] if column.categories else value
-            self.point = self.point.copy()
-            self.point[place] = value
+            point = self.point.copy()
+            point[place] = value
+            self._stand_at(point)
             self.moved.emit()
 
     def load(self, row: TableRow) -> None:
@@ -124,6 +132,8 @@ class Case(QObject):
     def _renew(self) -> None:
         preview = self._session.preview
         self._building.cancel()
+        if self._document.committed.task != self._task:
+            self._task, self.row = self._document.committed.task, None
         if not self._watchers:
             self._take(None)
         elif not self._document.report.computable:
@@ -141,23 +151,22 @@ class Case(QObject):
             self.what_if, self.problem = what_if, problem
             if what_if and self.target >= len(what_if.encoding.targets):
                 self.target = 0
-            self._margins, self.why_no_interval = None, ""
-            try:
-                self._margins = what_if.predictor.margins(LEVEL) if what_if else None
-            except InputError as reason:
-                self.why_no_interval = str(reason)
-            self.point = self._point()
+            self._margins, self.interval_remark = _margins(what_if) if what_if else (None, "")
+            self._stand_at(self._point())
             self.renewed.emit()
             self.moved.emit()
 
     def _place_point(self) -> None:
-        self.point = self._point()
+        self._stand_at(self._point())
         self.moved.emit()
+
+    def _stand_at(self, point: np.ndarray) -> None:
+        self.point, self.answer = point, self.what_if.answer(point) if self.what_if else np.empty(0)
 
     def _point(self) -> np.ndarray:
         if not self.what_if:
             return np.empty(0)
-        point = self.what_if.start.copy()
+        point = np.array([*map(_tidy, self.what_if.start.tolist(), self.what_if.ranges)])
         for place, column in enumerate(self.what_if.columns):
             value = self._chosen.get(column.name)
             if column.categories and isinstance(value, str) and value in column.categories:
@@ -167,12 +176,34 @@ class Case(QObject):
         return point
 
 
+def round_step(low: float, high: float, whole: bool = False) -> float:
+    """A power of ten that gives this range a hundred steps or more."""
+    step = 10.0 ** math.floor(math.log10((high - low) / 100)) if 1e-300 < high - low < math.inf else 1.0
+    return max(step, 1.0) if whole else step
+
+
+def on_step(value: float, step: float) -> float:
+    return float(f"{round(value / step) * step:.15g}")
+
+
+def _tidy(value: float, span: tuple[float, float]) -> float:
+    """A typical value, short enough to read."""
+    return value if len(repr(value)) <= 6 else min(max(on_step(value, round_step(*span)), span[0]), span[1])
+
+
+def _margins(what_if: WhatIf) -> tuple[np.ndarray | None, str]:
+    try:
+        return what_if.predictor.margins(LEVEL), caveat(what_if.predictor.project, LEVEL) or ""
+    except InputError as reason:
+        return None, str(reason)
+
+
 def _what_if(project: Project, probe: Probe | None) -> WhatIf:
     """The training rows, where they are at hand, say what is typical."""
     if probe is None:
         return WhatIf(project)
-    if project.encoding is None or project.is_fresh:
+    if isinstance(project.task, TableTask) and (project.encoding is None or project.is_fresh):
         network = in_order(project.network, [neuron.id for neuron in probe.prepared.network.inputs])
         project = as_prepared(replace(project, network=network), probe.prepared)
-    suits = project.encoding is not None and project.encoding.features == probe.features
+    suits = project.encoding is None or project.encoding.features == probe.features
     return WhatIf(project, probe.prepared.train.features if suits else None)

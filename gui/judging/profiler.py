@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollBar, QSizePolicy, Q
 from neurodraw.core.probe import Probe
 from neurodraw.core.tasks.model import Column, TableTask
 from neurodraw.core.tasks.typed import read_number
-from neurodraw.gui.judging.case import Case
-from neurodraw.gui.judging.trace import SharedAxis, Trace, TraceView, round_step
+from neurodraw.gui.judging.case import Case, on_step, round_step
+from neurodraw.gui.judging.trace import SharedAxis, Trace, TraceView
 from neurodraw.gui.plots.base import class_colour, shortened
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.fields import Field, number_text
@@ -72,7 +72,7 @@ class Cell(QWidget):
             step = NUDGES[event.key()] * round_step(
                 *self._case.what_if.ranges[self.place], self.view.trace.whole
             )
-            self._set(float(f"{self._case.point[self.place] + step:.12g}"))
+            self._set(on_step(self._case.point[self.place] + step, abs(step)))
         else:
             super().keyPressEvent(event)
 
@@ -149,7 +149,7 @@ class Profiler(QWidget):
         places = self.places[self.bar.value() :][: len(self.cells)]
         if not (what_if and places):
             return
-        answer, curves = what_if.answer(case.point), what_if.curves(case.point, places)
+        answer, curves = case.answer, what_if.curves(case.point, places)
         outside = {each.place: (each.low, each.high) for each in what_if.predictor.outside(case.point[None])}
         margin = None if outside else case.margin
         if classifies := what_if.encoding.classes is not None:

@@ -16,8 +16,9 @@ from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.cross_validation import CrossValidationBox
 from neurodraw.gui.judging.judgement import JudgedView, Judgement
 from neurodraw.gui.judging.targets import TargetChoice
-from neurodraw.gui.judging.texts import Line, share_text
-from neurodraw.gui.widgets import Label, plain_tooltip, scrolling, set_role
+from neurodraw.gui.judging.texts import share_text
+from neurodraw.gui.plots.base import shortened
+from neurodraw.gui.widgets import Label, plain_tooltip, scrolling
 
 MOST_CLASSES = 40
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -48,7 +49,11 @@ def _measures(target: Column, judged: Scores) -> list[Measure]:
         return [
             (tr("Right answers"), tr("Accuracy: the share of rows given their true class."), _accuracy),
             *(
-                (tr("{name} found").format(name=name), tip.format(name=name), partial(_recall, name))
+                (
+                    tr("{name} found").format(name=shortened(name, 24)),
+                    tip.format(name=name),
+                    partial(_recall, name),
+                )
                 for name in classes
                 if name in kept
             ),
@@ -130,9 +135,9 @@ class ScoresView(JudgedView):
         judged = columns[-2][2]
         measures = [*_measures(target, judged), (tr("Rows"), "", lambda scores: f"{scores.rows:,}")]
         for row, (title, tip, _) in enumerate(measures, 1):
-            self._put(name := Line(), row, 0)
-            set_role(name, None)
-            name.show_text(title, tip)
+            self._put(name := Label(title, wrap=True), row, 0)
+            name.setMinimumWidth(1)
+            name.setToolTip(tip and plain_tooltip(tip))
         for place, (title, tip, scores) in enumerate(columns, 1):
             self._put(heading := Label(title, "muted"), 0, place)
             heading.setToolTip(plain_tooltip(tip))

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from neurodraw.core.tasks.model import Column
+from neurodraw.gui.judging.case import on_step, round_step
 from neurodraw.gui.plots.base import faded, small_font, write
 from neurodraw.gui.theme import theme
 
@@ -51,12 +52,6 @@ def height_in(area: QRectF, heights: tuple[float, float], answers: np.ndarray) -
     return np.asarray(area.bottom() - INSET - shares * (area.height() - 2 * INSET))
 
 
-def round_step(low: float, high: float, whole: bool = False) -> float:
-    """A power of ten that gives this range a hundred steps or more."""
-    step = 10.0 ** math.floor(math.log10((high - low) / 100)) if 1e-300 < high - low < math.inf else 1.0
-    return max(step, 1.0) if whole else step
-
-
 class TraceView(QWidget):
     dragged = Signal(float)
     released = Signal()
@@ -90,7 +85,7 @@ class TraceView(QWidget):
             value = low + (high - low) * (event.position().x() - INSET) / (self.width() - 2 * INSET)
             step = 1 if categories else round_step(low, high, self.trace.whole)
             low, high = (0, len(categories) - 1) if categories else (low, high)
-            self.dragged.emit(min(max(float(f"{round(value / step) * step:.12g}"), low), high))
+            self.dragged.emit(min(max(on_step(value, step), low), high))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.dragging = False

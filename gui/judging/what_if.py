@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from neurodraw.core.calibration import caveat
 from neurodraw.core.extrapolation import Outside, sentences
 from neurodraw.core.judging.what_if import WhatIf
 from neurodraw.core.judging.words import figure
@@ -124,7 +123,7 @@ class WhatIfView(QWidget):
             self.source.show_text("")
             self.lit.emit(None)
             return
-        answer, target = what_if.answer(case.point), what_if.encoding.targets[case.target]
+        answer, target = case.answer, what_if.encoding.targets[case.target]
         name, classes = shortened(target.name, 24), target.categories
         if not (known := bool(np.isfinite(answer[case.target]))):
             self.answer.setText(tr("No answer for this case"))
@@ -132,7 +131,7 @@ class WhatIfView(QWidget):
             self.answer.setText(f"{name}: {value_text(target, int(answer.argmax()))}")
         else:
             self.answer.setText(f"{name} = {figure(answer[case.target])}")
-        self.answer.setToolTip(case.why_no_interval and plain_tooltip(case.why_no_interval))
+        self.answer.setToolTip(case.interval_remark and plain_tooltip(case.interval_remark))
         outside = what_if.predictor.outside(case.point[None])
         self.rivals.setText(_rivals(classes, answer) if classes and known and not outside else "")
         self.rivals.setVisible(bool(self.rivals.text()))
@@ -140,7 +139,7 @@ class WhatIfView(QWidget):
         if outside:
             self.remark.show_text(*_warning(outside))
         elif known and case.margin is not None and math.isfinite(case.margin):
-            self.remark.show_text(*_interval(what_if, answer[case.target], case.margin))
+            self.remark.show_text(*_interval(answer[case.target], case.margin, case.interval_remark))
         else:
             self.remark.show_text("")
         self.reset_button.setEnabled(not case.is_typical)
@@ -171,7 +170,7 @@ def _warning(outside: Sequence[Outside]) -> tuple[str, str]:
     return f"⚠ {several if outside[1:] else said[0]}", "\n".join([*said, tr("The answer there is a guess.")])
 
 
-def _interval(what_if: WhatIf, answer: float, margin: float) -> tuple[str, str]:
+def _interval(answer: float, margin: float, remark: str) -> tuple[str, str]:
     text = tr("The true value is between {low} and {high} in {level:.0%} of cases.")
     tip = tr("The prediction interval. It comes from the misses on rows that training never saw.")
     digits = max(0, 1 - math.floor(math.log10(margin or 1)))  # Two of the margin's are all that is known.
@@ -179,9 +178,7 @@ def _interval(what_if: WhatIf, answer: float, margin: float) -> tuple[str, str]:
         f"{end:z,.{digits}f}" if abs(end) < 1e12 and digits < 12 else figure(end)
         for end in (answer - margin, answer + margin)
     )
-    return text.format(
-        low=low, high=high, level=LEVEL
-    ), f"{tip} {caveat(what_if.predictor.project, LEVEL) or ''}"
+    return text.format(low=low, high=high, level=LEVEL), f"{tip} {remark}"
 
 
 def _lighting(what_if: WhatIf, point: np.ndarray, answer: np.ndarray) -> Lighting:
@@ -190,7 +187,7 @@ def _lighting(what_if: WhatIf, point: np.ndarray, answer: np.ndarray) -> Lightin
     differs = encoding.classes or encoding.is_scaled or encoding.final
     outputs = graph.ids[-graph.output_count :]
     answers = dict(zip(outputs, texts[-len(outputs) :], strict=True)) if differs else {}
-    caption = tr("Each neuron shows its value for this case.")
+    caption = tr("Each neuron's value for this case: blue +, orange −.")
     if encoding.is_scaled:
         caption += "\n" + tr("The neurons see scaled numbers.")
     return Lighting(what_if.neuron_values(point), answers, caption)

@@ -61,7 +61,7 @@ class TrainingStatus(Label):
                 method_title(progress.method),
                 tr("epoch {epoch:,}").format(epoch=history.points[-1].epoch),
             ]
-            parts.append(tr("error {error}").format(error=figure(progress.train_error)))
+            parts.append(tr("training error {error}").format(error=figure(progress.train_error)))
             if progress.choice:
                 parts.insert(1, progress.choice.text)
         elif session.state is State.RUNNING:

@@ -93,7 +93,7 @@ def turn_to(design, wait, title):
 def table_of(scores):
     grid = scores.table
     rows = [[grid.itemAtPosition(row, column) for column in range(4)] for row in range(1, grid.rowCount())]
-    return {row[0].widget().whole_text: [cell.widget().text() for cell in row[1:]] for row in rows if row[0]}
+    return {row[0].widget().text(): [cell.widget().text() for cell in row[1:]] for row in rows if row[0]}
 
 
 def type_into(field, text):
