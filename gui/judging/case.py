@@ -183,7 +183,7 @@ def round_step(low: float, high: float, whole: bool = False) -> float:
 
 
 def on_step(value: float, step: float) -> float:
-    return float(f"{round(value / step) * step:.15g}")
+    return float(f"{value - math.remainder(value, step):z.15g}")
 
 
 def _tidy(value: float, span: tuple[float, float]) -> float:

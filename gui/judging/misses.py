@@ -100,6 +100,7 @@ class MissesView(JudgedView):
         self.try_button.setToolTip(tr("Put this row into What if"))
         below = QHBoxLayout()
         below.setContentsMargins(10, 2, 0, 4)
+        below.setSpacing(6)
         below.addWidget(self.caption, 1)
         below.addWidget(self.try_button)
         below.addWidget(self.target)

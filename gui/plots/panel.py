@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from neurodraw.core.messages import tr, tr_later
+from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import PaintedTask, TableTask
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.importance import ImportanceView
@@ -18,17 +18,12 @@ from neurodraw.gui.plots.export import PlotExport
 from neurodraw.gui.plots.fits import DataPlot, MapPlot
 from neurodraw.gui.plots.views import Picture, View, views_for
 from neurodraw.gui.training.session import State
-from neurodraw.gui.training.status import figure
+from neurodraw.gui.training.status import error_title, figure
 from neurodraw.gui.widgets import Label, icon_button, offer_tab, set_role
 
 AnyView = View | MissesView | ImportanceView
 
 ERROR, SCORES = range(2)
-LOSSES = {
-    "squared": tr_later("mean squared miss"),
-    "half-squared": tr_later("half the squared misses"),
-    "cross-entropy": tr_later("cross-entropy"),
-}
 
 
 class FitViews(QWidget):
@@ -221,8 +216,7 @@ class PlotsPanel(QWidget):
         session, progress = self._session, self._session.progress
         errors = zip((tr("train {error}"), tr("test {error}")), self._errors(), strict=False)
         text = "  ·  ".join(text.format(error=error) for text, error in errors)
-        loss = session.preview.probe and session.preview.probe.loss(session.document.committed.settings.loss)
-        self.figures.setText(f"{tr(LOSSES[loss.name])}:  {text}" if text and loss else text)
+        self.figures.setText(text and f"{error_title(session)}:  {text}")
         watching = self.tabs.currentIndex() == ERROR
         self._clear.setVisible(watching and bool(session.earlier))
         state = progress.annealing if watching and progress and len(session.histories) == 1 else None

@@ -4,12 +4,17 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy
 
 from neurodraw.core.engine.kernel_cache import compiler
-from neurodraw.core.messages import tr
+from neurodraw.core.messages import tr, tr_later
 from neurodraw.gui.training.session import State, TrainingSession, method_title
 from neurodraw.gui.widgets import Label
 
 POLL_MS = 300
 BAR_WIDTH, MARGIN = 80, 6
+LOSSES = {
+    "squared": tr_later("mean squared miss"),
+    "half-squared": tr_later("half the squared misses"),
+    "cross-entropy": tr_later("cross-entropy"),
+}
 
 
 def figure(value: float) -> str:
@@ -18,6 +23,13 @@ def figure(value: float) -> str:
         return f"{value:#.3g}".rstrip(".")
     mantissa, _, exponent = f"{value:.2e}".partition("e")
     return f"{mantissa}e{int(exponent)}" if value and exponent else f"{value:g}"
+
+
+def error_title(session: TrainingSession) -> str:
+    """Which error training reports."""
+    probe = session.preview.probe
+    loss = probe.loss(session.document.committed.settings.loss) if probe else None
+    return tr(LOSSES[loss.name]) if loss else tr("error")
 
 
 class TrainingStatus(Label):
@@ -61,7 +73,7 @@ class TrainingStatus(Label):
                 method_title(progress.method),
                 tr("epoch {epoch:,}").format(epoch=history.points[-1].epoch),
             ]
-            parts.append(tr("training error {error}").format(error=figure(progress.train_error)))
+            parts.append(f"{error_title(session)} {figure(progress.train_error)}")
             if progress.choice:
                 parts.insert(1, progress.choice.text)
         elif session.state is State.RUNNING:

@@ -182,6 +182,12 @@ def test_interval_and_range_need_no_table(window, design, learn, wait, tmp_path)
     type_into(cell.field, "5000")
     assert "“cement” is 5000, outside" in pane.remark.whole_text
     assert cell.view.trace.known and cell.view.trace.margin is None
+    for extreme in ("1e308", "-1e308", "1e-320", "5000"):
+        type_into(cell.field, extreme)
+        QTest.keyClick(cell.field, Qt.Key_Up)
+        QTest.keyClick(cell.field, Qt.Key_Down)
+        window.grab()
+        assert "outside" in pane.remark.whole_text
     type_into(cell.field, "plenty")
     assert cell.field.problem and design.case.point[0] == 5000
     pane.reset_button.click()
