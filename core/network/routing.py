@@ -7,7 +7,7 @@ HANDLE = 0.42
 """How far along a curve its control points lie."""
 CLEARANCE = 42.0
 BENDS = np.arange(-400.0, 410.0, 10.0)
-DETOURS = 0.06 * np.where(BENDS >= 0, BENDS, 50 - BENDS)
+DETOURS = 0.06 * np.where(BENDS >= 0, BENDS, 25 - BENDS)
 """How much clearance each bend is worth: a gap is better than a long way round, and one side goes first."""
 TOUCHING = 26.0
 LEAST_RUN = 12.0
