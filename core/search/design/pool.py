@@ -15,6 +15,8 @@ from neurodraw.core.search.design.study import Study
 
 PRICE, PRICE_ON_FEW_ROWS = 1.8e-4, 0.08
 """A parameter must lower the typical miss by this share, plus the second over the number of targets."""
+PRICE_OF_DOUBLING = 0.01
+"""A small network is worth keeping small, since it can be read."""
 PRICE_OF_A_COLUMN = 3
 """In parameters: someone has to measure it."""
 PRICE_OF_PICKING = 0.75
@@ -26,7 +28,8 @@ CLOSE_ENOUGH = 1e-6
 CLOSE_ENOUGH_FOR_CLASSES = 0.02
 LEAST_EVIDENCE: dict[Kind, float] = {"line": 0.6, "constant": 0.8}
 """Standard errors by which the choice must beat these, where they are no larger."""
-DRAWN_SLACK = 1.01
+DRAWN_SLACK, LINE_SLACK = 1.01, 1.05
+"""The choice has at most so many times the error of these, however much smaller it is."""
 LISTED_STEP, LISTED_GAIN = 1.45, 0.97
 """An entry of the short list is so much larger than the last, with at most so much of its error."""
 
@@ -103,12 +106,6 @@ class Pool:
         """The logarithm of the typical miss, with the price of its size."""
         return self._log_miss(float(design.errors.sum())) + self._price_of(design)
 
-    @property
-    def price(self) -> float:
-        if self.study.is_exact:
-            return 20 * PRICE
-        return PRICE + PRICE_ON_FEW_ROWS / self.study.rows.count
-
     def is_close_enough(self, design: Design) -> bool:
         return self.study.is_exact and design.errors.sum() < self._close_enough()
 
@@ -118,7 +115,7 @@ class Pool:
             return not any(
                 (d.largest_miss or 0) < limit and d.parameter_count <= size for d in self.frontier()
             )
-        hope = self._log_miss(float(self._floor.sum())) + self.price * size
+        hope = self._log_miss(float(self._floor.sum())) + self._price_of_size(size)
         return hope < min(map(self.score, self._every()))
 
     def frontier(self, within: float = math.inf) -> list[Design]:
@@ -139,9 +136,9 @@ class Pool:
         if options.max_error:
             return next((d for d in frontier if (d.largest_miss or 0) < options.max_error), frontier[-1])
         allowed = [design for design in self._every() if design.parameter_count <= self.most]
-        if drawn:
-            bound = DRAWN_SLACK * self.quality(drawn) + self._close_enough() / 100
-            allowed = [design for design in allowed if self.quality(design) <= bound] or frontier[-1:]
+        slack, yardstick = (DRAWN_SLACK, drawn) if drawn else (LINE_SLACK, self._fixed["line"])
+        bound = slack * self.quality(yardstick) + self._close_enough() / 100
+        allowed = [design for design in allowed if self.quality(design) <= bound] or frontier[-1:]
         # Within a size that was asked for, only a real gain counts against more parameters.
         scores = {
             d: self._score_within_a_size(d) if options.max_parameters else self.score(d) for d in allowed
@@ -196,9 +193,13 @@ class Pool:
     def _every(self) -> list[Design]:
         return [*self._fixed.values(), *self._best.values()]
 
+    def _price_of_size(self, size: int) -> float:
+        each = 20 * PRICE if self.study.is_exact else PRICE + PRICE_ON_FEW_ROWS / self.study.rows.count
+        return each * size + PRICE_OF_DOUBLING * math.log2(max(size, 1))
+
     def _price_of(self, design: Design) -> float:
         columns = PRICE_OF_A_COLUMN * len(design.inputs) * self.study.is_table
-        return self.price * design.parameter_count + PRICE * columns
+        return self._price_of_size(design.parameter_count) + PRICE * columns
 
     def _luck_of_picking(self, design: Design) -> float:
         study, used = self.study, len(design.inputs)

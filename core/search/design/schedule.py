@@ -102,16 +102,17 @@ class Schedule:
             least = min(self.pool.choice().parameter_count, size) // 2
             courses = [Course(size, size, least, pace=pace) for pace in (0.08, 0.15)]
             yield from self._run([self._job(member, course, allowed / 4) for course in courses])
-        for _ in range(
-            max(1, round(ROUNDS_IN_TEN_SECONDS * self._scale * (4 if self.study.is_exact else 1))) * is_last
-        ):
+        if is_last:
+            yield from self._refine(until, rungs[-1], allowed)
+
+    def _refine(self, until: float, largest: int, allowed: float) -> Steps:
+        rounds = ROUNDS_IN_TEN_SECONDS * self._scale * (4 if self.study.is_exact else 1)
+        kinds = list(range(JOBS_IN_A_ROUND)) * max(1, int(self._scale**0.5))
+        for _ in range(max(1, round(rounds))):
             if self._is_over(until):
                 break
-            seconds = max(until * self.budget - self.spent, allowed / 4) / JOBS_IN_A_ROUND
-            count = JOBS_IN_A_ROUND * max(1, int(self._scale**0.5))
-            yield from self._run(
-                [self._refinement(number % JOBS_IN_A_ROUND, rungs[-1], seconds) for number in range(count)]
-            )
+            seconds = max(until * self.budget - self.spent, allowed / 4) / len(kinds)
+            yield from self._run([self._refinement(kind, largest, seconds) for kind in kinds])
 
     def _thin_out(self) -> Steps:
         """Try the choice, and a somewhat larger network, without their weakest inputs."""
