@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from neurodraw.core.exchange.export import export
+from neurodraw.core.extrapolation import sentences
 from neurodraw.core.files import Inputs, replacing
 from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.prediction import Predictor
@@ -125,9 +126,10 @@ def _write_export(project: Project, path: Path) -> str | None:
     return rounding.text if rounding else None
 
 
-def _write_predictions(predictor: Predictor, table: Path, path: Path) -> None:
+def _write_predictions(predictor: Predictor, table: Path, path: Path) -> str:
     from neurodraw.core.exchange.answers_csv import write_answers  # Polars is slow to import.
 
-    answers = predictor.answers(predictor.features(TableTask(str(table))))
+    features = predictor.features(task := TableTask(str(table)))
     with replacing(path) as file:
-        write_answers(file, predictor.encoding, answers, probabilities=True)
+        write_answers(file, predictor.encoding, predictor.answers(features), probabilities=True)
+    return " ".join(sentences(predictor.outside(features), predictor.table(task).lines))

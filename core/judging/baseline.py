@@ -64,12 +64,9 @@ def _least_squares(terms: Any, targets: np.ndarray) -> np.ndarray:
     if isinstance(terms, np.ndarray):
         products = terms.T @ terms
         # The normal equations are far quicker, but lose digits where columns nearly repeat one another.
-        system = (
-            (products, terms.T @ (targets - means))
-            if np.linalg.cond(products) < 1e6
-            else (terms, targets - means)
-        )
-        weights = np.linalg.lstsq(*system, rcond=1e-10)[0]
+        quick, heights = np.linalg.cond(products) < 1e6, targets - means
+        left, right = (products, terms.T @ heights) if quick else (terms, heights)
+        weights = np.linalg.lstsq(left, right, rcond=1e-10)[0]
     else:
         weights = np.transpose(
             [lsmr(terms, each, 0, 1e-10, 1e-10, maxiter=500)[0] for each in (targets - means).T]

@@ -1,5 +1,6 @@
 """Cross-validation on request: a button, then its progress, then what it found."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
@@ -87,6 +88,7 @@ def _summary(result: CrossValidation, target: int) -> str:
     assert result.scores and result.baseline
     found = [result.scores, result.baseline, *result.folds]
     found = [list(each.targets.values())[target] if each.targets else each for each in found]
+    write: Callable[[float], str]
     if found[0].accuracy is not None:
         values, write = [each.accuracy or 0.0 for each in found], share_text
         text = tr("{count} fresh trainings: {whole} right answers (from {low} to {high}). Linear: {linear}.")

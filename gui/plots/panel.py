@@ -1,5 +1,7 @@
 """The right-hand column: the network over the data, and its errors or its scores."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -111,10 +113,9 @@ class FitViews(QWidget):
 
     def _view_of(self, kind: type[AnyView]) -> AnyView:
         if kind not in self._built:
-            view = (
-                kind(self._judgement, self._case) if issubclass(kind, MissesView | ImportanceView) else kind()
-            )
-            self._built[kind] = view
+            needs = (self._judgement, self._case) if issubclass(kind, JudgedView) else ()
+            make: Callable[..., AnyView] = kind
+            view = self._built[kind] = make(*needs)
             self._stack.addWidget(view)
             if isinstance(view, MapPlot):
                 Brush(self._session, view)

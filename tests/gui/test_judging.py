@@ -19,6 +19,7 @@ from neurodraw.core.project import Project, load, save
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import initialize
+from neurodraw.gui import exporting
 from neurodraw.gui.document import Selection
 from neurodraw.gui.plots.views import save_plot
 from neurodraw.gui.theme import theme
@@ -192,6 +193,15 @@ def test_interval_and_range_need_no_table(window, design, learn, wait, tmp_path)
     assert cell.field.problem and design.case.point[0] == 5000
     pane.reset_button.click()
     assert "90%" in pane.remark.whole_text and not cell.field.problem
+
+
+def test_predictions_for_a_table_name_the_rows_outside_the_range(window, learn, tmp_path, monkeypatch):
+    learn(mixes(), "3-2-1", epochs=3)
+    (table := tmp_path / "new.csv").write_text(f"cement,water,{MARKUP}\n300,180,0.5\n5400,180,0.5\n")
+    monkeypatch.setattr(exporting, "choose_table_file", lambda *_: table)
+    monkeypatch.setattr(exporting, "choose_output", lambda *_: tmp_path / "answers.csv")
+    exporting.export_actions(window.document, window, (told := []).append)[-1].trigger()
+    assert "Row 3: “cement” is 5400, outside" in told[0]
 
 
 def test_categories_and_classes(window, design, learn, wait):
