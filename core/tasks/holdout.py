@@ -8,11 +8,13 @@ import numpy as np
 from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.tasks import checksums
 from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.split import Units
 
 # Fewer different rows than this are a truth table or a sketch, of which none can be spared.
 FEWEST_ROWS_TO_SPLIT = 10
 STRAY_SHARE, STRAY_SHARE_IF_TESTED = 0.05, 0.5
 """So many rows of a new group, or of one that was held out before, may pass for seen ones by chance."""
+FEWEST_UNITS = 4
 
 
 class Rule(Enum):
@@ -65,6 +67,18 @@ def hold_out(data: Dataset, test_fraction: float, seed: int, seen: np.ndarray, t
         return Holdout(~nothing, nothing, Rule.ALL_SEEN if seen.any() else Rule.TOO_FEW)
     restricted = seen.any() and (rule is Rule.RANDOM or (aside & seen).any())
     return Holdout(~aside if rule is Rule.GROUPS else ~test, test, Rule.KEPT if restricted else rule)
+
+
+def units_of(data: Dataset, rows: np.ndarray) -> Units | None:
+    """How these training rows are left out in their turn: by group or by time, as the test rows were."""
+    if data.groups is not None and len(np.unique(data.groups[rows])) >= FEWEST_UNITS:
+        return Units(_numbered(data.groups[rows]))
+    if data.tests_last_rows:
+        times = rows if data.times is None else data.times[rows]
+        moments, numbers = np.unique(times, return_inverse=True)
+        if len(moments) >= FEWEST_UNITS:
+            return Units(numbers, in_time=True)
+    return None
 
 
 def random_units(

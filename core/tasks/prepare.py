@@ -15,7 +15,7 @@ from neurodraw.core.tasks.coder import Coder, input_names, output_names
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.first_split import entries_if_trained_on
 from neurodraw.core.tasks.formulas import MAX_MAGNITUDE, formula_columns, formula_dataset
-from neurodraw.core.tasks.holdout import Holdout, hold_out
+from neurodraw.core.tasks.holdout import Holdout, hold_out, units_of
 from neurodraw.core.tasks.model import (
     Encoding,
     FirstSplit,
@@ -78,6 +78,7 @@ class Prepared:
             Samples(coder.encode(rows.features), coder.encode_targets(rows.targets))
             for rows in (self.train, self.test)
         )
+        train = changed(train, units=units_of(self.data, np.flatnonzero(self.holdout.train)))
         return Split(train, test, coder.output_scales, self.class_names is not None, self.data.noisy)
 
     def seen_after_training(self) -> Seen:

@@ -6,17 +6,38 @@ import numpy as np
 
 
 @dataclass(frozen=True)
+class Units:
+    """Rows that are alike for a reason other than their inputs, so that one must not vouch for another."""
+
+    numbers: np.ndarray
+    """For each row. Rows with one number are left out together."""
+    in_time: bool = False
+    """The numbers grow with time, and near ones are alike too."""
+
+    def take(self, rows: np.ndarray | slice) -> "Units":
+        return Units(self.numbers[rows], self.in_time)
+
+    def folds(self, most: int) -> np.ndarray:
+        """For each row, its part from 0: whole units, and in time an unbroken stretch of them."""
+        distinct, ranks = np.unique(self.numbers, return_inverse=True)
+        count = min(most, len(distinct))
+        return ranks * count // len(distinct) if self.in_time else ranks % count
+
+
+@dataclass(frozen=True)
 class Samples:
     inputs: np.ndarray
     """float64 [sample, input neuron]."""
     targets: np.ndarray
     """float64 [sample, output neuron]. For classes one-hot, or 0 and 1 where there is one output."""
+    units: Units | None = None
+    """Of training rows that come in groups or in time."""
 
     def __len__(self) -> int:
         return len(self.inputs)
 
     def take(self, rows: np.ndarray | slice) -> "Samples":
-        return Samples(self.inputs[rows], self.targets[rows])
+        return Samples(self.inputs[rows], self.targets[rows], self.units and self.units.take(rows))
 
 
 @dataclass(frozen=True)

@@ -49,10 +49,10 @@ def accuracy_of(scores: np.ndarray, targets: np.ndarray) -> float:
     return float(np.mean(scores.argmax(axis=1) == targets.argmax(axis=1)))
 
 
-def error_of_a_constant(targets: np.ndarray, loss: Loss) -> float:
-    """Of the best answer that ignores the inputs."""
+def error_of_a_constant(targets: np.ndarray, loss: Loss, learnt: np.ndarray | None = None) -> float:
+    """Of the best answer that ignores the inputs, or of the one that other targets, `learnt`, would give."""
+    means = np.stack([targets.mean(axis=0), (targets if learnt is None else learnt).mean(axis=0)])
     if not loss.is_cross_entropy:
-        return float(targets.var(axis=0).sum() * loss.factor)
-    shares = targets.mean(axis=0)
-    shares = shares if loss.softmax else np.append(shares, 1 - shares)
-    return float(-shares @ np.log(shares + 1e-300))
+        return float(np.square(targets - means[1]).mean(axis=0).sum() * loss.factor)
+    shares, answers = means if loss.softmax else np.hstack([means, 1 - means])
+    return float(-shares @ np.log(np.maximum(answers, 1e-300 if learnt is None else 0.5 / len(learnt))))

@@ -15,6 +15,9 @@ class Ranking:
         """The same members, in a population whose epochs count from 0 again."""
         self.population = population
 
+    def cut_rate(self, factor: float) -> None:
+        self.population.cut_rate(factor)
+
     def review(self) -> float | None:
         """The leader's score, on a scale where a fall of 1 is worth waiting for; None if not ranked now."""
         return score_of(self.population.objectives.min())

@@ -98,7 +98,7 @@ class Strategy:
         population = self.population
         if not self._cuts_left or population.finished.all():
             return self._try_again()
-        population.cut_rate(3)
+        self.ranking.cut_rate(3)
         self._cuts_left -= 1
         self._plateau.wait_again(population.epoch)
         return True

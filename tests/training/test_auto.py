@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from neurodraw.core import FormulaTask, dataset, find_architecture, layered, predict, train
+from neurodraw.core import FormulaTask, TableTask, dataset, find_architecture, layered, predict, train
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.network.editing import with_output_activation
-from neurodraw.core.tasks.split import Samples, Split
+from neurodraw.core.tasks.split import Samples, Split, Units
 from neurodraw.core.tasks.wild_cells import wild, wild_rows
 from neurodraw.core.training.auto.left_out import left_out_error
 from neurodraw.core.training.run import Run
@@ -169,3 +169,66 @@ def test_copies_of_a_row_are_no_evidence_but_repeated_settings_are():
     assert error_on(fit("4-12-1", twice[:, :4], twice[:, 4]), rows[60:, :4], rows[60:, 4]) < 1.25
     kinds = np.tile(np.arange(24), 5)
     assert fit("24-2-1", np.eye(24)[kinds], rng.normal(size=24)[kinds]).train_error < 1e-6
+
+
+@pytest.mark.parametrize("in_time", [False, True])
+def test_the_error_of_units_left_out_is_that_of_refitting_without_each(in_time):
+    rng, decay = np.random.default_rng(0), 0.05
+    inputs, targets, numbers = rng.normal(size=(30, 3)), rng.normal(size=(30, 1)), rng.integers(6, size=30)
+    design, ridge = np.column_stack([inputs, np.ones(30)]), np.diag([30 * decay] * 3 + [0])
+
+    def solved(rows):
+        return np.linalg.solve(design[rows].T @ design[rows] + ridge, design[rows].T @ targets[rows, 0])
+
+    misses = [design[row] @ solved(numbers != numbers[row]) - targets[row, 0] for row in range(30)]
+    objective = Objective(flatten(layered("3-1")), inputs, targets)
+    found = left_out_error(objective, solved(slice(None)), decay, Units(numbers, in_time))
+    assert found == pytest.approx(np.mean(np.square(misses)))
+
+
+def related_rows(kind, count, rng):
+    """Columns visitor, a, b, c, d and y = a + noise, where ten rows in a run share their noise."""
+    runs = np.arange(count) // 10
+    if kind == "in time":
+        shared = np.apply_along_axis(np.convolve, 0, rng.normal(size=(count, 5)), np.hanning(25) / 3, "same")
+    else:
+        shared = rng.normal(size=(count, 5))[runs] + 0.05 * (kind == "groups") * rng.normal(size=(count, 5))
+    return np.column_stack(
+        [runs, shared[:, :4], shared[:, 0] + 0.7 * shared[:, 4] + 0.05 * rng.normal(size=count)]
+    )
+
+
+@pytest.mark.filterwarnings("ignore:.*outside the training range")
+@pytest.mark.parametrize("sizes", ["4-12-1", "4-24-24-1"])
+@pytest.mark.parametrize(
+    ("kind", "options"), [("groups", {"group": "visitor"}), ("in time", {"split": "last"}), ("repeats", {})]
+)
+def test_related_rows_do_not_vouch_for_each_other(sizes, kind, options, tmp_path):
+    rng, path = np.random.default_rng(1), tmp_path / "rows.csv"
+    np.savetxt(path, related_rows(kind, 400, rng), delimiter=",", header="visitor,a,b,c,d,y", comments="")
+    task = TableTask(str(path), inputs=tuple("abcd"), outputs=("y",), **options)
+    trained, new = train(layered(sizes, "tanh"), task, test_fraction=0), related_rows(kind, 3000, rng)
+    assert error_on(trained, new[:, 1:5], new[:, 5]) < 2 * 0.7**2
+
+
+@pytest.mark.parametrize(
+    ("options", "order"),
+    [({"group": "batch"}, np.array), ({"split": "last"}, np.array), ({"split": "last"}, np.sort)],
+)
+def test_groups_and_time_cost_a_precise_wave_nothing(options, order, tmp_path):
+    x, path = order(np.random.default_rng(0).uniform(-1, 1, 200)), tmp_path / "rows.csv"
+    rows = np.column_stack([np.arange(200) // 20, x, np.sin(12 * x)])
+    np.savetxt(path, rows, delimiter=",", header="batch,x,y", comments="")
+    task = TableTask(str(path), inputs=("x",), outputs=("y",), **options)
+    assert train(layered("1-12-1", "tanh"), task).train_error < 1e-4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_early_stopping_costs_a_few_precise_rows_little(seed):
+    x = np.random.default_rng(seed).uniform(-1, 1, (1020, 2))
+    x[:4], y = [[-1, -1], [-1, 1], [1, -1], [1, 1]], lambda x: np.sin(2 * x[:, 0]) + x[:, 1] ** 2
+    guarded, plain = (
+        error_on(fit("2-24-24-1", x[:20], y(x[:20]), **settings), x[20:], y(x[20:]))
+        for settings in ({}, {"tolerance": 0})
+    )
+    assert guarded < 1.5 * plain

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from neurodraw.core.engine.objective import Objective
+from neurodraw.core.tasks.split import Units
+from neurodraw.core.training.auto.folds import BestDecay
 from neurodraw.core.training.auto.guarded import NO_PATTERN, GuardedStrategy
 from neurodraw.core.training.auto.left_out import (
     has_missed_a_pattern,
@@ -23,6 +25,11 @@ ROWS_THAT_NEIGHBOURS_NEED = 100
 """Fewer may lie too far apart to show a missed pattern, and a second attempt costs little."""
 FULLY_USED = 0.75
 """Where the data determine this share of the parameters, the network's size limits it, not the decay."""
+LEANING, SLIGHT_LEANING = 1.2, 0.002
+"""A fit leans on related rows if leaving them out too multiplies its error by the first,
+and adds the second as a share of a constant's."""
+REHEARSALS, DECAYS, REHEARSED_EPOCHS = 5, 8, 50
+CLEARLY_BETTER = 1.1
 CLOSE_FIT_DECAY = 0.001
 """Times the sample count."""
 
@@ -131,13 +138,27 @@ class EvidenceStrategy(GuardedStrategy):
 
     Where both find nothing, though a row's neighbours predict it, a last attempt fits the rows closely:
     tight spirals turn too sharply for one step to tell what leaving a row out would do.
+
+    The evidence takes rows to be independent. Where they come in groups or in time, it mistakes what they
+    share for a pattern. So a fit that leans on related rows is rehearsed without them, beside fits
+    with stronger decays.
     """
+
+    def has_stalled(self) -> bool:
+        if isinstance(self.ranking, BestDecay):
+            return self.population.epoch >= REHEARSED_EPOCHS
+        epochs = self.earlier_epochs + self.population.epoch
+        if self._samples.units and epochs > self._last_call and not self._fits_closely:
+            self._last_call = np.inf
+            if self._leans_on_related_rows(self._best()):
+                return True
+        return super().has_stalled()
 
     def choice(self) -> Choice:
         return Choice("evidence", self.ranking.decay(), self._wild_rows)
 
     def result(self, is_complete: bool) -> tuple[np.ndarray, Choice | None]:
-        if self._fits_closely or not (is_complete or self._was_bold):
+        if self._fits_closely or not (is_complete or self.earlier_epochs):
             return super().result(is_complete)
         best = self._best()
         no_better = best.left_out_error > 0.99 * self._error_of_a_constant()
@@ -149,25 +170,43 @@ class EvidenceStrategy(GuardedStrategy):
         self._candidates: dict[int, Candidate] = {}
         """By the epoch at which each attempt ended."""
         self._was_bold = self._fits_closely = False
+        self._last_call: float = max(self.plan.settings.epochs - 4 * REHEARSED_EPOCHS, REHEARSED_EPOCHS)
+        """An attempt that leans on related rows ends at this epoch, which leaves some for the rehearsals."""
         self.ranking = ByEvidence(self._populate(self._samples, self._starts(self._samples, GENTLE)))
 
     def _try_again(self) -> bool:
         if self._fits_closely:
             return False
         best, samples, objective = self._best(), self._samples, self.population.objective
+        was_rehearsed = isinstance(self.ranking, BestDecay)
+        if samples.units and not was_rehearsed and self._leans_on_related_rows(best):
+            self._rehearse_decays(best.decay, samples.units)
+            return True
         unexplained = best.left_out_error / (self._error_of_a_constant() or np.inf)
         # Labels skip the bold attempt, which seldom helps them.
-        if unexplained > NO_PATTERN and (self._was_bold or is_two_valued(samples.targets)):
-            self._fits_closely = self._is_a_sketch or has_missed_a_pattern(objective)
+        if unexplained > NO_PATTERN and (self._was_bold or was_rehearsed or is_two_valued(samples.targets)):
+            self._fits_closely = self._is_a_sketch or has_missed_a_pattern(objective, units=samples.units)
         if self._fits_closely:
             decay = 0.0 if self._is_a_sketch else CLOSE_FIT_DECAY / len(samples)
             self.ranking = Ranking(self._populate(samples, self._starts(samples), decay))
             return True
-        if self._was_bold or not self._may_be_too_cautious(best):
+        if self._was_bold or was_rehearsed or not self._may_be_too_cautious(best):
             return False
         self._was_bold = True
         self.ranking = ByEvidence(self._populate(samples, self._starts(samples, STEEP)), bold=True)
         return True
+
+    def _leans_on_related_rows(self, best: Candidate) -> bool:
+        by_rows = left_out_error(self.population.objective, best.parameters, best.decay)
+        return best.left_out_error > LEANING * by_rows + SLIGHT_LEANING * self._error_of_a_constant()
+
+    def _rehearse_decays(self, least: float, units: Units) -> None:
+        # The first start may be the drawn network, which may know every row.
+        starts = np.tile(self._starts(self._samples, GENTLE)[-1], (DECAYS, 1))
+        parts = units.folds(REHEARSALS)
+        folds = [self._rehearsed(parts == part, starts) for part in np.unique(parts)]
+        decays = np.append(least, np.geomspace(max(3 * least, 1e-3), 0.5, DECAYS - 1))
+        self.ranking = BestDecay(self._populate(self._samples, starts), folds, decays)
 
     def _may_be_too_cautious(self, best: Candidate) -> bool:
         if len(self._samples) < ROWS_THAT_NEIGHBOURS_NEED:
@@ -178,12 +217,20 @@ class EvidenceStrategy(GuardedStrategy):
         )
 
     def _best(self) -> Candidate:
-        epoch = self.earlier_epochs + self.population.epoch
-        if epoch not in self._candidates:
-            parameters, decay = self.ranking.parameters(), self.ranking.decay()
-            error = left_out_error(self.population.objective, parameters, decay)
+        ranking, epoch = self.ranking, self.earlier_epochs + self.population.epoch
+        if epoch not in self._candidates and not isinstance(ranking, BestDecay):
+            parameters, decay = ranking.parameters(), ranking.decay()
+            error = left_out_error(self.population.objective, parameters, decay, self._samples.units)
             self._candidates[epoch] = Candidate(parameters, decay, error)
-        return min(self._candidates.values(), key=lambda candidate: candidate.left_out_error)
+        best = min(self._candidates.values(), key=lambda candidate: candidate.left_out_error)
+        if not isinstance(ranking, BestDecay):
+            return best
+        # A rehearsal overrules the one step, which remembers the rows that it leaves out.
+        if ranking.errors.min() < ranking.errors[0] / CLEARLY_BETTER:
+            return Candidate(ranking.parameters(), ranking.decay(), ranking.errors.min())
+        return best._replace(left_out_error=ranking.errors[0])
 
     def _error_of_a_constant(self) -> float:
-        return left_out_error_of_a_constant(self.population.objective)
+        if isinstance(self.ranking, BestDecay):
+            return self.ranking.error_of_a_constant()
+        return left_out_error_of_a_constant(self.population.objective, self._samples.units)
