@@ -232,3 +232,12 @@ def test_early_stopping_costs_a_few_precise_rows_little(seed):
         for settings in ({}, {"tolerance": 0})
     )
     assert guarded < 1.5 * plain
+
+
+@pytest.mark.parametrize("activation", ["tanh", "step"])
+def test_groups_that_are_copies_of_each_other_still_train(activation, tmp_path):
+    x, path = np.tile(np.linspace(-1, 1, 25), 5), tmp_path / "rows.csv"
+    rows = np.column_stack([np.arange(125) // 25, x, x > 0.3])
+    np.savetxt(path, rows, delimiter=",", header="run,x,y", comments="")
+    task = TableTask(str(path), inputs=("x",), outputs=("y",), group="run")
+    assert train(layered("1-2-1", activation), task, test_fraction=0).train_error < 0.02

@@ -179,7 +179,8 @@ class EvidenceStrategy(GuardedStrategy):
             return False
         best, samples, objective = self._best(), self._samples, self.population.objective
         was_rehearsed = isinstance(self.ranking, BestDecay)
-        if samples.units and not was_rehearsed and self._leans_on_related_rows(best):
+        has_time = self.earlier_epochs + self.population.epoch + REHEARSED_EPOCHS <= self.plan.settings.epochs
+        if samples.units and has_time and not was_rehearsed and self._leans_on_related_rows(best):
             self._rehearse_decays(best.decay, samples.units)
             return True
         unexplained = best.left_out_error / (self._error_of_a_constant() or np.inf)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from neurodraw.core.network.activations import ACTIVATIONS
-from neurodraw.core.tasks.holdout import FEWEST_ROWS_TO_SPLIT
+from neurodraw.core.tasks.holdout import FEWEST_ROWS_TO_SPLIT, FEWEST_UNITS
 from neurodraw.core.tasks.split import Samples, Units
 from neurodraw.core.tasks.wild_cells import wild_rows
 from neurodraw.core.training.auto.folds import Fold
@@ -24,7 +24,9 @@ class GuardedStrategy(Strategy):
     def _samples(self) -> Samples:
         train = self._split.train
         samples = replace(self._inner.samples, units=None if _is_a_curve_in_time(train) else train.units)
-        return _with_repeats_apart(samples.take(~self._wild) if self._wild_rows else samples)
+        samples = _with_repeats_apart(samples.take(~self._wild) if self._wild_rows else samples)
+        too_few = samples.units and len(np.unique(samples.units.numbers)) < FEWEST_UNITS
+        return replace(samples, units=None) if too_few else samples
 
     @cached_property
     def _wild(self) -> np.ndarray:

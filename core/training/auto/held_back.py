@@ -15,7 +15,6 @@ WANTED_UNITS = 30
 """To judge by. A table whose usual share has fewer is cross-validated."""
 FEWEST_FOLDS, MOST_FOLDS = 4, 10
 SECONDS_FOR_FOLDS = 4
-USUAL_EPOCHS = 5_000
 
 
 class HeldBackStrategy(GuardedStrategy):
@@ -49,7 +48,8 @@ class HeldBackStrategy(GuardedStrategy):
         self.ranking = self._first = BestEpoch(population, folds)
 
     def _rehearsed_folds(self, units: Units, starts: np.ndarray) -> list[Fold]:
-        work = USUAL_EPOCHS * work_an_epoch(self.graph, len(self._samples), len(starts), self.plan.settings)
+        epochs = min(self.plan.settings.epochs, self.method.defaults.epochs)
+        work = epochs * work_an_epoch(self.graph, len(self._samples), len(starts), self.plan.settings)
         affordable = max(1, int(SECONDS_FOR_FOLDS * WORK_A_SECOND / work))
         parts = units.folds(min(max(affordable, FEWEST_FOLDS), MOST_FOLDS))
         return [self._rehearsed(parts == part, starts) for part in np.unique(parts)[-affordable:]]
