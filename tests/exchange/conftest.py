@@ -1,4 +1,5 @@
 import numpy as np
+import onnxruntime
 import pytest
 from msgspec.structs import replace
 
@@ -6,6 +7,7 @@ from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.editing import change_neurons
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import from_edges
+from neurodraw.core.prediction import predict
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.functions import FUNCTIONS, OF_TWO
 from neurodraw.core.tasks.model import Column, Encoding, Scaling
@@ -77,3 +79,24 @@ def case_of(kind):
         final=kind if "softmax" in kind else None,
     )
     return Project(Network(tuple(neurons), network.synapses), encoding=encoding), features
+
+
+@pytest.fixture
+def run_onnx():
+    def run(path, rows):
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        session = onnxruntime.InferenceSession(path, options)
+        return session.run(None, {session.get_inputs()[0].name: rows})
+
+    return run
+
+
+@pytest.fixture
+def assert_matches(run_onnx):
+    def check(project, path, rows):
+        expected = run_onnx(path, rows)[0].reshape(len(rows), -1)
+        found = predict(project, rows.reshape(len(rows), -1))
+        np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-5 * np.abs(expected).max())
+
+    return check

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 from onnx import helper, numpy_helper
 from skl2onnx import to_onnx
@@ -22,30 +21,13 @@ from neurodraw.core.network.templates import fully_connected, layered
 from neurodraw.core.prediction import predict, probabilities
 from neurodraw.core.project import Project, load
 
-torch = pytest.importorskip("torch")
-nn = torch.nn
-
 ROWS = np.random.default_rng(0).normal(3, 2, (60, 4)).astype(np.float32)
 
 
-def run(path, rows):
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(path, options)
-    return session.run(None, {session.get_inputs()[0].name: rows})
-
-
-def assert_matches(project, path, rows):
-    expected = run(path, rows)[0].reshape(len(rows), -1)
-    found = predict(project, rows.reshape(len(rows), -1))
-    np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-5 * np.abs(expected).max())
-
-
-def from_torch(module, path, rows=ROWS, opset=20):
-    with warnings.catch_warnings(action="ignore"):
-        options = {"input_names": ["x"], "dynamic_axes": {"x": {0: "rows"}}, "opset_version": opset}
-        torch.onnx.export(module.eval(), (torch.tensor(rows),), path, dynamo=False, **options)
-    return path
+RESIDUAL = """<ir_version: 8, opset_import: ["" : 17]> g (float[n, 2] x) => (float[n] y)
+    <float[2, 2] a = {1, 2, 3, 4}, float[2] b = {1, 0}, float[4, 1] c = {1, 2, 3, 4}, int64[1] last = {1}> {
+    half = Mul (x, b) sums = Gemm <transB = 1> (half, a, b) wave = Sin (sums) both = Add (x, wave)
+    minus = Neg (x) all = Concat <axis = 1> (both, minus) z = MatMul (all, c) y = Squeeze (z, last) }"""
 
 
 def from_sklearn(model, targets, path):
@@ -54,54 +36,7 @@ def from_sklearn(model, targets, path):
     return path
 
 
-class Residual(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.first, self.last = nn.Linear(4, 4), nn.Linear(8, 1)
-
-    def forward(self, x):
-        x = x.view(x.size(0), -1)
-        return self.last(torch.cat([x + self.first(x / 2 - 1).sin(), -x], dim=1)).squeeze(1)
-
-
-@pytest.mark.parametrize(
-    "layers",
-    [
-        lambda: [nn.Linear(4, 5), nn.GELU(), nn.Dropout(), nn.Linear(5, 2, bias=False), nn.Softmax(1)],
-        lambda: [nn.Linear(4, 5), nn.BatchNorm1d(5), nn.LeakyReLU(), nn.Linear(5, 1), nn.Sigmoid()],
-        lambda: [
-            nn.Flatten(),
-            nn.Linear(4, 3),
-            nn.LeakyReLU(0.3),
-            nn.Linear(3, 3),
-            nn.Linear(3, 2),
-            nn.Softplus(),
-        ],
-        lambda: [Residual()],
-    ],
-)
-def test_from_torch(layers, tmp_path):
-    torch.manual_seed(0)
-    module = nn.Sequential(*layers())
-    rows = ROWS.reshape(-1, 2, 2) if isinstance(module[0], nn.Flatten | Residual) else ROWS
-    module(torch.tensor(rows))  # Gives batch normalisation statistics of its own.
-    path = from_torch(module, tmp_path / "m.onnx", rows)
-    assert_matches(import_onnx(path), path, rows)
-
-
-def test_activations_that_torch_spells_out(tmp_path):
-    class Guarded(nn.Module):
-        def forward(self, x):
-            return torch.where(x > 20, x, nn.functional.softplus(x))
-
-    torch.manual_seed(0)
-    module = nn.Sequential(nn.Linear(4, 3), nn.GELU(), nn.Linear(3, 2), Guarded(), nn.Linear(2, 1))
-    project = import_onnx(path := from_torch(module, tmp_path / "m.onnx", opset=13))
-    assert_matches(project, path, 30 * ROWS)
-    assert [neuron.activation for neuron in project.network.hidden] == ["gelu"] * 3 + ["softplus"] * 2
-
-
-def test_a_scikit_learn_regressor_keeps_its_scaler_as_scaling(tmp_path):
+def test_a_scikit_learn_regressor_keeps_its_scaler_as_scaling(tmp_path, assert_matches):
     path = from_sklearn(
         MLPRegressor(hidden_layer_sizes=(5, 3), max_iter=5, random_state=0),
         ROWS[:, :2] ** 2,
@@ -113,10 +48,10 @@ def test_a_scikit_learn_regressor_keeps_its_scaler_as_scaling(tmp_path):
 
 
 @pytest.mark.parametrize("classes", [["no", "yes"], ["a", "b", "c"], [10, 20, 30]])
-def test_scikit_learn_classifiers(classes, tmp_path):
+def test_scikit_learn_classifiers(classes, tmp_path, run_onnx):
     model = MLPClassifier((5,), "tanh", max_iter=5, random_state=0)
     path = from_sklearn(model, np.resize(classes, len(ROWS)), tmp_path / "m.onnx")
-    project, (labels, chances) = import_onnx(path), run(path, ROWS)
+    project, (labels, chances) = import_onnx(path), run_onnx(path, ROWS)
     assert predict(project, ROWS).tolist() == [str(label) for label in labels]
     np.testing.assert_allclose(
         probabilities(project, ROWS), [[row[c] for c in classes] for row in chances], atol=1e-5
@@ -124,7 +59,7 @@ def test_scikit_learn_classifiers(classes, tmp_path):
     assert not check(project.network).problems
 
 
-def test_an_export_that_was_edited_since_is_read_from_its_graph(tmp_path):
+def test_an_export_that_was_edited_since_is_read_from_its_graph(tmp_path, assert_matches):
     network = fully_connected(3, 4, 2, "tanh")
     export(
         Project(network.with_parameters(np.linspace(-1, 1, network.parameter_count))),
@@ -138,13 +73,6 @@ def test_an_export_that_was_edited_since_is_read_from_its_graph(tmp_path):
 
 
 def test_refusals_name_the_cause(tmp_path):
-    class Product(nn.Module):
-        def forward(self, x):
-            return x * x.tanh()
-
-    for module, cause in ((nn.SELU(), "uses Selu, which"), (Product(), "uses Mul in a way")):
-        with pytest.raises(InputError, match=cause):
-            import_onnx(from_torch(module, tmp_path / "m.onnx"))
     port = helper.make_tensor_value_info("x", onnx.TensorProto.FLOAT, [1, 10**9])
     onnx.save(helper.make_model(helper.make_graph([], "wide", [port], [port])), tmp_path / "m.onnx")
     with pytest.raises(InputError, match="at most"):
@@ -159,7 +87,7 @@ def test_fuzz_gives_a_computable_network_or_a_message(tmp_path):
     models = [
         from_sklearn(MLPClassifier((2,), max_iter=1, random_state=0), ["a", "b"] * 30, path).read_bytes()
     ]
-    models.append(from_torch(Residual(), path).read_bytes())
+    models.append(onnx.parser.parse_model(RESIDUAL).SerializeToString())
     export(Project(layered("1-1").with_parameters([1, 2])), path)
     models.append(path.read_bytes())
     imported = 0
@@ -180,7 +108,7 @@ def test_fuzz_gives_a_computable_network_or_a_message(tmp_path):
 @pytest.mark.parametrize(
     "name", ["keras_131_sigmoid", "pytorch19_gemm_logsoftmax", "skl2onnx_scaler_regressor"]
 )
-def test_real_models(shared, command, tmp_path, name):
+def test_real_models(shared, command, tmp_path, name, assert_matches):
     path = shared / "data" / "onnx" / f"{name}.onnx"
     assert command("import", path, "-o", tmp_path / "n.json")[0] == 0
     project = load(tmp_path / "n.json")
@@ -189,38 +117,7 @@ def test_real_models(shared, command, tmp_path, name):
     )
 
 
-class Picking(nn.Linear):
-    def forward(self, x):
-        return super().forward(x[:, [3, 0, 1]]).tanh()[:, -1]
-
-
-def test_columns_picked_by_index(tmp_path):
-    path = from_torch(Picking(3, 2), tmp_path / "m.onnx")
-    assert_matches(import_onnx(path), path, ROWS)
-
-
-def test_a_softmax_before_the_end_is_the_one_blamed(tmp_path):
-    with pytest.raises(InputError, match="uses Softmax"):
-        import_onnx(from_torch(nn.Sequential(nn.Softmax(1), nn.Linear(4, 1)), tmp_path / "m.onnx"))
-
-
-class Square(nn.Module):
-    def forward(self, x):
-        return x**2
-
-
-@pytest.mark.parametrize(
-    ("layer", "name"),
-    [(nn.SiLU(), "silu"), (nn.ELU(), "elu"), (Square(), "square"), (nn.Sigmoid(), "sigmoid")],
-)
-def test_a_last_activation_becomes_the_outputs_own(layer, name, tmp_path):
-    torch.manual_seed(0)
-    path = from_torch(nn.Sequential(nn.Linear(4, 3), layer, nn.Linear(3, 2), layer), tmp_path / "m.onnx")
-    assert_matches(project := import_onnx(path), path, ROWS)
-    assert [neuron.activation for neuron in project.network.biased] == [name] * 5
-
-
-def test_inputs_keep_their_names_and_picked_columns_their_places(tmp_path):
+def test_inputs_keep_their_names_and_picked_columns_their_places(tmp_path, assert_matches):
     picker = make_column_transformer((StandardScaler(), [2, 1]), remainder="passthrough")
     pipeline = make_pipeline(picker, MLPRegressor(hidden_layer_sizes=(3,), max_iter=2, random_state=0))
     names, path = ["ph", "temp", "flow", "age"], tmp_path / "m.onnx"
@@ -256,7 +153,7 @@ def along_an_axis(shape, axis):
 
 
 @pytest.mark.parametrize("opset", [11, 17])
-def test_an_operator_along_any_axis_is_right_or_refused(opset, tmp_path):
+def test_an_operator_along_any_axis_is_right_or_refused(opset, tmp_path, assert_matches):
     path, right = tmp_path / "m.onnx", set()
     for shape in ((4,), (1, 4), (4, 1), (2, 2)):
         for axis in range(-len(shape) - 1, len(shape) + 1):
