@@ -165,13 +165,15 @@ class TablePage(QWidget):
     def _paste(self) -> None:
         from neurodraw.gui.tables.dialog import paste_table
 
-        if task := paste_table(self.window(), partial(held_out_lines, self._document.project)):
+        project = self._document.project
+        if task := paste_table(self.window(), partial(held_out_lines, project), project.network):
             self._set_task(task)
 
     def _choose(self, start: TableTask) -> None:
         from neurodraw.gui.tables.dialog import choose_table  # Slow to import, and seldom needed.
 
+        project = self._document.project
         if task := choose_table(
-            self.window(), task=start, test_lines=partial(held_out_lines, self._document.project)
+            self.window(), task=start, test_lines=partial(held_out_lines, project), network=project.network
         ):
             self._set_task(task)

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from neurodraw.core.messages import tr
+from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.tables.files import choose_table_file
@@ -43,31 +44,38 @@ def choose_table(
     path: Path | str | None = None,
     task: TableTask | None = None,
     test_lines: TestLines | None = None,
+    network: Network | None = None,
 ) -> TableTask | None:
     """Preview `task`, or the file at `path`, or else a file that the user picks."""
     if task is None:
         if not (path := path or choose_table_file(parent)):
             return None
         task = TableTask(str(Path(path).absolute()))
-    dialog = TableDialog(task, parent, test_lines)
+    dialog = TableDialog(task, parent, test_lines, network)
     chosen = dialog.chosen_task() if dialog.exec() else None
     dialog.deleteLater()
     return chosen
 
 
-def paste_table(parent: QWidget | None, test_lines: TestLines | None = None) -> TableTask | None:
-    return choose_table(parent, task=TableTask(text=QApplication.clipboard().text()), test_lines=test_lines)
+def paste_table(
+    parent: QWidget | None, test_lines: TestLines | None = None, network: Network | None = None
+) -> TableTask | None:
+    return choose_table(parent, None, TableTask(text=QApplication.clipboard().text()), test_lines, network)
 
 
 class TableDialog(QDialog):
     def __init__(
-        self, task: TableTask, parent: QWidget | None = None, test_lines: TestLines | None = None
+        self,
+        task: TableTask,
+        parent: QWidget | None = None,
+        test_lines: TestLines | None = None,
+        network: Network | None = None,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Choose the columns"))
         self._task, self._job = task, Job(str, self)
         self.model: ColumnsModel | None = None
-        self._test_lines = test_lines
+        self._test_lines, self._network = test_lines, network
         self.account, self.outcome = Label(wrap=True), Label(wrap=True)
         self.account.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.account.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -177,7 +185,7 @@ class TableDialog(QDialog):
         elif len(task.text or "") > MAX_PASTED:
             self._fail(tr("This is too much to paste. Save it as a file, and open that."))
         else:
-            self._start(Job(partial(load, task), self), self._show_table).progress.connect(
+            self._start(Job(partial(load, task, self._network), self), self._show_table).progress.connect(
                 self._show_progress
             )
 

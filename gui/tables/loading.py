@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.coder import input_names, listed, output_names
 from neurodraw.core.tasks.model import TableTask
 
@@ -42,7 +43,7 @@ class Verdict:
     test_lines: Collection[int] = field(default_factory=frozenset)
 
 
-def load(task: TableTask) -> Generator[float, None, Loaded]:
+def load(task: TableTask, network: Network | None = None) -> Generator[float, None, Loaded]:
     """With the task's own columns if they are there, and else with those that seem the most useful."""
     from neurodraw.core.tasks.tables.choosing import choose
     from neurodraw.core.tasks.tables.reading import load_steps
@@ -53,6 +54,11 @@ def load(task: TableTask) -> Generator[float, None, Loaded]:
     with suppress(InputError):
         if task.inputs or task.outputs or task.group:
             choice = choose(table, task)
+        elif network and len(network.outputs) > 1:
+            # The drawing may be left from another task, so it counts only if it fits these columns.
+            drawn = choose(table, task, network)
+            same_columns = {*drawn.inputs, *drawn.outputs} == {*choice.inputs, *choice.outputs}
+            choice = drawn if same_columns and len(drawn.inputs) == len(network.inputs) else choice
         group = table.names[table.find([task.group])[0]] if task.group else None
     kinds = [_kind(table, index) for index in range(len(table.columns))]
     gaps = [int(column.gaps.sum()) for column in table.columns]

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from neurodraw.core.network.templates import layered
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.prepare import dataset_of, ports
 from neurodraw.gui.tables.dialog import TableDialog
@@ -123,3 +124,10 @@ def test_a_table_that_was_edited_elsewhere_is_read_again_on_coming_back(qtbot, w
     table.write_text(table.read_text() + "20,400\n")
     QApplication.instance().applicationStateChanged.emit(Qt.ApplicationState.ApplicationActive)
     qtbot.waitUntil(lambda: "Rows: 21" in page.summary.text())
+
+
+@pytest.mark.parametrize(("sizes", "targets"), [("2-2-2", ("c", "d")), ("5-2-2", ("d",)), ("2-2-1", ("d",))])
+def test_a_drawing_that_fits_the_table_says_how_many_columns_are_targets(qtbot, opened, sizes, targets):
+    dialog = opened(TableTask(text="a,b,c,d\n0.05,0.10,0.01,0.99\n"), network=layered(sizes))
+    qtbot.waitUntil(dialog.use_button.isEnabled)
+    assert dialog.chosen_task().outputs == targets
