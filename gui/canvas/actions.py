@@ -10,8 +10,9 @@ from neurodraw.core.messages import tr, tr_later
 from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.gui import preferences
 from neurodraw.gui.actions import Entry, action, fill, switch
-from neurodraw.gui.canvas.canvas import PLACES, Canvas, Tool
+from neurodraw.gui.canvas.canvas import Canvas
 from neurodraw.gui.canvas.dialogs import LayerDialog, TemplateDialog
+from neurodraw.gui.canvas.editable_view import PLACES, Tool
 
 Keys = QKeySequence.StandardKey
 TOOLS: dict[Tool, tuple[str, str]] = {

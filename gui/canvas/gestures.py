@@ -1,7 +1,5 @@
 """What a press, drag and release can mean. Each gesture ends in at most one undo step."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -9,13 +7,11 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from neurodraw.core.network import editing, routing
 from neurodraw.core.network.model import Kind
 from neurodraw.gui.canvas import shapes
+from neurodraw.gui.canvas.editable_view import EditableView
 from neurodraw.gui.canvas.paint_neurons import round_pen
 from neurodraw.gui.canvas.paint_synapses import curve_path, paint_arrow
 from neurodraw.gui.canvas.picture import Picture, faded
 from neurodraw.gui.document import Selection
-
-if TYPE_CHECKING:
-    from neurodraw.gui.canvas.canvas import Canvas
 
 MOST_LIVE_SYNAPSES = 1000
 MOST_LIVE_NEURONS = 60
@@ -27,7 +23,7 @@ LEAST_NEW_WIRE = 50.0
 class Gesture:
     """Points are in the drawing's coordinates."""
 
-    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
+    def __init__(self, canvas: EditableView, start: QPointF) -> None:
         self.canvas, self.start, self.point = canvas, start, start
         self.geometry = canvas.scene.geometry
         self.dragging = False
@@ -57,7 +53,7 @@ class PanOrMenu(Pan):
 
 
 class BoxSelect(Gesture):
-    def __init__(self, canvas: "Canvas", start: QPointF, extend: bool) -> None:
+    def __init__(self, canvas: EditableView, start: QPointF, extend: bool) -> None:
         super().__init__(canvas, start)
         self.kept = canvas.document.selection if extend else Selection()
 
@@ -83,7 +79,7 @@ class BoxSelect(Gesture):
 
 
 class OnNeuron(Gesture):
-    def __init__(self, canvas: "Canvas", start: QPointF, neuron_id: str, extend: bool) -> None:
+    def __init__(self, canvas: EditableView, start: QPointF, neuron_id: str, extend: bool) -> None:
         super().__init__(canvas, start)
         self.neuron_id, self.extend = neuron_id, extend
         self.selection = canvas.document.selection
@@ -97,7 +93,7 @@ class OnNeuron(Gesture):
 class Move(OnNeuron):
     """Newcomers join two neurons by dropping one on the other, so that does join them, and moves nothing."""
 
-    def __init__(self, canvas: "Canvas", start: QPointF, neuron_id: str, extend: bool) -> None:
+    def __init__(self, canvas: EditableView, start: QPointF, neuron_id: str, extend: bool) -> None:
         super().__init__(canvas, start, neuron_id, extend)
         self.mask = self.geometry.neuron_mask(self.group)
         self.synapse_count = int(self.geometry.touching(self.mask).sum())

@@ -1,16 +1,12 @@
 """The keys that make the canvas usable without a pointer."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from neurodraw.core.messages import tr_later
+from neurodraw.gui.canvas.editable_view import EditableView
 from neurodraw.gui.document import Selection
-
-if TYPE_CHECKING:
-    from neurodraw.gui.canvas.canvas import Canvas
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 ARROWS: dict[int, complex] = {Key.Key_Left: -1, Key.Key_Right: 1, Key.Key_Up: -1j, Key.Key_Down: 1j}
@@ -28,7 +24,7 @@ SHEET = (
 )
 
 
-def handle(canvas: "Canvas", event: QKeyEvent) -> bool:
+def handle(canvas: EditableView, event: QKeyEvent) -> bool:
     key = event.key()
     if key in ARROWS and event.modifiers() & Modifier.ControlModifier:
         _push(canvas, ARROWS[key])
@@ -45,14 +41,14 @@ def handle(canvas: "Canvas", event: QKeyEvent) -> bool:
     return True
 
 
-def _push(canvas: "Canvas", direction: complex) -> None:
+def _push(canvas: EditableView, direction: complex) -> None:
     if canvas.document.selection.neurons:
         canvas.commands.nudge((NUDGE * direction.real, NUDGE * direction.imag))
     else:
         canvas.look(canvas.camera.panned(QPointF(direction.real, direction.imag) * -PAN))
 
 
-def _walk(canvas: "Canvas", direction: complex, extend: bool) -> None:
+def _walk(canvas: EditableView, direction: complex, extend: bool) -> None:
     geometry, selection = canvas.scene.geometry, canvas.document.selection
     # Turned so that the direction is along the real axis.
     points = geometry.centres @ np.array([1, 1j]) / direction
@@ -69,7 +65,7 @@ def _walk(canvas: "Canvas", direction: complex, extend: bool) -> None:
         canvas.reveal(found)
 
 
-def _next_synapse(canvas: "Canvas", step: int) -> None:
+def _next_synapse(canvas: EditableView, step: int) -> None:
     """From a neuron to its first synapse, and on from there; synapses into one neuron come together."""
     selection, geometry = canvas.document.selection, canvas.scene.geometry
     order = np.lexsort((geometry.sources, geometry.targets))
@@ -83,7 +79,7 @@ def _next_synapse(canvas: "Canvas", step: int) -> None:
     canvas.reveal(ends)
 
 
-def _enter(canvas: "Canvas") -> None:
+def _enter(canvas: EditableView) -> None:
     if canvas.tool == "select":
         canvas.edit_requested.emit()
     elif canvas.tool == "wire":
@@ -93,10 +89,8 @@ def _enter(canvas: "Canvas") -> None:
         canvas.commands.place_next(canvas.tool, (middle.x(), middle.y()))
 
 
-def _escape(canvas: "Canvas") -> bool:
+def _escape(canvas: EditableView) -> bool:
     """One thing at a time, the most recent first."""
-    if canvas.cancel_gesture():
-        return True
     if canvas.commands.sources:
         canvas.commands.unmark()
     elif canvas.tool != "select":

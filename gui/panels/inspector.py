@@ -14,8 +14,9 @@ from neurodraw.core.network.model import Neuron
 from neurodraw.core.tasks.expression import parse
 from neurodraw.core.tasks.typed import read_number, require_clear_commas
 from neurodraw.gui.canvas.actions import TOOLS
-from neurodraw.gui.canvas.canvas import PLACES, Canvas
+from neurodraw.gui.canvas.canvas import Canvas
 from neurodraw.gui.canvas.dialogs import activation_box
+from neurodraw.gui.canvas.editable_view import PLACES
 from neurodraw.gui.widgets import Label, form, set_role
 
 LARGEST_NUMBER = 1e30

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
@@ -13,18 +12,16 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.training.history import to_csv
 from neurodraw.gui.dialogs import choose_output, warn
 from neurodraw.gui.plots.base import Plot
+from neurodraw.gui.plots.fit_views import FitViews
 from neurodraw.gui.plots.views import save_plot
 from neurodraw.gui.preferences import last_folder
 from neurodraw.gui.training.session import TrainingSession
-
-if TYPE_CHECKING:
-    from neurodraw.gui.plots.panel import FitViews
 
 PICTURES = ("SVG (*.svg)", "PNG (*.png)", "PDF (*.pdf)")
 
 
 class PlotExport(QObject):
-    def __init__(self, session: TrainingSession, fit: "FitViews", errors: Plot) -> None:
+    def __init__(self, session: TrainingSession, fit: FitViews, errors: Plot) -> None:
         super().__init__(errors)
         self._session, self._fit, self._errors = session, fit, errors
         self.actions = []
