@@ -155,6 +155,15 @@ class Job(QObject):
                 self.failed.emit(worker.failure)
 
 
+def run_in_background(owner: QObject, work: Callable[[], object], finished: object, failed: object) -> None:
+    """`finished` and `failed` are signals or methods of QObjects. The job removes itself when it ends."""
+    job = Job(work, owner)
+    for ending, receiver in ((job.finished, finished), (job.failed, failed)):
+        ending.connect(receiver)
+        ending.connect(job.deleteLater)
+    job.start()
+
+
 def _workers() -> list[_Worker]:
     return [thread for thread in threading.enumerate() if isinstance(thread, _Worker)]
 

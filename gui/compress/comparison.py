@@ -16,9 +16,8 @@ from neurodraw.core.compression.images import read_image
 from neurodraw.core.compression.measures import psnr, squared_errors
 from neurodraw.core.compression.model_file import Model
 from neurodraw.core.messages import tr
-from neurodraw.gui.compress.errands import run_errand
 from neurodraw.gui.compress.pane import Pane, mosaic
-from neurodraw.gui.jobs import Job
+from neurodraw.gui.jobs import Job, run_in_background
 from neurodraw.gui.widgets import Label, icon_button, plain_tooltip
 
 MOST_PIXELS = 1 << 20
@@ -94,7 +93,7 @@ class PicturesView(QWidget):
         self._turn_to(0)
 
     def add_file(self, path: Path) -> None:
-        run_errand(self, lambda: pages_of([read_image(path)]), self._add_pages, self.failed)
+        run_in_background(self, lambda: pages_of([read_image(path)]), self._add_pages, self.failed)
 
     def show_model(self, model: Model | None) -> None:
         self._model = model

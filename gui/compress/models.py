@@ -18,8 +18,7 @@ from neurodraw.core.files import write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.project import Project
 from neurodraw.gui.compress import dialogs
-from neurodraw.gui.compress.errands import run_errand
-from neurodraw.gui.jobs import Job
+from neurodraw.gui.jobs import Job, run_in_background
 from neurodraw.gui.widgets import Label, button, menu_text
 
 
@@ -200,7 +199,7 @@ class ModelBar(QWidget):
         self._run(work, self.done)
 
     def _run(self, work: Callable[[], object], receiver: object) -> None:
-        run_errand(self, work, receiver, self.failed)
+        run_in_background(self, work, receiver, self.failed)
 
 
 def _model_files() -> str:

@@ -14,7 +14,7 @@ from neurodraw.gui.compress.comparison import PicturesView
 from neurodraw.gui.compress.curves import RaceView
 from neurodraw.gui.compress.filters import FiltersView
 from neurodraw.gui.compress.models import ModelBar, keep
-from neurodraw.gui.compress.setup import SetupPanel
+from neurodraw.gui.compress.race_form import RaceForm
 from neurodraw.gui.compress.source import open_source
 from neurodraw.gui.compress.table import ResultsTable
 from neurodraw.gui.document import Document
@@ -34,7 +34,7 @@ class CompressWorkspace(QWidget):
         self.standings: Standings | None = None
         self._job: Job | None = None
         self._unkept = False
-        self.setup = SetupPanel()
+        self.form = RaceForm()
         self.race_button = button("", self.toggle, primary=True)
         self.progress = QProgressBar(maximum=1000, textVisible=False)
         self.progress.setFixedHeight(6)
@@ -47,7 +47,7 @@ class CompressWorkspace(QWidget):
         self._side = QWidget()
         self._lay_out()
 
-        for part in (self.setup.images, self.models, self.pictures):
+        for part in (self.form.images, self.models, self.pictures):
             part.failed.connect(self.banner.show_error)
         self.models.done.connect(self.banner.show_message)
         self.models.chosen.connect(self.pictures.show_model)
@@ -65,7 +65,7 @@ class CompressWorkspace(QWidget):
 
     @property
     def busy(self) -> bool:
-        return self.racing or self.setup.images.downloading or self.models.busy
+        return self.racing or self.form.images.downloading or self.models.busy
 
     def toggle(self) -> None:
         if self._job and self.racing:
@@ -74,7 +74,7 @@ class CompressWorkspace(QWidget):
             self.start()
 
     def start(self) -> None:
-        source, plan, methods = self.setup.images.source, self.setup.plan, self.setup.chosen_methods
+        source, plan, methods = self.form.images.source, self.form.plan, self.form.chosen_methods
 
         def work() -> Iterator[Standings]:
             images = open_source(source)
@@ -144,7 +144,7 @@ class CompressWorkspace(QWidget):
 
     def _refresh(self) -> None:
         self._side.setFixedWidth(round(SIDE_WIDTH * theme.scale))
-        self.setup.setEnabled(not self.racing)
+        self.form.setEnabled(not self.racing)
         self.progress.setVisible(self.racing)
         self.race_button.setText(tr("Stop") if self.racing else tr("Race"))
         self.race_button.setIcon(theme.icon("stop" if self.racing else "play", "white"))
@@ -159,7 +159,7 @@ class CompressWorkspace(QWidget):
             controls.addWidget(widget)
         side = QVBoxLayout(self._side)
         side.setContentsMargins(0, 0, 0, 0)
-        side.addWidget(scrolling(self.setup), 1)
+        side.addWidget(scrolling(self.form), 1)
         side.addLayout(controls)
 
         self.tabs.addTab(self.curves, tr("Race"))

@@ -8,7 +8,7 @@ from neurodraw.core.compression.download import ARCHIVES
 from neurodraw.gui import jobs
 from neurodraw.gui.compress import dialogs
 from neurodraw.gui.compress.models import kept_path
-from neurodraw.gui.compress.setup import SetupPanel
+from neurodraw.gui.compress.race_form import RaceForm
 from neurodraw.gui.compress.workspace import CompressWorkspace
 
 WAIT = 60_000
@@ -26,7 +26,7 @@ def workspace(qtbot, document, publisher):
 
 @pytest.fixture
 def briefly(monkeypatch):
-    monkeypatch.setattr(SetupPanel, "plan", api.Plan(bits=24, seconds=0.1))
+    monkeypatch.setattr(RaceForm, "plan", api.Plan(bits=24, seconds=0.1))
 
 
 @pytest.fixture
@@ -53,9 +53,9 @@ def rows_of(table):
 
 
 def choose_set(workspace, name):
-    choice = workspace.setup.images.choice
+    choice = workspace.form.images.choice
     choice.activated.emit(choice.findText(name))
-    return workspace.setup.images
+    return workspace.form.images
 
 
 def test_a_race_from_the_button_to_files_and_the_canvas(
@@ -94,7 +94,7 @@ def test_a_race_from_the_button_to_files_and_the_canvas(
         pick(qtbot, workspace, models.machines, "Annealing")
     assert len(opened.args[0].network.synapses) == 2 * 48 * 24
 
-    workspace.setup.images.use_path(tmp_path / "missing")
+    workspace.form.images.use_path(tmp_path / "missing")
     qtbot.mouseClick(workspace.race_button, LEFT)
     settle(qtbot, workspace)
     assert "Cannot read" in workspace.banner.text and models.model is cd.model
@@ -102,9 +102,9 @@ def test_a_race_from_the_button_to_files_and_the_canvas(
 
 @pytest.mark.parametrize("ending", ["toggle", "shut_down"])
 def test_a_race_cut_short_keeps_its_models(qtbot, document, workspace, picture, ending):
-    workspace.setup.images.use_path(picture)
-    workspace.setup.seconds.setValue(1000)
-    workspace.setup.methods["best"].setChecked(False)
+    workspace.form.images.use_path(picture)
+    workspace.form.seconds.setValue(1000)
+    workspace.form.methods["best"].setChecked(False)
     workspace.start()
     qtbot.waitUntil(lambda: workspace.models.model is not None, timeout=WAIT)
     getattr(workspace, ending)()
@@ -119,7 +119,7 @@ def test_a_race_cut_short_keeps_its_models(qtbot, document, workspace, picture, 
 
 
 def test_a_race_needs_a_method_and_its_images(qtbot, workspace):
-    for box in workspace.setup.methods.values():
+    for box in workspace.form.methods.values():
         box.setChecked(False)
     workspace.start()
     settle(qtbot, workspace)
@@ -127,7 +127,7 @@ def test_a_race_needs_a_method_and_its_images(qtbot, workspace):
     choose_set(workspace, "STL-10")
     workspace.start()
     settle(qtbot, workspace)
-    assert "Download STL-10 first" in workspace.banner.text and workspace.setup.bits.value() == 12
+    assert "Download STL-10 first" in workspace.banner.text and workspace.form.bits.value() == 12
 
 
 def test_a_downloaded_set_races_beside_the_paper(qtbot, workspace, briefly):
@@ -138,7 +138,7 @@ def test_a_downloaded_set_races_beside_the_paper(qtbot, workspace, briefly):
     assert {path.name for path in archive.folder.parent.rglob("*.*")} == set(archive.files)
     assert not box.download_button.isVisible() and box.progress.value() == 1000
 
-    workspace.setup.methods["best"].setChecked(False)
+    workspace.form.methods["best"].setChecked(False)
     workspace.start()
     settle(qtbot, workspace)
     papers = [cells[:4] for title, cells in rows_of(workspace.table) if title == "in the paper"]
