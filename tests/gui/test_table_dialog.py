@@ -102,7 +102,7 @@ def test_a_missing_file_is_named_and_pasting_mends_it(qtbot, opened, tmp_path):
 def test_cancel_ends_the_reading(qtbot, opened, monkeypatch):
     closed = []
 
-    def endless(task):
+    def endless(task, network):
         try:
             while True:
                 yield 0.5

@@ -144,6 +144,9 @@ class EvidenceStrategy(GuardedStrategy):
     with stronger decays.
     """
 
+    _last_call: float
+    """An attempt that leans on related rows ends at this epoch, which leaves some for the rehearsals."""
+
     def has_stalled(self) -> bool:
         if isinstance(self.ranking, BestDecay):
             return self.population.epoch >= REHEARSED_EPOCHS
@@ -170,8 +173,7 @@ class EvidenceStrategy(GuardedStrategy):
         self._candidates: dict[int, Candidate] = {}
         """By the epoch at which each attempt ended."""
         self._was_bold = self._fits_closely = False
-        self._last_call: float = max(self.plan.settings.epochs - 4 * REHEARSED_EPOCHS, REHEARSED_EPOCHS)
-        """An attempt that leans on related rows ends at this epoch, which leaves some for the rehearsals."""
+        self._last_call = max(self.plan.settings.epochs - 4 * REHEARSED_EPOCHS, REHEARSED_EPOCHS)
         self.ranking = ByEvidence(self._populate(self._samples, self._starts(self._samples, GENTLE)))
 
     def _try_again(self) -> bool:
