@@ -23,7 +23,7 @@ ROWS_AT_A_TIME = 256
 MOVES = 20
 
 
-class Board:
+class BestFits:
     def __init__(self, dispatcher: Dispatcher, space: Space, functions: np.ndarray, scaled: Scale) -> None:
         self.dispatcher, self.space, self.functions = dispatcher, space, functions
         self.problem, self.seed = dispatcher.trainer.problem, dispatcher.trainer.settings.seed

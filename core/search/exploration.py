@@ -11,7 +11,7 @@ import numpy as np
 
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import Architecture, canonical_order, carry
-from neurodraw.core.search.best_fits import Board, Steps
+from neurodraw.core.search.best_fits import BestFits, Steps
 from neurodraw.core.search.effort import Effort
 from neurodraw.core.search.enumeration import architectures
 from neurodraw.core.search.moves import neighbour
@@ -40,35 +40,37 @@ def plain_start(space: Space) -> Architecture | None:
     return wide if space.admits(wide) else next(architectures(space), None)
 
 
-def explore(board: Board, start: Architecture, parameters: np.ndarray | None, seconds: float) -> Steps[None]:
-    board.stage = tr("Annealing over structures")
-    random, columns = Random(board.seed), np.arange(len(board.functions))
-    family = board.problem.family
+def explore(
+    best_fits: BestFits, start: Architecture, parameters: np.ndarray | None, seconds: float
+) -> Steps[None]:
+    best_fits.stage = tr("Annealing over structures")
+    random, columns = Random(best_fits.seed), np.arange(len(best_fits.functions))
+    family = best_fits.problem.family
     effort = TRIAL_ON_A_FAMILY if family else TRIAL
-    floor, scale = board.problem.floor(board.functions), NOISY_SCALE if board.problem.noisy else 1
+    floor, scale = best_fits.problem.floor(best_fits.functions), NOISY_SCALE if best_fits.problem.noisy else 1
 
     def energy(row: int) -> float:
-        size = board.architectures[row].parameter_count
-        return math.log(board.score(row) + floor) + COST_OF_A_PARAMETER * size
+        size = best_fits.architectures[row].parameter_count
+        return math.log(best_fits.score(row) + floor) + COST_OF_A_PARAMETER * size
 
     order = canonical_order(start)
     first = start.reordered(order)
     warm = None
     if parameters is not None:
         warm = np.tile(carry(parameters, start, first, np.argsort(order).tolist()), (len(columns), 1, 1))
-    chains = board.add([first]) * CHAINS
-    yield from board.train([(chains[0], columns, warm)], effort)
+    chains = best_fits.add([first]) * CHAINS
+    yield from best_fits.train([(chains[0], columns, warm)], effort)
 
     generation, idle = 0, 0
-    while idle < MOST_IDLE_GENERATIONS and board.dispatcher.seconds < seconds:
-        moves = [neighbour(board.architectures[row], board.space, random) for row in chains]
-        proposals = board.add(architecture for architecture, _ in moves)
+    while idle < MOST_IDLE_GENERATIONS and best_fits.dispatcher.seconds < seconds:
+        moves = [neighbour(best_fits.architectures[row], best_fits.space, random) for row in chains]
+        proposals = best_fits.add(architecture for architecture, _ in moves)
         orders = {}
         for row, proposal, (architecture, images) in zip(chains, proposals, moves, strict=True):
-            if board.parameters[proposal] is None:
-                warm = carry(board.held(row), board.architectures[row], architecture, images)[:, None]
+            if best_fits.parameters[proposal] is None:
+                warm = carry(best_fits.held(row), best_fits.architectures[row], architecture, images)[:, None]
                 orders[proposal] = proposal, columns, warm
-        yield from board.train(list(orders.values()), effort)
+        yield from best_fits.train(list(orders.values()), effort)
         idle = 0 if orders else idle + 1
 
         temperature = scale * HOT * (COLD / HOT) ** (generation % CYCLE / (CYCLE - 1))
@@ -77,10 +79,10 @@ def explore(board: Board, start: Architecture, parameters: np.ndarray | None, se
                 chains[chain] = proposal
         generation += 1
         if generation % CYCLE == 0:
-            if board.errors.size > MOST_FITS_KEPT:
-                standing = [board.architectures[row] for row in chains]
-                board.keep(np.union1d(board.leaders(len(board.errors) // 2), chains))
-                chains = board.add(standing)
-            leaders = np.argsort(board.scores, kind="stable")[: CHAINS // 2].tolist()
+            if best_fits.errors.size > MOST_FITS_KEPT:
+                standing = [best_fits.architectures[row] for row in chains]
+                best_fits.keep(np.union1d(best_fits.leaders(len(best_fits.errors) // 2), chains))
+                chains = best_fits.add(standing)
+            leaders = np.argsort(best_fits.scores, kind="stable")[: CHAINS // 2].tolist()
             chains[: len(leaders)] = leaders
         yield

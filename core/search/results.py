@@ -14,7 +14,7 @@ from neurodraw.core.network import templates
 from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.project import Project
 from neurodraw.core.search.architecture import Architecture, canonical, from_network
-from neurodraw.core.search.best_fits import Board
+from neurodraw.core.search.best_fits import BestFits
 from neurodraw.core.search.fitting import FITTING_ERROR, MARGIN, SCORE, error_on
 from neurodraw.core.search.problem import Problem
 from neurodraw.core.tasks.model import FormulaTask
@@ -82,27 +82,27 @@ class Entry:
 
 
 class Ranking(Sequence[Entry]):
-    """Best first. A frozen copy of a board, whose entries are made when asked for."""
+    """Best first. A frozen copy of the best fits, whose entries are made when asked for."""
 
-    def __init__(self, board: Board, blank: Project, sample: int) -> None:
+    def __init__(self, best_fits: BestFits, blank: Project, sample: int) -> None:
         """The first `sample` functions are random draws."""
-        self.problem, self._blank = board.problem, blank
-        self.settled = board.settled
-        self.as_in_thesis = board.dispatcher.trainer.as_in_thesis
-        self._architectures, self._parameters = board.architectures, list(board.parameters)
-        self._functions, self._finalist = board.functions, board.finalist.copy()
-        known = np.where(board.measures < np.inf, board.measures, -np.inf)
+        self.problem, self._blank = best_fits.problem, blank
+        self.settled = best_fits.settled
+        self.as_in_thesis = best_fits.dispatcher.trainer.as_in_thesis
+        self._architectures, self._parameters = best_fits.architectures, list(best_fits.parameters)
+        self._functions, self._finalist = best_fits.functions, best_fits.finalist.copy()
+        known = np.where(best_fits.measures < np.inf, best_fits.measures, -np.inf)
         self._worst = known[:, :, SCORE].argmax(axis=1)
         self._measures = known[np.arange(len(known)), self._worst]
-        self._medians = np.median(board.measures[:, :sample, SCORE], axis=1) if sample > 1 else None
-        scores, self._all_sizes = self._measures[:, SCORE], board.sizes
-        rows = np.flatnonzero(board.ranked & (scores >= 0))
+        self._medians = np.median(best_fits.measures[:, :sample, SCORE], axis=1) if sample > 1 else None
+        scores, self._all_sizes = self._measures[:, SCORE], best_fits.sizes
+        rows = np.flatnonzero(best_fits.ranked & (scores >= 0))
         self._rows = rows[np.lexsort((self._all_sizes[rows], scores[rows]))]
         self.errors, self.sizes = scores[self._rows], self._all_sizes[self._rows]
         """Of all entries, in order; a size is a number of parameters."""
-        self._floor = self.problem.floor(board.functions)
+        self._floor = self.problem.floor(best_fits.functions)
         self.ranks = self._tied()
-        self._row_of = board.rows.get
+        self._row_of = best_fits.rows.get
 
     def __len__(self) -> int:
         return len(self._rows)

@@ -4,7 +4,7 @@ import numpy as np
 
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import carry
-from neurodraw.core.search.best_fits import Board, Steps
+from neurodraw.core.search.best_fits import BestFits, Steps
 from neurodraw.core.search.effort import Effort, Scale, steps_of
 
 ROUNDS: tuple[Effort, ...] = (
@@ -46,24 +46,28 @@ def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
     return sum((size + 1) * steps_of(scaled(effort)) + visits for size, effort in rounds)
 
 
-def compete(board: Board, eliminate: bool) -> Steps[None]:
-    sizes = field_sizes(int(board.ranked.sum()), eliminate)
+def compete(best_fits: BestFits, eliminate: bool) -> Steps[None]:
+    sizes = field_sizes(int(best_fits.ranked.sum()), eliminate)
     for number, (size, effort) in enumerate(zip(sizes, ROUNDS, strict=True)):
-        board.stage = tr("Round {number} of {total}").format(number=number + 1, total=len(ROUNDS))
-        rows = board.with_comparison(board.leaders(size)) if number else np.arange(len(board.architectures))
-        yield from _round(board, rows, effort)
-    board.finalist[rows] = True
+        best_fits.stage = tr("Round {number} of {total}").format(number=number + 1, total=len(ROUNDS))
+        rows = (
+            best_fits.with_comparison(best_fits.leaders(size))
+            if number
+            else np.arange(len(best_fits.architectures))
+        )
+        yield from _round(best_fits, rows, effort)
+    best_fits.finalist[rows] = True
 
-    board.stage = tr("Settling close contests")
-    for _ in range(_portion(MOST_PLAYOFFS, board.scaled)):
-        rows = board.with_comparison(board.leaders(IN_A_PLAYOFF))
-        before = board.errors[:, 0].copy()
-        yield from _round(board, rows, PLAYOFF)
-        board.finalist[rows] = True
-        top = board.leaders(TOP)
-        gains = before[top] / (board.errors[top, 0] + board.problem.floor(board.functions))
-        board.settled = bool(gains.max() < CLEAR_GAIN)
-        if board.settled:
+    best_fits.stage = tr("Settling close contests")
+    for _ in range(_portion(MOST_PLAYOFFS, best_fits.scaled)):
+        rows = best_fits.with_comparison(best_fits.leaders(IN_A_PLAYOFF))
+        before = best_fits.errors[:, 0].copy()
+        yield from _round(best_fits, rows, PLAYOFF)
+        best_fits.finalist[rows] = True
+        top = best_fits.leaders(TOP)
+        gains = before[top] / (best_fits.errors[top, 0] + best_fits.problem.floor(best_fits.functions))
+        best_fits.settled = bool(gains.max() < CLEAR_GAIN)
+        if best_fits.settled:
             break
 
 
@@ -72,46 +76,52 @@ def _portion(most: int, scaled: Scale) -> int:
     return max(1, round(most * min(1, scaled.breadth * scaled.depth)))
 
 
-def _round(board: Board, rows: np.ndarray, effort: Effort) -> Steps[None]:
-    yield from refit(board, rows, effort)
-    yield from _visit_neighbours(board)
-    yield from board.inherit()
+def _round(best_fits: BestFits, rows: np.ndarray, effort: Effort) -> Steps[None]:
+    yield from refit(best_fits, rows, effort)
+    yield from _visit_neighbours(best_fits)
+    yield from best_fits.inherit()
 
 
-def _visit_neighbours(board: Board) -> Steps[None]:
+def _visit_neighbours(best_fits: BestFits) -> Steps[None]:
     """A deep valley is found by luck, but nearby architectures have one like it. So the leaders' fits are
     carried one move away, also to those that have dropped out, and on from wherever that helps."""
     for _ in range(HOPS):
-        hosts = board.best_first()[: _portion(HOSTS, board.scaled)]
+        hosts = best_fits.best_first()[: _portion(HOSTS, best_fits.scaled)]
         hosts = hosts[
-            [board.shared.get(host, np.inf) > CLEAR_GAIN * board.errors[host, 0] for host in hosts.tolist()]
+            [
+                best_fits.shared.get(host, np.inf) > CLEAR_GAIN * best_fits.errors[host, 0]
+                for host in hosts.tolist()
+            ]
         ]
-        board.shared |= dict(zip(hosts.tolist(), board.errors[hosts, 0], strict=True))
+        best_fits.shared |= dict(zip(hosts.tolist(), best_fits.errors[hosts, 0], strict=True))
         visitors: dict[int, list[np.ndarray]] = {}
         for host in hosts.tolist():
-            for row, images in board.neighbours(host).items():
-                if board.errors[row, 0] > CLEAR_GAIN * board.errors[host, 0]:
+            for row, images in best_fits.neighbours(host).items():
+                if best_fits.errors[row, 0] > CLEAR_GAIN * best_fits.errors[host, 0]:
                     carried = carry(
-                        board.held(host), board.architectures[host], board.architectures[row], images
+                        best_fits.held(host),
+                        best_fits.architectures[host],
+                        best_fits.architectures[row],
+                        images,
                     )
                     visitors.setdefault(row, []).append(carried)
             yield
         orders = [(row, ONLY_COLUMN, np.stack(warm[:4], axis=1)) for row, warm in visitors.items()]
-        yield from board.train(orders, VISIT)
+        yield from best_fits.train(orders, VISIT)
 
 
-def join_late(board: Board, row: int) -> Steps[None]:
+def join_late(best_fits: BestFits, row: int) -> Steps[None]:
     for effort in ROUNDS[1:]:
-        yield from refit(board, np.array([row]), effort)
-    board.finalist[row] = True
-    yield from board.inherit()
+        yield from refit(best_fits, np.array([row]), effort)
+    best_fits.finalist[row] = True
+    yield from best_fits.inherit()
 
 
-def refit(board: Board, rows: np.ndarray, effort: Effort) -> Steps[None]:
+def refit(best_fits: BestFits, rows: np.ndarray, effort: Effort) -> Steps[None]:
     """From new starts, from each row's best fit, and from the best of the architectures inside it."""
-    rows = rows[board.errors[rows, 0] > board.dispatcher.trainer.settings.tolerance]
-    warm = {row: [] if board.parameters[row] is None else [board.held(row)] for row in rows.tolist()}
-    for legacy in board.from_inside(rows, better_only=False):
+    rows = rows[best_fits.errors[rows, 0] > best_fits.dispatcher.trainer.settings.tolerance]
+    warm = {row: [] if best_fits.parameters[row] is None else [best_fits.held(row)] for row in rows.tolist()}
+    for legacy in best_fits.from_inside(rows, better_only=False):
         if legacy:
             warm[legacy[0]].append(legacy[2].parameters)
         else:
@@ -119,4 +129,4 @@ def refit(board: Board, rows: np.ndarray, effort: Effort) -> Steps[None]:
     orders = [
         (row, ONLY_COLUMN, np.stack(starts, axis=1) if starts else None) for row, starts in warm.items()
     ]
-    yield from board.train(orders, effort)
+    yield from best_fits.train(orders, effort)

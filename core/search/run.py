@@ -10,7 +10,7 @@ import numpy as np
 from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import canonical
-from neurodraw.core.search.best_fits import Board, Steps
+from neurodraw.core.search.best_fits import BestFits, Steps
 from neurodraw.core.search.dispatch import Dispatcher
 from neurodraw.core.search.enumeration import architectures
 from neurodraw.core.search.exploration import explore
@@ -40,20 +40,24 @@ def run_search(plan: Plan) -> Generator[Standings, None, None]:
         stack.callback(lambda: journal.close(complete))
         workers = _hire(plan)
         stack.callback(workers.close)
-        board = Board(Dispatcher(plan.trainer, workers, journal), plan.space, plan.functions, plan.scale)
+        best_fits = BestFits(
+            Dispatcher(plan.trainer, workers, journal), plan.space, plan.functions, plan.scale
+        )
         last = due = time.monotonic()
         for _ in (
-            _anneal(plan, board, options.anneal_seconds) if options.anneal_seconds else _try_all(plan, board)
+            _anneal(plan, best_fits, options.anneal_seconds)
+            if options.anneal_seconds
+            else _try_all(plan, best_fits)
         ):
             now = time.monotonic()
-            board.dispatcher.unbooked_seconds += now - last
+            best_fits.dispatcher.unbooked_seconds += now - last
             if now >= due:
-                standings = _standings(plan, board, complete=False)
+                standings = _standings(plan, best_fits, complete=False)
                 due = now + max(SNAPSHOT_SECONDS, SNAPSHOT_SPACING * (time.monotonic() - now))
                 yield standings
             last = time.monotonic()
         complete = True
-    yield _standings(plan, board, complete=True)
+    yield _standings(plan, best_fits, complete=True)
 
 
 def _hire(plan: Plan) -> Workers:
@@ -64,64 +68,66 @@ def _hire(plan: Plan) -> Workers:
     return Processes(plan.trainer, count) if count > 1 else Threads(plan.trainer, plan.options.workers)
 
 
-def _try_all(plan: Plan, board: Board) -> Steps[None]:
-    board.stage, stream = tr("Listing the architectures"), architectures(plan.space)
+def _try_all(plan: Plan, best_fits: BestFits) -> Steps[None]:
+    best_fits.stage, stream = tr("Listing the architectures"), architectures(plan.space)
     while some := list(islice(stream, 1000)):
-        board.add(map(canonical, some))
+        best_fits.add(map(canonical, some))
         yield
 
     def train_once(rows: Iterable[int]) -> Steps[None]:
         """One start each, and no help from any other network."""
-        board.stage, board.finalist[:] = tr("Training each network once"), True
-        yield from board.train([(row, ONLY_COLUMN, None) for row in rows], plan.thesis_effort)
+        best_fits.stage, best_fits.finalist[:] = tr("Training each network once"), True
+        yield from best_fits.train([(row, ONLY_COLUMN, None) for row in rows], plan.thesis_effort)
 
     if plan.options.as_in_thesis:
-        yield from train_once(range(len(board.architectures)))
-        yield from _compare(plan, board, lambda row: train_once([row]))
+        yield from train_once(range(len(best_fits.architectures)))
+        yield from _compare(plan, best_fits, lambda row: train_once([row]))
     else:
-        yield from plan.strategy.compete(board, plan.options.eliminate)
-        yield from _compare(plan, board, lambda row: plan.strategy.join_late(board, row))
+        yield from plan.strategy.compete(best_fits, plan.options.eliminate)
+        yield from _compare(plan, best_fits, lambda row: plan.strategy.join_late(best_fits, row))
 
 
-def _anneal(plan: Plan, board: Board, seconds: float) -> Steps[None]:
-    dispatcher = board.dispatcher
+def _anneal(plan: Plan, best_fits: BestFits, seconds: float) -> Steps[None]:
+    dispatcher = best_fits.dispatcher
 
     def until(share: float, steps: Steps[None]) -> Steps[None]:
         """The clock of finished fits decides, as it is the same in a resumed search; unless one drags on."""
         for _ in steps:
             late = dispatcher.seconds + dispatcher.unbooked_seconds > share * seconds + GRACE_SECONDS
-            if (late or dispatcher.seconds >= share * seconds) and (board.scores < np.inf).any():
+            if (late or dispatcher.seconds >= share * seconds) and (best_fits.scores < np.inf).any():
                 break
             yield
         steps.close()
-        yield from board.inherit()
+        yield from best_fits.inherit()
 
-    yield from until(END_OF_ROUNDS, explore(board, *plan.start, END_OF_ANNEALING * seconds))
-    board.keep(np.intersect1d(board.leaders(plan.strategy.SHORTLIST), np.flatnonzero(board.scores < np.inf)))
-    yield from until(END_OF_ROUNDS, plan.strategy.compete(board, True))
-    yield from _compare(plan, board, lambda row: until(1, plan.strategy.join_late(board, row)))
+    yield from until(END_OF_ROUNDS, explore(best_fits, *plan.start, END_OF_ANNEALING * seconds))
+    best_fits.keep(
+        np.intersect1d(best_fits.leaders(plan.strategy.SHORTLIST), np.flatnonzero(best_fits.scores < np.inf))
+    )
+    yield from until(END_OF_ROUNDS, plan.strategy.compete(best_fits, True))
+    yield from _compare(plan, best_fits, lambda row: until(1, plan.strategy.join_late(best_fits, row)))
 
 
-def _compare(plan: Plan, board: Board, train: Callable[[int], Steps[None]]) -> Steps[None]:
+def _compare(plan: Plan, best_fits: BestFits, train: Callable[[int], Steps[None]]) -> Steps[None]:
     """See to the winner's fully connected network. Training it may change who wins."""
-    while (ranking := _ranking(plan, board)).winner and not ranking.fully_connected:
-        (row,) = board.add([ranking.winner.architecture.fully_connected()], ranked=False)
+    while (ranking := _ranking(plan, best_fits)).winner and not ranking.fully_connected:
+        (row,) = best_fits.add([ranking.winner.architecture.fully_connected()], ranked=False)
         yield from train(row)
 
 
-def _ranking(plan: Plan, board: Board) -> Ranking:
-    return Ranking(board, plan.blank, len(plan.functions))
+def _ranking(plan: Plan, best_fits: BestFits) -> Ranking:
+    return Ranking(best_fits, plan.blank, len(plan.functions))
 
 
-def _standings(plan: Plan, board: Board, complete: bool) -> Standings:
-    dispatcher, seconds = board.dispatcher, plan.options.anneal_seconds
+def _standings(plan: Plan, best_fits: BestFits, complete: bool) -> Standings:
+    dispatcher, seconds = best_fits.dispatcher, plan.options.anneal_seconds
     fraction = dispatcher.seconds / seconds if seconds else dispatcher.steps_done / plan.steps
     return Standings(
-        count=plan.count or int(board.ranked.sum()) + board.dropped,
-        ranking=_ranking(plan, board),
+        count=plan.count or int(best_fits.ranked.sum()) + best_fits.dropped,
+        ranking=_ranking(plan, best_fits),
         exhaustive=not seconds,
         complete=complete,
-        stage=board.stage,
+        stage=best_fits.stage,
         fraction=1.0 if complete else min(fraction, 0.99),
         seconds=dispatcher.seconds,
         resumed=dispatcher.journal.recalled > 0,

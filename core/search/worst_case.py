@@ -14,7 +14,7 @@ from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import Architecture
-from neurodraw.core.search.best_fits import Board, Steps
+from neurodraw.core.search.best_fits import BestFits, Steps
 from neurodraw.core.search.effort import Effort, Scale, steps_of
 from neurodraw.core.search.fitting import FITTING_ERROR, Fit, Fitted
 
@@ -44,93 +44,103 @@ def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
     return (count + 1) * (SAMPLE * (cold + warm) + FINDS * hunted * warm) + hunted * hunt
 
 
-def compete(board: Board, eliminate: bool) -> Steps[None]:
-    board.stage = tr("Fitting random functions")
-    everyone = np.arange(len(board.architectures))
-    yield from _catch_up(board, everyone)
+def compete(best_fits: BestFits, eliminate: bool) -> Steps[None]:
+    best_fits.stage = tr("Fitting random functions")
+    everyone = np.arange(len(best_fits.architectures))
+    yield from _catch_up(best_fits, everyone)
     for _ in range(MOST_WAVES):
-        rows = board.with_comparison(board.leaders(HUNTED) if eliminate else everyone)
+        rows = best_fits.with_comparison(best_fits.leaders(HUNTED) if eliminate else everyone)
         # A hunt can only make its architecture look worse, which may bring others into the lead.
-        if not len(rows := rows[~board.finalist[rows]]):
+        if not len(rows := rows[~best_fits.finalist[rows]]):
             break
-        yield from _catch_up(board, rows[board.scores[rows] == np.inf])
-        yield from _hunt_together(board, rows)
+        yield from _catch_up(best_fits, rows[best_fits.scores[rows] == np.inf])
+        yield from _hunt_together(best_fits, rows)
 
 
-def join_late(board: Board, row: int) -> Steps[None]:
-    yield from _catch_up(board, np.array([row]))
-    yield from _hunt_together(board, np.array([row]))
+def join_late(best_fits: BestFits, row: int) -> Steps[None]:
+    yield from _catch_up(best_fits, np.array([row]))
+    yield from _hunt_together(best_fits, np.array([row]))
 
 
-def _catch_up(board: Board, rows: np.ndarray) -> Steps[None]:
+def _catch_up(best_fits: BestFits, rows: np.ndarray) -> Steps[None]:
     """Fit every function cold, and then again from the fits of its neighbours."""
-    unfitted = [(row, np.flatnonzero(board.errors[row] == np.inf), None) for row in rows.tolist()]
-    yield from board.train([order for order in unfitted if len(order[1])], COLD)
-    yield from board.inherit()
-    yield from _refit(board, {row: np.arange(len(board.functions)) for row in rows.tolist()}, WARM)
+    unfitted = [(row, np.flatnonzero(best_fits.errors[row] == np.inf), None) for row in rows.tolist()]
+    yield from best_fits.train([order for order in unfitted if len(order[1])], COLD)
+    yield from best_fits.inherit()
+    yield from _refit(best_fits, {row: np.arange(len(best_fits.functions)) for row in rows.tolist()}, WARM)
 
 
-def _refit(board: Board, columns: dict[int, np.ndarray], effort: Effort) -> Steps[None]:
+def _refit(best_fits: BestFits, columns: dict[int, np.ndarray], effort: Effort) -> Steps[None]:
     entries = list(columns.items())
     for first in range(0, len(entries), 256):  # The warm starts of thousands of rows would fill the memory.
         orders = [
-            (row, some, _Archive(board, row).warm_starts(board.functions[some]))
+            (row, some, _Archive(best_fits, row).warm_starts(best_fits.functions[some]))
             for row, some in entries[first : first + 256]
         ]
-        yield from board.train(orders, effort)
-    yield from board.inherit()
+        yield from best_fits.train(orders, effort)
+    yield from best_fits.inherit()
 
 
-def _hunt_together(board: Board, rows: np.ndarray) -> Steps[None]:
+def _hunt_together(best_fits: BestFits, rows: np.ndarray) -> Steps[None]:
     """In step, so that all their fits are out at once."""
-    board.stage = tr("Hunting for worst functions")
-    archives = [_Archive(board, row) for row in rows.tolist()]
+    best_fits.stage = tr("Hunting for worst functions")
+    archives = [_Archive(best_fits, row) for row in rows.tolist()]
     hunts = [archive.hunt() for archive in archives]
     fits = [fit for hunt in hunts if (fit := next(hunt))]
     while fits:
         results = []
-        for arrival in board.dispatcher.results(fits):
+        for arrival in best_fits.dispatcher.results(fits):
             results += [arrival[1]] if arrival else []
             yield
         fits = [fit for hunt, fitted in zip(hunts, results, strict=True) if (fit := hunt.send(fitted))]
 
-    board.stage = tr("Confirming the worst cases")
+    best_fits.stage = tr("Confirming the worst cases")
     finds = [archive.hardest(FINDS) for archive in archives]
-    columns = board.add_functions(np.vstack([a.functions[k] for a, k in zip(archives, finds, strict=True)]))
+    columns = best_fits.add_functions(
+        np.vstack([a.functions[k] for a, k in zip(archives, finds, strict=True)])
+    )
     for archive, found, own in zip(archives, finds, np.split(columns, len(rows)), strict=True):
-        board.offer(archive.row, own, Fitted(archive.parameters[found], archive.measures[found]))
-        board.offer(archive.row, *archive.known_to_board())
-    yield from _refit(board, dict.fromkeys(range(len(board.architectures)), columns), WARM)
-    board.finalist[rows] = True
-    yield from _confirm(board)
+        best_fits.offer(archive.row, own, Fitted(archive.parameters[found], archive.measures[found]))
+        best_fits.offer(archive.row, *archive.known_to_all())
+    yield from _refit(best_fits, dict.fromkeys(range(len(best_fits.architectures)), columns), WARM)
+    best_fits.finalist[rows] = True
+    yield from _confirm(best_fits)
 
 
-def _confirm(board: Board) -> Steps[None]:
+def _confirm(best_fits: BestFits) -> Steps[None]:
     """Refit each finalist's worst functions until its very worst has withstood the full effort."""
-    confirmed = np.zeros(board.errors.shape, bool)
+    confirmed = np.zeros(best_fits.errors.shape, bool)
     for _ in range(MOST_CONFIRMATIONS):
         doubts = {}
-        for row in np.flatnonzero(board.finalist).tolist():
-            worst = np.argsort(-board.errors[row], kind="stable")
+        for row in np.flatnonzero(best_fits.finalist).tolist():
+            worst = np.argsort(-best_fits.errors[row], kind="stable")
             if not confirmed[row, worst[0]]:
                 doubts[row] = worst[~confirmed[row, worst]][:FINDS]
                 confirmed[row, doubts[row]] = True
         if not doubts:
             return
-        yield from _refit(board, doubts, CONFIRM)
+        yield from _refit(best_fits, doubts, CONFIRM)
 
 
 class _Archive:
     """All the functions that one architecture has been fitted to, with those fits."""
 
-    def __init__(self, board: Board, row: int) -> None:
-        assert board.problem.family
-        self.board, self.row, self.family, self.rng = board, row, board.problem.family, board.rng()
-        self.columns = np.flatnonzero(board.errors[row] < np.inf)
-        self.functions = board.functions[self.columns]
-        self.parameters, self.measures = board.held(row)[self.columns], board.measures[row, self.columns]
+    def __init__(self, best_fits: BestFits, row: int) -> None:
+        assert best_fits.problem.family
+        self.best_fits, self.row, self.family, self.rng = (
+            best_fits,
+            row,
+            best_fits.problem.family,
+            best_fits.rng(),
+        )
+        self.columns = np.flatnonzero(best_fits.errors[row] < np.inf)
+        self.functions = best_fits.functions[self.columns]
+        self.parameters, self.measures = (
+            best_fits.held(row)[self.columns],
+            best_fits.measures[row, self.columns],
+        )
 
-    def known_to_board(self) -> tuple[np.ndarray, Fitted]:
+    def known_to_all(self) -> tuple[np.ndarray, Fitted]:
         count = len(self.columns)
         return self.columns, Fitted(self.parameters[:count], self.measures[:count])
 
@@ -171,15 +181,15 @@ class _Archive:
         chosen = np.take_along_axis(order, np.minimum(places, order.shape[1] - 1), axis=1)
         stretch = np.take_along_axis(stretches, chosen, axis=1)
         starts = self.parameters[chosen]
-        starts[:, :, _output_parameters(self.board.architectures[self.row])] *= stretch[:, :, None]
+        starts[:, :, _output_parameters(self.best_fits.architectures[self.row])] *= stretch[:, :, None]
         starts[:, :, -1] += new_means - stretch * old_means[chosen]
         return starts
 
     def _fit(self, functions: np.ndarray, effort: Effort) -> Fit:
-        return self.board.fit(self.row, functions, self.warm_starts(functions), effort)
+        return self.best_fits.fit(self.row, functions, self.warm_starts(functions), effort)
 
     def _values(self, functions: np.ndarray) -> np.ndarray:
-        return self.family.values(functions, self.board.problem.training.inputs[:, 0])
+        return self.family.values(functions, self.best_fits.problem.training.inputs[:, 0])
 
     def _on_the_boundary(self, count: int) -> np.ndarray:
         """Larger functions tend to be harder, so most coefficients go to an end of their range."""
@@ -215,11 +225,11 @@ class _Archive:
     def _slope(self, index: int) -> np.ndarray:
         """At a fitted optimum the error's slope along a coefficient is −2∫(N − φ)·∂φ. Largest 1."""
         training, function, (low, high) = (
-            self.board.problem.training,
+            self.best_fits.problem.training,
             self.functions[index],
             self.family.bounds,
         )
-        graph = flatten(self.board.architectures[self.row].network())
+        graph = flatten(self.best_fits.architectures[self.row].network())
         residuals = (
             outputs(graph, self.parameters[index], training.inputs)[:, 0] - self._values(function[None])[0]
         )
