@@ -6,6 +6,8 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from neurodraw.cli.interrupts import INTERRUPTED
 from neurodraw.cli.printing import print_json
 from neurodraw.cli.search_output import deliver, follow, print_account, print_table, require_room
@@ -23,9 +25,9 @@ from neurodraw.core.tasks.prepare import ports
 from neurodraw.core.training.settings import Settings
 
 if TYPE_CHECKING:
-    from neurodraw.core.search.results import Standings
+    from neurodraw.core.search.results import Ranking
 
-ROWS_PRINTED = 20
+ROWS_PRINTED = 10
 
 
 def count_or_rank(arguments: argparse.Namespace, start: Project | None) -> int:
@@ -92,6 +94,7 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
     from neurodraw.core.search import reports
     from neurodraw.core.search.plan import Plan
     from neurodraw.core.search.run import run_search
+    from neurodraw.core.search.verdict import caveats, verdict
 
     require_room(arguments, target, start)
     plan = Plan(target, space, settings, options)
@@ -102,31 +105,55 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
     if not (standings := follow(run_search(plan))):
         return INTERRUPTED
     if not arguments.json:
-        _print_ranking(standings, arguments.top or ROWS_PRINTED)
-        front = ", ".join(standings.ranking[place].name for place in standings.ranking.front)
-        print(
-            "",
-            f"Pareto front, smallest first: {front}",
-            reports.verdict(standings),
-            *reports.caveats(standings),
-            sep="\n",
-        )
+        _print_ranking(standings.ranking, arguments.top)
+        print("", verdict(standings), *caveats(standings), sep="\n")
     deliver(arguments, standings, standings.ranking.winner)
     return 0
 
 
-def _print_ranking(standings: "Standings", top: int) -> None:
-    ranking, entries = standings.ranking, standings.ranking[:top]
-    for extra in (ranking.winner, ranking.fully_connected):
-        if extra and extra.name not in [entry.name for entry in entries]:
-            entries.append(extra)
+def _print_ranking(ranking: "Ranking", top: int | None) -> None:
+    from neurodraw.core.search.reports import with_doubt
+
+    places = sorted({*(range(len(ranking))[:top] if top else _telling(ranking)), ranking.winner_place})
+    entries, full = [ranking[place] for place in places], ranking.fully_connected
+    if full and full.name not in [entry.name for entry in entries]:
+        entries.append(full)
     second = next(
         (name for name in ("median", "test") if getattr(entries[0], f"{name}_error") is not None), ""
     )
-    first = "worst" if ranking.has_medians else "validation" if ranking.problem.validation else "error"
-    rows = [("rank", "name", "parameters", first, second)]
+    first = "worst" if ranking.has_medians else "validation" if ranking.problem.is_validated else "error"
+    rows = [("rank", "name", "parameters", first, second, "")]
     for entry in entries:
         rank = "full" if entry.rank is None else f"{entry.rank}{'=' if ranking.is_shared(entry.rank) else ''}"
-        other = f"{getattr(entry, f'{second}_error'):.3g}" if second else ""
-        rows.append((rank, entry.name, str(entry.architecture.parameter_count), f"{entry.error:.3g}", other))
+        size, error = str(entry.architecture.parameter_count), with_doubt(entry.error, entry.standard_error)
+        other = with_doubt(getattr(entry, f"{second}_error")) if second else ""
+        rows.append(
+            (
+                rank,
+                entry.name,
+                size,
+                error,
+                other,
+                "<- winner" * (entry.name == ranking[ranking.winner_place].name),
+            )
+        )
     print_table(rows)
+    if unlisted := len(ranking) - sum(entry.rank is not None for entry in entries):
+        print(f"Not listed: {unlisted:,} of {len(ranking):,}. --top N lists the best N, and -o saves all.")
+    print(
+        "Pareto front, smallest first:", ", ".join(ranking[place].name for place in _thinned(ranking.front))
+    )
+
+
+def _telling(ranking: "Ranking") -> list[int]:
+    """Places: the front, and in the room that is left the best of each rank. A tie with no fewer
+    parameters tells nothing new."""
+    if len(ranking) <= ROWS_PRINTED:
+        return list(range(len(ranking)))
+    front = _thinned(ranking.front)
+    others = np.setdiff1d(np.unique(ranking.ranks) - 1, front)
+    return [*front, *others[: ROWS_PRINTED - len(front)].tolist()]
+
+
+def _thinned(front: np.ndarray) -> list[int]:
+    return list(front[np.unique(np.linspace(0, len(front) - 1, ROWS_PRINTED).round().astype(int))])

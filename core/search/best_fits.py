@@ -11,7 +11,8 @@ from neurodraw.core.search.architecture import Architecture, carry
 from neurodraw.core.search.containment import Catalogue, best_inside, catalogue
 from neurodraw.core.search.dispatch import Dispatcher
 from neurodraw.core.search.effort import Effort, Scale
-from neurodraw.core.search.fitting import FITTING_ERROR, SCORE, Fit, Fitted
+from neurodraw.core.search.fitting import Fit, Fitted
+from neurodraw.core.search.judging import FITTING_ERROR, SCORE
 from neurodraw.core.search.moves import neighbour
 from neurodraw.core.search.rules import Space
 
@@ -31,7 +32,7 @@ class BestFits:
         self.architectures: list[Architecture] = []
         self.parameters: list[np.ndarray | None] = []
         """[column, parameter] for each row. Replaced and never changed, so a snapshot may keep them."""
-        self.measures = np.empty((0, len(functions), 3))
+        self.measures = np.empty((0, len(functions), self.problem.measure_count))
         self.ranked = np.empty(0, bool)
         """False for a network that is here only for comparison."""
         self.finalist = np.empty(0, bool)

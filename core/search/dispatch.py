@@ -57,7 +57,8 @@ class Dispatcher:
         if (numbers := self.journal.recall(digest(*fit)) if self.journal.is_resuming else None) is None:
             return None
         table = numbers[:-1].reshape(len(fit.functions), -1)
-        return Fitted(table[:, :-3], table[:, -3:]), float(numbers[-1])
+        size = fit.architecture.parameter_count
+        return Fitted(table[:, :size], table[:, size:]), float(numbers[-1])
 
     def _batches(self, fits: Sequence[Fit]) -> Iterator[list[Fit]]:
         """A padded batch's make-up shows in the last bits of its results, so it rests on the fits alone."""

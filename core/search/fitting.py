@@ -10,17 +10,19 @@ import numpy as np
 from msgspec import structs
 
 from neurodraw.core.engine.devices import leave_device
-from neurodraw.core.engine.evaluate import outputs
-from neurodraw.core.engine.graph import Graph, flatten
+from neurodraw.core.engine.graph import Graph, flatten, with_outputs
+from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.threads import on_this_thread
+from neurodraw.core.search import judging
 from neurodraw.core.search.architecture import Architecture, parameter_places
+from neurodraw.core.search.design.jobs import blas
 from neurodraw.core.search.effort import Effort, steps_of
-from neurodraw.core.search.problem import Points, Problem
+from neurodraw.core.search.judging import FITTING_ERROR, FLOAT32_SLACK, SCORE, error_on, readings_of
+from neurodraw.core.search.problem import FLOOR, Problem
 from neurodraw.core.search.workers import StoppedError
 from neurodraw.core.tasks.split import Samples
 from neurodraw.core.training.conditioning import Conditioning
 from neurodraw.core.training.inner_task import inner_task
-from neurodraw.core.training.measures import error_of
 from neurodraw.core.training.optimisers.methods import METHODS, with_defaults
 from neurodraw.core.training.optimisers.population import Population
 from neurodraw.core.training.optimisers.start import start_population
@@ -28,12 +30,11 @@ from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_e
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import random_starts
 
-FITTING_ERROR, SCORE, MARGIN = range(3)
-"""The measures of a fit: its error, what it is ranked by, and the standard error of that."""
 SLICE_SECONDS = 0.05
-VALIDATION_FOLDS = 16
 SPREADS = (0.3, 1.0, 2.0, 4.0)
 MOST_OUTPUT_GAIN = 500.0
+MODERATION = 2e-14
+"""The least penalty on squared weights: a few times the error that float32 adds in rounding each."""
 
 
 class Fit(NamedTuple):
@@ -74,6 +75,23 @@ class Trainer:
     def is_on_cpu(self) -> bool:
         return self.device == "cpu" or self.device in self.failed_devices
 
+    @property
+    def learns_the_noise(self) -> bool:
+        """The best start of each fit is settled as the designer does it."""
+        return bool(self.problem.noisy and self.decay and self._has_curvature)
+
+    @property
+    def _has_curvature(self) -> bool:
+        return METHODS[self.settings.method].family.has_curvature
+
+    @property
+    def _moderates(self) -> bool:
+        """Only Levenberg–Marquardt goes far enough down a flat valley for its weights to grow huge."""
+        return self._has_curvature and self.settings.l2 is None and not self.as_in_thesis
+
+    def graph(self, architecture: Architecture) -> Graph:
+        return with_outputs(flatten(architecture.network()), self.problem.ends)
+
     def __call__(self, fits: Sequence[Fit], stopped: Callable[[], bool] = bool) -> list[Fitted]:
         """Once the device has failed, these fits and all later ones run on the CPU."""
         if not self.is_on_cpu:
@@ -93,7 +111,7 @@ class Trainer:
             key = number if self.device == "cpu" else (fit.architecture.activations, fit.effort)
             batches.setdefault(key, []).append(number)
         results: dict[int, Fitted] = {}
-        with on_this_thread(), np.errstate(all="ignore"):
+        with on_this_thread(), blas().limit(limits=1), np.errstate(all="ignore"):
             for numbers in batches.values():
                 results.update(zip(numbers, self._train([fits[n] for n in numbers], stopped), strict=True))
         return [results[number] for number in range(len(fits))]
@@ -112,7 +130,7 @@ class Trainer:
             reduce(or_, masks) for masks in zip(*(fit.architecture.sources for fit in fits), strict=True)
         )
         host = first._replace(sources=tuple(union))
-        graph = flatten(host.network())
+        graph = self.graph(host)
         places = [parameter_places(fit.architecture, host, range(host.hidden)) for fit in fits]
         functions = np.concatenate([fit.functions for fit in fits])
         owners = np.repeat(np.arange(len(fits)), [len(fit.functions) for fit in fits])
@@ -139,7 +157,9 @@ class Trainer:
         unit = conditioning.error_unit()
         targets = inner.targets.repeat(width, axis=0) if problem.family else inner.targets[0]
         trainable = present[owners.repeat(width)] if len(fits) > 1 else None
-        objective = task.objective(Samples(inner.inputs, targets), self.decay, trainable)
+        objective = task.objective(
+            Samples(inner.inputs, targets), self.decay or MODERATION * self._moderates, trainable
+        )
         seed = int(np.random.default_rng(fits[0].seed).integers(1 << 62))
         epochs = self.epochs(sum(steps for _, steps in effort))
         tolerance = (self.settings.tolerance or 0.0) / unit
@@ -147,13 +167,26 @@ class Trainer:
         population = start_population(objective, starts, settings, self.device)
         self._race(population, effort, len(functions), stopped)
 
-        ends = conditioning.to_drawn(population.parameters).reshape(len(functions), -1, host.parameter_count)
+        ends = population.parameters.reshape(len(functions), -1, host.parameter_count)
         bounds = population.errors.reshape(len(functions), -1) * unit * np.min(problem.output_scale) ** 2
-        parameters, measures = self._judge(graph, functions, ends, bounds)
-        return [
-            Fitted(parameters[owners == number][:, own], measures[owners == number])
-            for number, own in enumerate(places)
-        ]
+        if self.learns_the_noise:
+            best = population.objectives.reshape(len(functions), -1).argmin(axis=1)
+            ends, bounds = ends[np.arange(len(ends)), best, None], np.zeros((len(ends), 1))
+        results = []
+        for number, (fit, own) in enumerate(zip(fits, places, strict=True)):
+            alone = graph if len(fits) == 1 else self.graph(fit.architecture)
+            own_ends, own_bounds = ends[owners == number][:, :, own], bounds[owners == number]
+            results.append(
+                self._judge(
+                    replace(objective, graph=alone, trainable=None),
+                    conditioning.on(alone),
+                    fit.functions,
+                    own_ends,
+                    own_bounds,
+                    stopped,
+                )
+            )
+        return results
 
     def _starts(
         self, fit: Fit, graph: Graph, places: np.ndarray, inputs: np.ndarray, conditioning: Conditioning
@@ -168,7 +201,7 @@ class Trainer:
         bent = random_starts(graph, inputs, total - total // 2, rng, given)
         # Those all bend among the samples, while the best fit of a smooth function may use only tails.
         plain = rng.standard_normal((total // 2, len(given))) * np.resize(SPREADS, (total // 2, 1))
-        if METHODS[self.settings.method].family.has_curvature and not (self.settings.l2 or self.decay):
+        if self._has_curvature and not (self.settings.l2 or self.decay):
             # Such fits cancel large terms, in valleys that are hardly ever reached from small output weights.
             last = np.flatnonzero(graph.targets >= graph.neuron_count - graph.output_count)
             plain[:, last] *= MOST_OUTPUT_GAIN ** rng.random((len(plain), 1))
@@ -211,43 +244,55 @@ class Trainer:
                 population.advance(min(left, stride))
 
     def _judge(
-        self, graph: Graph, functions: np.ndarray, ends: np.ndarray, bounds: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Choose among `ends` [function, start, parameter], whose errors can hardly be below `bounds`."""
-        problem = self.problem
-        chosen, measures = np.zeros_like(ends[:, 0]), np.full((len(functions), 3), np.inf)
-        for row, targets in enumerate(problem.targets(problem.check, functions)):
+        self,
+        inner: Objective,
+        conditioning: Conditioning,
+        functions: np.ndarray,
+        ends: np.ndarray,
+        bounds: np.ndarray,
+        stopped: Callable[[], bool],
+    ) -> Fitted:
+        """Choose among `ends` [function, start, inner parameter], whose errors are hardly below `bounds`."""
+        problem, graph = self.problem, inner.graph
+        stiffness = np.where(np.arange(graph.parameter_count) < graph.synapse_count, inner.l2, 0)
+        if self.learns_the_noise:
+            ends[0, 0], stiffness = judging.likeliest(inner, np.nan_to_num(ends[0, 0]), stopped)
+        measures, check = np.full((len(functions), problem.measure_count), np.inf), problem.check
+        drawn = conditioning.to_drawn(np.concatenate(ends)).reshape(ends.shape)
+        chosen = np.zeros_like(ends[:, 0])
+        for row, targets in enumerate(problem.targets(check, functions)):
             for start in np.argsort(bounds[row], kind="stable"):
                 if bounds[row, start] >= 0.99 * measures[row, FITTING_ERROR]:
                     break
-                answers = outputs(graph, ends[row, start], problem.check.inputs)
-                error = error_on(problem, problem.check, answers, targets)
-                if error < measures[row, FITTING_ERROR]:
-                    chosen[row], measures[row] = ends[row, start], (error, error, 0)
-            if measures[row, FITTING_ERROR] == np.inf:  # Every start blew up: all weights stay zero.
-                error = error_on(problem, problem.check, np.zeros_like(targets), targets)
-                measures[row] = error, error, 0
-            if problem.validation:
-                measures[row, SCORE:] = _validate(
-                    problem, problem.validation, graph, chosen[row], functions[row]
+                error = error_on(
+                    problem, check, readings_of(problem, graph, drawn[row, start], check.inputs), targets
                 )
-        return chosen, measures
+                if error < measures[row, FITTING_ERROR] and self._moderates and not self.decay:
+                    error = self._heeding_float32(error, graph, conditioning, ends[row, start], targets)
+                if error < measures[row, FITTING_ERROR]:
+                    chosen[row], measures[row] = drawn[row, start], error
+            if measures[row, FITTING_ERROR] == np.inf:  # Every start blew up: all weights stay zero.
+                measures[row] = error_on(
+                    problem, check, readings_of(problem, graph, chosen[row], check.inputs), targets
+                )
+            if (points := problem.validation) and problem.parts is not None:
+                readings = readings_of(problem, graph, chosen[row], points.inputs)
+                errors = judging.row_errors(
+                    problem, readings, problem.targets(points, functions[row, None])[0]
+                )
+                measures[row, SCORE:] = judging.validated(errors, problem.parts)
+            elif problem.is_validated:
+                parameters, unit = conditioning.to_inner(chosen[row]), conditioning.error_unit()
+                measures[row, SCORE:] = judging.cross_validated(problem, inner, parameters, stiffness, unit)
+        return Fitted(chosen, measures)
 
-
-def error_on(problem: Problem, points: Points, answers: np.ndarray, targets: np.ndarray) -> float:
-    """In the user's units."""
-    if points.weights is None:
-        return error_of(answers, targets, problem.classifies, problem.output_scale)
-    return float(np.einsum("n,no->", points.weights, np.square(answers - targets))) / targets.shape[1]
-
-
-def _validate(
-    problem: Problem, points: Points, graph: Graph, parameters: np.ndarray, function: np.ndarray
-) -> tuple[float, float]:
-    """The error, and its standard error as the scatter among folds shows it."""
-    answers, targets = outputs(graph, parameters, points.inputs), problem.targets(points, function[None])[0]
-    count = min(VALIDATION_FOLDS, len(answers))
-    folds = [error_on(problem, points, answers[k::count], targets[k::count]) for k in range(count)]
-    measures = error_on(problem, points, answers, targets), np.std(folds, ddof=1) / np.sqrt(count)
-    error, margin = np.fmin(measures, 1e300)
-    return error, margin
+    def _heeding_float32(
+        self, error: float, graph: Graph, conditioning: Conditioning, inner: np.ndarray, targets: np.ndarray
+    ) -> float:
+        """On the conditioned task, since no choice of weights can make up for inputs far from unit size."""
+        problem = self.problem
+        rows = conditioning.apply(Samples(problem.check.inputs, targets))
+        readings = readings_of(problem, graph, inner, rows.inputs, "float32")
+        rounded = error_on(problem, problem.check, readings, rows.targets) * conditioning.error_unit()
+        floor = FLOOR * conditioning.error_unit(np.max(problem.output_scale))
+        return error if rounded <= FLOAT32_SLACK * error + floor else rounded

@@ -22,10 +22,11 @@ from neurodraw.core.search.dispatch import STARTS_IN_A_PADDED_BATCH
 from neurodraw.core.search.effort import Effort, Scale
 from neurodraw.core.search.enumeration import TooManyError, architectures, count_architectures
 from neurodraw.core.search.families import Family
-from neurodraw.core.search.fitting import FITTING_ERROR, Fit, Trainer
+from neurodraw.core.search.fitting import Fit, Trainer
 from neurodraw.core.search.journal import digest
+from neurodraw.core.search.judging import FITTING_ERROR
 from neurodraw.core.search.options import Options
-from neurodraw.core.search.problem import pose
+from neurodraw.core.search.problem import Problem, pose
 from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import Task
@@ -42,8 +43,10 @@ TRIAL_STEPS, STARTS_IN_A_TRIAL = 5, 4096
 USUAL_WORK_A_STEP = 1.5e5
 """Where a step costs more, as on a long table, efforts shrink, though to no less than `LEAST_EFFORT`."""
 LEAST_EFFORT = 1 / 64
-DECAY = 0.03
-"""On noisy rows: the penalty on squared weights, times the number of rows."""
+DECAY = 0.4
+"""On noisy rows: the penalty on squared weights, times the number of rows, over the noise's share."""
+DECAY_WITHOUT_NOISE = 3e-4
+"""Just enough to keep separated classes finite."""
 
 
 class Plan:
@@ -137,7 +140,7 @@ class Plan:
         points = (problem.training, problem.check, problem.validation)
         arrays = [array for some in points if some for array in (some.inputs, some.targets, some.weights)]
         family = (problem.family.formula, problem.family.bounds) if problem.family else ()
-        data = (*family, *arrays, problem.classifies, problem.output_scale)
+        data = (*family, *arrays, problem.classifies, problem.output_scale, problem.ends, problem.parts)
         manner = (
             self.trainer.settings,
             self.trainer.decay,
@@ -162,7 +165,10 @@ class Plan:
 
     def _training(self) -> Settings:
         problem, asked, as_in_thesis = self.problem, self._asked, self.options.as_in_thesis
-        method, smooth = asked.method, all(ACTIVATIONS[name].has_gradient for name in self.space.activations)
+        method, smooth = (
+            asked.method,
+            all(ACTIVATIONS[name].has_gradient for name in (*self.space.activations, *problem.ends)),
+        )
         if method == "auto":
             by_descent = as_in_thesis or asked.rate is not None or asked.batch is not None
             method = "anneal" if not smooth else "sgd" if by_descent else "lm"
@@ -187,8 +193,7 @@ class Plan:
         problem, asked = self.problem, self._asked
         if (asked.l1, asked.l2) != (None, None) or self.options.as_in_thesis:
             return 0.0
-        # Without noise, just enough to keep separated classes finite.
-        decay = DECAY if problem.noisy else DECAY / 100 if problem.classifies else 0.0
+        decay = DECAY * _unexplained(problem) if problem.noisy else DECAY_WITHOUT_NOISE * problem.classifies
         return decay / len(problem.training.inputs)
 
     def _placed(self, trainer: Trainer) -> Trainer:
@@ -232,6 +237,15 @@ class Plan:
         functions = self.functions[:4]
         cold = np.empty((len(functions), 0, self._typical.parameter_count))
         return Fit(self._typical, functions, cold, effort, (0,))
+
+
+def _unexplained(problem: Problem) -> float:
+    """The share of the targets' variance that a straight line leaves, which the noise's is at most."""
+    inputs, targets = problem.training.inputs, problem.training.targets
+    assert targets is not None
+    inputs, targets = inputs - inputs.mean(axis=0), targets - targets.mean(axis=0)
+    misses = targets - inputs @ np.linalg.lstsq(inputs, targets)[0]
+    return round(max(0.01, float(np.sum(misses**2) / (np.sum(targets**2) or 1))), 2)
 
 
 def _start(space: Space, drawn: Network | None) -> tuple[Architecture, np.ndarray | None]:

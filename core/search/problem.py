@@ -2,25 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
 from msgspec import structs
 
+from neurodraw.core.engine.losses import Loss, loss_on
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.network.activations import LINEAR
-from neurodraw.core.network.editing import with_output_activation
 from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.network.templates import from_edges
 from neurodraw.core.preparation import PreparedProject, prepare_project
 from neurodraw.core.project import Project
+from neurodraw.core.search.cross_validation import parts_of
 from neurodraw.core.search.families import Family
 from neurodraw.core.tasks.account import Account
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.formulas import targets_of
 from neurodraw.core.tasks.model import Encoding, FormulaTask, Task
-from neurodraw.core.tasks.prepare import ports
+from neurodraw.core.tasks.prepare import Prepared, ports
 from neurodraw.core.tasks.split import Samples
 from neurodraw.core.training.settings import Settings
 
@@ -28,9 +28,11 @@ CHECK_NODES = 512
 FIT_NODES = (32, 48, 64, 96, 128, 192, 256)
 MOST_JUMPS = 32
 MAX_ROWS = 4096
-"""To fit on, and to validate on. More would tell small networks apart no better."""
+"""To search on. More would tell small networks apart no better; the final weights are fitted to all."""
 VALIDATION_SHARE = 0.25
+"""In the thesis's procedure."""
 FEWEST_ROWS_TO_VALIDATE = 12
+FEWEST_UNITS = 4
 THESIS_SAMPLES = 100
 FLOOR = 1e-12
 """Times the targets' variance: errors below it tie, since rounding decides where such fits stall."""
@@ -55,7 +57,10 @@ class Problem:
     """Where fitting errors are measured. For a function of one variable, a far finer rule than that of
     the training, so that a network gains nothing by misbehaving between the training nodes."""
     validation: Points | None = None
-    """Where architectures are ranked, if not by their fitting errors."""
+    """Where the thesis's procedure ranks architectures."""
+    parts: np.ndarray | None = None
+    """For each validation point, or else each training row, the part that it is left out with. None ranks
+    architectures by their fitting errors."""
     test: Points | None = None
     abscissas: np.ndarray | None = None
     """For a formula of one variable: its value at each of the check's points."""
@@ -78,7 +83,27 @@ class Problem:
     @property
     def is_validated(self) -> bool:
         """Architectures are ranked by their errors on rows left out of the fit."""
-        return self.validation is not None
+        return self.parts is not None
+
+    @property
+    def measure_count(self) -> int:
+        return 2 + (0 if self.parts is None else int(self.parts.max()) + 1)
+
+    @cached_property
+    def ends(self) -> tuple[str, ...]:
+        """The outputs' activations."""
+        return tuple(neuron.function for neuron in self.ports.outputs)
+
+    @cached_property
+    def loss(self) -> Loss:
+        return loss_on(self.ends, self.classifies)
+
+    def on_all_rows(self) -> "Problem | None":
+        """For the final weights, if there are more training rows than the search looks at."""
+        if not self.ready or self.is_curve or self.validation:
+            return None
+        rows = Points((train := self.ready.prepared.split.train).inputs, train.targets)
+        return replace(self, training=rows, check=rows, parts=None) if len(train) > MAX_ROWS else None
 
     @property
     def is_curve(self) -> bool:
@@ -108,7 +133,7 @@ def pose(
     as_in_thesis: bool,
     from_its_weights: bool = False,
 ) -> Problem:
-    """`drawn` lends its inputs and outputs, with their names, formulas and columns."""
+    """`drawn` lends its inputs and outputs, with their names, formulas, activations and columns."""
     rng = np.random.default_rng([settings.seed, 0])
     if isinstance(target, Family):
         neurons = from_edges(1, (), 1, ())
@@ -119,12 +144,11 @@ def pose(
             training, validation = (
                 Points(rng.uniform(*target.domain, (THESIS_SAMPLES, 1)), None) for _ in "tv"
             )
-            return replace(problem, training=training, check=training, validation=validation)
+            parts = parts_of(np.arange(THESIS_SAMPLES), True, rng)
+            return replace(problem, training=training, check=training, validation=validation, parts=parts)
         rules = (_gauss_rule(count, target.domain) for count in _node_counts(most_hidden))
         return _with_coarsest(problem, list(rules), np.vstack([samples, target.bounds]))
 
-    if drawn:  # Every architecture's outputs are linear.
-        drawn = structs.replace(drawn, network=with_output_activation(drawn.network, LINEAR))
     if not (drawn and from_its_weights):
         drawn = (
             Project(_blank_ports(drawn.network), encoding=drawn.encoding)
@@ -133,7 +157,7 @@ def pose(
         )
     ready = prepare_project(structs.replace(drawn, settings=settings), target)
     neurons, prepared = _blank_ports(ready.project.network), ready.prepared
-    problem = _on_rows(neurons, ready, rng)
+    problem = _on_rows(neurons, ready, as_in_thesis, rng)
     one_variable = isinstance(target, FormulaTask) and len(prepared.feature_names) == 1
     if (
         not isinstance(target, FormulaTask)
@@ -160,7 +184,7 @@ def pose(
 
     edges = _cut_at_jumps(curve, *prepared.feature_ranges[0])
     fine = _gauss_rule(CHECK_NODES, edges)
-    problem = replace(problem, check=rule(fine), validation=None, abscissas=fine.inputs[:, 0])
+    problem = replace(problem, check=rule(fine), parts=None, abscissas=fine.inputs[:, 0])
     counts = (max(8, count // (len(edges) - 1)) for count in _node_counts(most_hidden))
     return _with_coarsest(problem, [rule(_gauss_rule(count, edges)) for count in counts], np.empty((1, 0)))
 
@@ -201,26 +225,43 @@ def ports_for(task: Task | Dataset) -> Network:
     return Network(tuple(Neuron(n.id, n.kind, label=None if name == n.id else name) for n, name in named))
 
 
-def _on_rows(neurons: Network, ready: PreparedProject, rng: np.random.Generator) -> Problem:
-    def points(samples: Samples, rows: np.ndarray) -> Points:
-        chosen = samples.take(np.sort(rows[:MAX_ROWS]))
-        return Points(chosen.inputs, chosen.targets)
+def _on_rows(
+    neurons: Network, ready: PreparedProject, as_in_thesis: bool, rng: np.random.Generator
+) -> Problem:
+    def points(samples: Samples) -> Points:
+        return Points(samples.inputs, samples.targets)
 
     split = ready.prepared.split
     order = rng.permutation(len(split.train))
-    held_out = round(len(order) * VALIDATION_SHARE) if len(order) >= FEWEST_ROWS_TO_VALIDATE else 0
-    training = points(split.train, order[held_out:])
+    validates = len(order) >= FEWEST_ROWS_TO_VALIDATE
+    held_out = round(len(order) * VALIDATION_SHARE) if validates and as_in_thesis else 0
+    rows, validation = (np.sort(some[:MAX_ROWS]) for some in (order[held_out:], order[:held_out]))
+    training, parts = points(split.train.take(rows)), None
+    if validates:
+        units = (validation, True) if held_out else _units(ready.prepared, rows, training.inputs)
+        parts = parts_of(*units, rng)
     return Problem(
         neurons,
         training,
         check=training,
-        validation=points(split.train, order[:held_out]) if held_out else None,
-        test=points(split.test, rng.permutation(len(split.test))) if len(split.test) else None,
+        validation=points(split.train.take(validation)) if held_out else None,
+        parts=parts,
+        test=points(split.test) if len(split.test) else None,
         output_scale=split.output_scale,
         classifies=split.classifies,
         noisy=split.noisy,
         ready=ready,
     )
+
+
+def _units(prepared: Prepared, rows: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, bool]:
+    """For these training rows, what each must be left out with, as test rows are; and if they run in time."""
+    data, places = prepared.data, np.flatnonzero(prepared.holdout.train)[rows]
+    choices = [] if data.groups is None else [(data.groups[places], False)]
+    if data.split == "last" or (data.split is None and data.times is not None):
+        choices.append((places if data.times is None else data.times[places], True))
+    choices.append((np.unique(inputs, axis=0, return_inverse=True)[1].ravel(), False))
+    return next((each for each in choices if len(np.unique(each[0])) >= FEWEST_UNITS), (rows, False))
 
 
 def _node_counts(hidden: int) -> list[int]:

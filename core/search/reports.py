@@ -1,4 +1,4 @@
-"""A search's results, a ranking or a designed front, as JSON and CSV; and a ranking in a few sentences."""
+"""A search's results, a ranking or a designed front, as JSON and CSV."""
 
 import csv
 import io
@@ -17,6 +17,7 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project, table_file, to_object
 from neurodraw.core.search.design.front import Design, Front
 from neurodraw.core.search.results import Entry, Standings
+from neurodraw.core.search.verdict import caveats, verdict
 from neurodraw.core.tasks.account import Account
 
 SUFFIXES = (".csv", ".json")
@@ -76,55 +77,6 @@ def with_doubt(value: float, doubt: float = 0) -> str:
         return f"{value:.2e} ± {doubt:.0e}" if doubt else f"{value:.3g}"
     places = max(0, 2 - math.floor(math.log10(value)), -math.floor(math.log10(doubt)) if doubt else 0)
     return f"{value:,.{places}f}" + (f" ± {doubt:,.{places}f}" if doubt else "")
-
-
-def verdict(standings: Standings) -> str:
-    """The thesis's question: what sparsity costs in error, and what it saves in work."""
-    ranking = standings.ranking
-    winner, full = ranking.winner, ranking.fully_connected
-    if not winner or not full:
-        return ""
-    if winner.architecture == full.architecture:
-        return tr("{name} is itself fully connected.").format(name=winner.name)
-    if not standings.exhaustive and winner.error == full.error:
-        message = tr(
-            "{name} has {saving:.0%} fewer synapses than the fully connected network, "
-            "which did no better in the time given."
-        )
-    elif ranking.ties(winner, full):
-        message = tr("{name} does as well as the fully connected network, with {saving:.0%} fewer synapses.")
-    elif winner.error < full.error:
-        message = tr("{name} beats the fully connected network, with {saving:.0%} fewer synapses.")
-    else:
-        message = tr(
-            "{name} has {saving:.0%} fewer synapses than the fully connected network, and {ratio}× its error."
-        )
-    ratio = winner.error / max(full.error, 1e-300)
-    saving = 1 - winner.architecture.synapse_count / full.architecture.synapse_count
-    shown = f"{ratio:.2f}" if ratio < 3 else f"{float(f'{ratio:.2g}'):g}"
-    return message.format(name=winner.name, saving=saving, ratio=shown)
-
-
-def caveats(standings: Standings) -> list[str]:
-    ranking, problem, notes = standings.ranking, standings.ranking.problem, []
-    if not standings.exhaustive:
-        message = tr("Not exhaustive. Structures tried by annealing: {count:,}.")
-        notes.append(message.format(count=standings.count))
-    if ranking.winner and ranking.winner_place:
-        notes.append(
-            tr("{name} wins as the smallest of those tied for first.").format(name=ranking.winner.name)
-        )
-    if problem.family and not problem.validation:
-        notes.append(tr("A worst case is an estimate: a harder function or a better fit may exist."))
-    if standings.complete and not ranking.settled:
-        notes.append(tr("The leaders were still improving, so more effort may change their order."))
-    if ranking.as_in_thesis:
-        notes.append(tr("Each network was trained once, so luck has a large part in this ranking."))
-    elif problem.validation:
-        notes.append(tr("Ranked on validation rows; the test rows had no part in it."))
-    elif not problem.is_curve:
-        notes.append(tr("Ranked on the training rows, as there are too few to hold any out."))
-    return notes
 
 
 def duration(seconds: float) -> str:
@@ -226,6 +178,7 @@ def _entry_figures(entry: Entry) -> Figures:
         entry.rank,
         name=entry.name,
         error=entry.error,
+        standard_error=entry.standard_error if len(entry.part_errors) else None,
         median_error=entry.median_error,
         fitting_error=entry.fitting_error,
         test_error=entry.test_error,

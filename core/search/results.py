@@ -12,15 +12,25 @@ from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.network import templates
 from neurodraw.core.network.model import Network, Neuron, Synapse
+from neurodraw.core.network.scores import logits
 from neurodraw.core.project import Project
 from neurodraw.core.search.architecture import Architecture, canonical, from_network
 from neurodraw.core.search.best_fits import BestFits
-from neurodraw.core.search.fitting import FITTING_ERROR, MARGIN, SCORE, error_on
+from neurodraw.core.search.judging import (
+    FITTING_ERROR,
+    PART_ERRORS,
+    SCORE,
+    readings_of,
+    row_errors,
+    standard_error,
+)
 from neurodraw.core.search.problem import Problem
 from neurodraw.core.tasks.model import FormulaTask
 
 TIE_RATIO = 1.25
 """Another seed moves a converged error by about this much, so closer ones tie."""
+TIE_RATIO_ON_NOISE = 1.005
+"""On noisy rows, errors tie within the standard error of their gap, and always within this."""
 _THESIS_NAMES = {
     canonical(from_network(templates.thesis(name))[0]).sources: name for name in templates.THESIS
 }
@@ -34,8 +44,8 @@ class Entry:
     architecture: Architecture
     error: float
     """What it is ranked by: for a family its error on the worst function found, an estimate."""
-    standard_error: float
-    """Of an error on validation rows; otherwise 0."""
+    part_errors: np.ndarray
+    """Of an error on rows left out: each part's, with `error` as their mean. Otherwise none."""
     fitting_error: float
     """Never above that of an architecture that it contains."""
     median_error: float | None
@@ -72,13 +82,26 @@ class Entry:
     @cached_property
     def test_error(self) -> float | None:
         """On rows that had no part in fitting or ranking."""
-        test = self._problem.test
+        return None if self._problem.test is None else float(self.test_errors().mean())
+
+    @property
+    def standard_error(self) -> float:
+        """Of an error on rows left out; otherwise 0."""
+        return float(standard_error(self.part_errors))
+
+    def test_errors(self) -> np.ndarray:
+        """Row by row."""
+        problem, test = self._problem, self._problem.test
         if test is None or test.targets is None:
-            return None
-        return error_on(self._problem, test, self.answers(test.inputs), test.targets)
+            return np.empty(0)
+        return row_errors(
+            problem, readings_of(problem, flatten(self.network), self.parameters, test.inputs), test.targets
+        )
 
     def answers(self, inputs: np.ndarray) -> np.ndarray:
-        return outputs(flatten(self.network), self.parameters, inputs)
+        """For classes: scores, of which the highest wins, or a lone one above 0."""
+        values = outputs(flatten(self.network), self.parameters, inputs)
+        return logits(values, self._problem.ends) if self._problem.classifies else values
 
 
 class Ranking(Sequence[Entry]):
@@ -100,7 +123,8 @@ class Ranking(Sequence[Entry]):
         self._rows = rows[np.lexsort((self._all_sizes[rows], scores[rows]))]
         self.errors, self.sizes = scores[self._rows], self._all_sizes[self._rows]
         """Of all entries, in order; a size is a number of parameters."""
-        self._floor = self.problem.floor(best_fits.functions)
+        self.floor = self.problem.floor(best_fits.functions)
+        """Errors below it tie."""
         self.ranks = self._tied()
         self._row_of = best_fits.rows.get
 
@@ -155,20 +179,27 @@ class Ranking(Sequence[Entry]):
     def is_shared(self, rank: int) -> bool:
         return rank < len(self) and bool(self.ranks[rank] == rank)
 
-    def ties(self, one: Entry, other: Entry) -> bool:
-        better, worse = sorted((one, other), key=lambda entry: entry.error)
-        return worse.error <= self._reach(better.error, better.standard_error)
+    def ties(self, one: Entry, other: Entry, standard_errors: float = 1) -> bool:
+        better, worse = sorted((one.error, other.error))
+        doubt = standard_errors * standard_error(one.part_errors - other.part_errors)
+        return bool(worse <= max(self._reach(better), better + doubt))
 
-    def _reach(self, error: float, standard_error: float) -> float:
-        """The highest error that cannot be told from this one."""
-        return error + self._floor + max(standard_error, 0 if self.problem.noisy else error * (TIE_RATIO - 1))
+    def _reach(self, error: float) -> float:
+        """The highest error that is as good as this one, however sure both are."""
+        return self.floor + error * (TIE_RATIO_ON_NOISE if self.problem.noisy else TIE_RATIO)
 
     def _tied(self) -> np.ndarray:
-        """An entry shares the rank of the best one above it that it cannot be told from."""
+        """A rank runs from its best entry down to the last one on the front that the rows cannot tell from
+        it. Among all entries, some erratic one would always stretch it."""
         ranks, first = np.empty(len(self), int), 0
+        front = self.front[::-1]
+        on_front = self._measures[self._rows[front], PART_ERRORS]
         while first < len(self):
-            reach = self._reach(*self._measures[self._rows[first], [SCORE, MARGIN]])
-            end = max(first + 1, int(self.errors.searchsorted(reach, "right")))
+            error, parts = self.errors[first], self._measures[self._rows[first], PART_ERRORS]
+            end = max(first + 1, int(self.errors.searchsorted(self._reach(error), "right")))
+            if len(parts):
+                doubts = np.minimum(standard_error(on_front - parts), standard_error(parts))
+                end = int(np.max(front[self.errors[front] <= error + doubts] + 1, initial=end))
             ranks[first:end], first = first + 1, end
         return ranks
 
@@ -180,7 +211,7 @@ class Ranking(Sequence[Entry]):
             rank=rank,
             architecture=architecture,
             error=float(self._measures[row, SCORE]),
-            standard_error=float(self._measures[row, MARGIN]),
+            part_errors=self._measures[row, PART_ERRORS],
             fitting_error=float(self._measures[row, FITTING_ERROR]),
             median_error=None if self._medians is None else float(self._medians[row]),
             worst_function=self._functions[worst] if self.problem.family else None,

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -11,9 +12,12 @@ from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import canonical
 from neurodraw.core.search.best_fits import BestFits, Steps
+from neurodraw.core.search.design.jobs import blas
 from neurodraw.core.search.dispatch import Dispatcher
+from neurodraw.core.search.effort import Effort
 from neurodraw.core.search.enumeration import architectures
 from neurodraw.core.search.exploration import explore
+from neurodraw.core.search.fitting import Trainer
 from neurodraw.core.search.journal import Journal
 from neurodraw.core.search.plan import Plan
 from neurodraw.core.search.processes import Processes
@@ -29,6 +33,7 @@ END_OF_ANNEALING, END_OF_ROUNDS = 0.65, 0.92
 GRACE_SECONDS = 0.5
 SECONDS_WORTH_A_PROCESS = 10
 """One takes most of a second to start."""
+FINAL_FIT: Effort = ((1, 10),)
 
 
 def run_search(plan: Plan) -> Generator[Standings, None, None]:
@@ -38,17 +43,14 @@ def run_search(plan: Plan) -> Generator[Standings, None, None]:
     with ExitStack() as stack:
         journal = Journal(plan.fingerprint(), options.progress_file)
         stack.callback(lambda: journal.close(complete))
+        stack.enter_context(blas().limit(limits=1))
         workers = _hire(plan)
         stack.callback(workers.close)
         best_fits = BestFits(
             Dispatcher(plan.trainer, workers, journal), plan.space, plan.functions, plan.scale
         )
         last = due = time.monotonic()
-        for _ in (
-            _anneal(plan, best_fits, options.anneal_seconds)
-            if options.anneal_seconds
-            else _try_all(plan, best_fits)
-        ):
+        for _ in _steps(plan, best_fits):
             now = time.monotonic()
             best_fits.dispatcher.unbooked_seconds += now - last
             if now >= due:
@@ -66,6 +68,30 @@ def _hire(plan: Plan) -> Workers:
     worth = int(plan.core_seconds / SECONDS_WORTH_A_PROCESS) if plan.trainer.device == "cpu" else 0
     count = min(plan.options.workers or CORES, worth)
     return Processes(plan.trainer, count) if count > 1 else Threads(plan.trainer, plan.options.workers)
+
+
+def _steps(plan: Plan, best_fits: BestFits) -> Steps[None]:
+    seconds = plan.options.anneal_seconds
+    yield from _anneal(plan, best_fits, seconds) if seconds else _try_all(plan, best_fits)
+    if problem := plan.problem.on_all_rows():
+        best_fits.stage = tr("Fitting the weights on every training row")
+        decay = plan.trainer.decay * len(plan.problem.training.inputs) / len(problem.training.inputs)
+        yield from _fit_again(
+            plan, best_fits, replace(plan.trainer, problem=problem, device="cpu", decay=decay)
+        )
+
+
+def _fit_again(plan: Plan, best_fits: BestFits, trainer: Trainer) -> Steps[None]:
+    """The front and the fully connected network. They keep the measures that they were ranked by."""
+    ranking = _ranking(plan, best_fits)
+    entries = filter(None, [*(ranking[place] for place in ranking.front), ranking.fully_connected])
+    rows = list({best_fits.rows[entry.architecture]: None for entry in entries})
+    fits = [best_fits.fit(row, best_fits.functions, best_fits.held(row)[:, None], FINAL_FIT) for row in rows]
+    with closing(Threads(trainer, plan.options.workers)) as threads:
+        for arrival in Dispatcher(trainer, threads, best_fits.dispatcher.journal).results(fits):
+            if arrival:
+                best_fits.parameters[rows[arrival[0]]] = arrival[1].parameters
+            yield
 
 
 def _try_all(plan: Plan, best_fits: BestFits) -> Steps[None]:

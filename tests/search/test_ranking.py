@@ -16,6 +16,7 @@ from neurodraw.core.search.api import find_architecture
 from neurodraw.core.search.enumeration import TooManyError
 from neurodraw.core.search.families import Family, polynomials, read_ranges
 from neurodraw.core.search.rules import Space
+from neurodraw.core.search.verdict import caveats, verdict
 from neurodraw.core.tasks.expression import parse
 from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask
 
@@ -94,7 +95,7 @@ def test_exact_fits_tie_and_the_smallest_wins():
     ranking = standings.ranking
     assert ranking.winner.architecture.parameter_count == 4 and ranking.winner.error < 1e-12
     assert (ranking.ranks == 1).sum() > 50
-    assert "does as well" in reports.verdict(standings)
+    assert "does as well" in verdict(standings)
 
 
 def test_the_error_across_a_jump_is_true():
@@ -109,14 +110,14 @@ def test_a_task_far_from_unit_size():
     assert find_architecture(task, 2, **QUICK).ranking[0].error < 1e12 * 1e-8
 
 
-def test_a_table_is_ranked_on_validation_rows_and_answers_in_its_units():
+def test_a_table_is_fitted_to_every_training_row_and_answers_in_its_units():
     rng = np.random.default_rng(0)
     a, b = rng.uniform(0, 10, (2, 300))
     y = 500 + 100 * np.tanh(a - 5) + 20 * b + rng.normal(0, 5, 300)
     text = '"=cmd()",<b>,h1\n' + "".join(f"{row[0]},{row[1]},{row[2]}\n" for row in zip(a, b, y, strict=True))
     standings = find_architecture(TableTask(text=text), Space((0, 1), "free", ("tanh",)), **QUICK)
     problem, winner = standings.ranking.problem, standings.ranking.winner
-    rows = [set(points.inputs[:, 0]) for points in (problem.training, problem.validation, problem.test)]
+    rows = [set(points.inputs[:, 0]) for points in (problem.training, problem.test)]
     assert sum(map(len, rows)) == len(set.union(*rows)) == 300
     assert winner.architecture.synapse_count == 3 and 15 < winner.error < 40 and 15 < winner.test_error < 40
     answers = predict(from_object(to_object(winner.project)), np.column_stack([a, b]))
@@ -177,7 +178,7 @@ def test_annealing_over_structures_improves_on_the_drawing():
     assert not standings.exhaustive and standings.complete and standings.count > 1
     # A chain is monotone, and no monotone function comes near.
     assert standings.ranking[0].error < 0.1 and standings.ranking.fully_connected.error < 0.1
-    assert "Not exhaustive" in reports.caveats(standings)[0]
+    assert "Not exhaustive" in caveats(standings)[0]
     with pytest.raises(TooManyError):
         find_architecture("sin(9x)", Space((5, 9)))
     with pytest.raises(InputError, match="outside these rules"):
