@@ -5,19 +5,22 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import psutil
 
+from neurodraw.core import TableTask, train
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.threads import CORES
-from neurodraw.core.network.templates import THESIS
+from neurodraw.core.network.templates import THESIS, layered
 from neurodraw.core.search.api import find_architecture
 from neurodraw.core.search.architecture import canonical, parameter_places
 from neurodraw.core.search.enumeration import architectures, count_architectures
 from neurodraw.core.search.families import polynomials
 from neurodraw.core.search.results import TIE_RATIO
 from neurodraw.core.search.rules import Space
+from neurodraw.core.tasks.prepare import ports
 from neurodraw.core.training.starts import random_starts
 
 FORMULA = "sin(10x) exp(-x) + x^2"
@@ -35,6 +38,7 @@ POLYNOMIAL = "0.3 - 0.8x + 0.5x^2 + 0.9x^3 - 0.7x^4 - 0.4x^5"
 SMOOTH = "sqrt(x + 0.05) + 1/(1 + 25(x - 0.6)^2)"
 # At p = 6 the full effort for all would take a quarter of an hour, so there both sides get less.
 ELIMINATION_CASES = [(SMOOTH, 5, {}), (FORMULA, 5, {}), (SMOOTH, 6, {"restarts": 16, "epochs": 1500})]
+ANNEALING_SECONDS, MOST_COLUMNS = 4, 20
 PARTS = {}
 
 
@@ -196,6 +200,8 @@ def thesis(device, seeds=5):
         [study(s) for s in range(seeds)],
     )
     print(f"p = 2 and 3 together, converged: {np.median([seconds for seconds, _, _ in converged]):.1f} s")
+    largest = max(np.abs(e.parameters).max() for _, entries, _ in converged for e in entries.values())
+    print(f"the largest weight of those: {largest:.0e}")
     print("| network | its procedure, median | first place | converged, median | worst found |")
     for name in THESIS:
         worst = [entries[name].error for _, entries, _ in converged]
@@ -207,10 +213,31 @@ def thesis(device, seeds=5):
         )
 
 
+@part
+def tables(device, seeds=(3, 4, 5)):
+    """Annealing over structures against eight tanh neurons trained by default, on the tables of --tables."""
+    space, ratios, sizes = Space((1, 12), "free", ("tanh",)), [], []
+    for path in sorted(arguments.tables.glob("*.csv")) if arguments.tables else ():
+        task = TableTask(str(path))
+        if (inputs := len(ports(task)[0])) > MOST_COLUMNS:
+            continue
+        for seed in seeds:
+            winner = timed(task, space, anneal_seconds=ANNEALING_SECONDS, seed=seed, device=device)[1].winner
+            plain = train(layered([inputs, 8, 1], "tanh"), task, seed=seed)
+            ratios.append((winner.test_error / plain.test_error) ** 0.5)
+            sizes.append(winner.architecture.parameter_count)
+        print(path.stem, np.round(ratios[-len(seeds) :], 2), sizes[-len(seeds) :], flush=True)
+    if ratios:
+        print(
+            f"test RMSE {np.exp(np.log(ratios).mean()):.2f}× the plain network's, {np.median(sizes):g} parameters"
+        )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)} (all)")
     parser.add_argument("--device", default="cpu", choices=["cpu", "cuda", "mps", "torch-cpu"])
+    parser.add_argument("--tables", type=Path, metavar="FOLDER", help="CSV files, each with its target last")
     arguments = parser.parse_args()
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # JAX shares the GPU with torch.
     if arguments.device == "cpu":
