@@ -228,9 +228,7 @@ def tables(device, seeds=(3, 4, 5)):
             sizes.append(winner.architecture.parameter_count)
         print(path.stem, np.round(ratios[-len(seeds) :], 2), sizes[-len(seeds) :], flush=True)
     if ratios:
-        print(
-            f"test RMSE {np.exp(np.log(ratios).mean()):.2f}× the plain network's, {np.median(sizes):g} parameters"
-        )
+        print(f"test RMSE {np.exp(np.log(ratios).mean()):.2f}×, {np.median(sizes):g} parameters")
 
 
 if __name__ == "__main__":

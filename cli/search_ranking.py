@@ -65,7 +65,7 @@ def _target(arguments: argparse.Namespace, start: Project | None) -> Task | Fami
     if arguments.family is None:
         if arguments.coefficients or arguments.ranges:
             raise InputError(tr("--coefficients and --ranges go with --family, which is missing."))
-        if task := task_from(arguments) or (start and start.task):
+        if task := task_from(arguments, start.task if start else None) or (start and start.task):
             return task
         raise InputError(tr("There is nothing to search on: give --target, --data or --family, or --count."))
     if task_from(argparse.Namespace(**vars(arguments) | {"domain": None})):

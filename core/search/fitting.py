@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
+from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.engine.devices import leave_device
 from neurodraw.core.engine.graph import Graph, flatten, with_outputs
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.threads import on_this_thread
 from neurodraw.core.search import judging
 from neurodraw.core.search.architecture import Architecture, parameter_places
-from neurodraw.core.search.design.jobs import blas
 from neurodraw.core.search.effort import Effort, steps_of
 from neurodraw.core.search.judging import FITTING_ERROR, FLOAT32_SLACK, SCORE, error_on, readings_of
 from neurodraw.core.search.problem import FLOOR, Problem
@@ -111,7 +111,7 @@ class Trainer:
             key = number if self.device == "cpu" else (fit.architecture.activations, fit.effort)
             batches.setdefault(key, []).append(number)
         results: dict[int, Fitted] = {}
-        with on_this_thread(), blas().limit(limits=1), np.errstate(all="ignore"):
+        with on_this_thread(), one_blas_thread, np.errstate(all="ignore"):
             for numbers in batches.values():
                 results.update(zip(numbers, self._train([fits[n] for n in numbers], stopped), strict=True))
         return [results[number] for number in range(len(fits))]

@@ -8,11 +8,11 @@ from itertools import islice
 
 import numpy as np
 
+from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import canonical
 from neurodraw.core.search.best_fits import BestFits, Steps
-from neurodraw.core.search.design.jobs import blas
 from neurodraw.core.search.dispatch import Dispatcher
 from neurodraw.core.search.effort import Effort
 from neurodraw.core.search.enumeration import architectures
@@ -43,7 +43,7 @@ def run_search(plan: Plan) -> Generator[Standings, None, None]:
     with ExitStack() as stack:
         journal = Journal(plan.fingerprint(), options.progress_file)
         stack.callback(lambda: journal.close(complete))
-        stack.enter_context(blas().limit(limits=1))
+        stack.enter_context(one_blas_thread)
         workers = _hire(plan)
         stack.callback(workers.close)
         best_fits = BestFits(
