@@ -92,12 +92,12 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
         progress_file=arguments.progress,
     )
     from neurodraw.core.search import reports
-    from neurodraw.core.search.plan import Plan
+    from neurodraw.core.search.plan import SearchPlan
     from neurodraw.core.search.run import run_search
     from neurodraw.core.search.verdict import caveats, verdict
 
     require_room(arguments, target, start)
-    plan = Plan(target, space, settings, options)
+    plan = SearchPlan(target, space, settings, options)
     print_account(arguments, plan.problem.account)
     if plan.count:
         wait = "on the cluster" if options.scheduler else f"about {reports.duration(plan.estimate())}"

@@ -42,11 +42,11 @@ def find_architecture(
                 tr("A family needs a space of architectures, such as a number of hidden neurons.")
             )
         return design(target, on_progress=on_progress, **options)
-    from neurodraw.core.search.plan import Plan
+    from neurodraw.core.search.plan import SearchPlan
     from neurodraw.core.search.run import run_search
 
     own = {name: options.pop(name) for name in Options.__annotations__ if name in options}
-    plan = Plan(
+    plan = SearchPlan(
         FormulaTask(target) if isinstance(target, str) else target,
         space if isinstance(space, Space) else Space(space),
         changed(Settings(), **options),

@@ -49,7 +49,7 @@ DECAY_WITHOUT_NOISE = 3e-4
 """Just enough to keep separated classes finite."""
 
 
-class Plan:
+class SearchPlan:
     """Raises InputError for whatever cannot be searched, before any long work."""
 
     def __init__(

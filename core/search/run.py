@@ -19,7 +19,7 @@ from neurodraw.core.search.enumeration import architectures
 from neurodraw.core.search.exploration import explore
 from neurodraw.core.search.fitting import Trainer
 from neurodraw.core.search.journal import Journal
-from neurodraw.core.search.plan import Plan
+from neurodraw.core.search.plan import SearchPlan
 from neurodraw.core.search.processes import Processes
 from neurodraw.core.search.results import Ranking, Standings
 from neurodraw.core.search.rounds import ONLY_COLUMN
@@ -36,7 +36,7 @@ SECONDS_WORTH_A_PROCESS = 10
 FINAL_FIT: Effort = ((1, 10),)
 
 
-def run_search(plan: Plan) -> Generator[Standings, None, None]:
+def run_search(plan: SearchPlan) -> Generator[Standings, None, None]:
     """The last snapshot is complete. Stop asking to pause; close it to cancel, and it can be resumed."""
     options, complete = plan.options, False
     plan.warm_up()
@@ -62,7 +62,7 @@ def run_search(plan: Plan) -> Generator[Standings, None, None]:
     yield _standings(plan, best_fits, complete=True)
 
 
-def _hire(plan: Plan) -> Workers:
+def _hire(plan: SearchPlan) -> Workers:
     if plan.options.scheduler:
         return Cluster(plan.trainer, plan.options.scheduler)
     worth = int(plan.core_seconds / SECONDS_WORTH_A_PROCESS) if plan.trainer.device == "cpu" else 0
@@ -70,7 +70,7 @@ def _hire(plan: Plan) -> Workers:
     return Processes(plan.trainer, count) if count > 1 else Threads(plan.trainer, plan.options.workers)
 
 
-def _steps(plan: Plan, best_fits: BestFits) -> Steps[None]:
+def _steps(plan: SearchPlan, best_fits: BestFits) -> Steps[None]:
     seconds = plan.options.anneal_seconds
     yield from _anneal(plan, best_fits, seconds) if seconds else _try_all(plan, best_fits)
     if problem := plan.problem.on_all_rows():
@@ -81,7 +81,7 @@ def _steps(plan: Plan, best_fits: BestFits) -> Steps[None]:
         )
 
 
-def _fit_again(plan: Plan, best_fits: BestFits, trainer: Trainer) -> Steps[None]:
+def _fit_again(plan: SearchPlan, best_fits: BestFits, trainer: Trainer) -> Steps[None]:
     """The front and the fully connected network. They keep the measures that they were ranked by."""
     ranking = _ranking(plan, best_fits)
     entries = filter(None, [*(ranking[place] for place in ranking.front), ranking.fully_connected])
@@ -94,7 +94,7 @@ def _fit_again(plan: Plan, best_fits: BestFits, trainer: Trainer) -> Steps[None]
             yield
 
 
-def _try_all(plan: Plan, best_fits: BestFits) -> Steps[None]:
+def _try_all(plan: SearchPlan, best_fits: BestFits) -> Steps[None]:
     best_fits.stage, stream = tr("Listing the architectures"), architectures(plan.space)
     while some := list(islice(stream, 1000)):
         best_fits.add(map(canonical, some))
@@ -113,7 +113,7 @@ def _try_all(plan: Plan, best_fits: BestFits) -> Steps[None]:
         yield from _compare(plan, best_fits, lambda row: plan.strategy.join_late(best_fits, row))
 
 
-def _anneal(plan: Plan, best_fits: BestFits, seconds: float) -> Steps[None]:
+def _anneal(plan: SearchPlan, best_fits: BestFits, seconds: float) -> Steps[None]:
     dispatcher = best_fits.dispatcher
 
     def until(share: float, steps: Steps[None]) -> Steps[None]:
@@ -134,18 +134,18 @@ def _anneal(plan: Plan, best_fits: BestFits, seconds: float) -> Steps[None]:
     yield from _compare(plan, best_fits, lambda row: until(1, plan.strategy.join_late(best_fits, row)))
 
 
-def _compare(plan: Plan, best_fits: BestFits, train: Callable[[int], Steps[None]]) -> Steps[None]:
+def _compare(plan: SearchPlan, best_fits: BestFits, train: Callable[[int], Steps[None]]) -> Steps[None]:
     """See to the winner's fully connected network. Training it may change who wins."""
     while (ranking := _ranking(plan, best_fits)).winner and not ranking.fully_connected:
         (row,) = best_fits.add([ranking.winner.architecture.fully_connected()], ranked=False)
         yield from train(row)
 
 
-def _ranking(plan: Plan, best_fits: BestFits) -> Ranking:
+def _ranking(plan: SearchPlan, best_fits: BestFits) -> Ranking:
     return Ranking(best_fits, plan.blank, len(plan.functions))
 
 
-def _standings(plan: Plan, best_fits: BestFits, complete: bool) -> Standings:
+def _standings(plan: SearchPlan, best_fits: BestFits, complete: bool) -> Standings:
     dispatcher, seconds = best_fits.dispatcher, plan.options.anneal_seconds
     fraction = dispatcher.seconds / seconds if seconds else dispatcher.steps_done / plan.steps
     return Standings(

@@ -24,7 +24,7 @@ from neurodraw.core.training.settings import Settings
 if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Front
     from neurodraw.core.search.design.study import Study
-    from neurodraw.core.search.plan import Plan
+    from neurodraw.core.search.plan import SearchPlan
     from neurodraw.core.search.results import Standings
 
 Mode = Literal["design", "every", "anneal"]
@@ -128,8 +128,8 @@ def _study(request: Request, project: Project) -> "Study":
     )
 
 
-def _plan(request: Request, project: Project) -> "Plan":
-    from neurodraw.core.search.plan import Plan
+def _plan(request: Request, project: Project) -> "SearchPlan":
+    from neurodraw.core.search.plan import SearchPlan
 
     limits = request.max_synapses or None, request.max_depth or None, request.max_fan_in or None
     space = Space((request.least_hidden, request.most_hidden), request.rule, request.activations, *limits)
@@ -149,7 +149,7 @@ def _plan(request: Request, project: Project) -> "Plan":
     target = _target(request, project)
     if options.start_from_drawn or (not isinstance(target, Family) and _suits(project, target)):
         options = replace(options, drawn=project)
-    return Plan(target, space, settings, options)
+    return SearchPlan(target, space, settings, options)
 
 
 def _target(request: Request, project: Project) -> Task | Family:

@@ -57,7 +57,7 @@ class RankingView(QSplitter):
 
     def show_standings(self, standings: "Standings") -> None:
         """They must have an entry."""
-        from neurodraw.core.search.reports import caveats, verdict  # Loaded by now, with numba.
+        from neurodraw.core.search.verdict import caveats, verdict  # Loaded by now, with numba.
 
         self._standings = standings
         self.comparison.show_ranking(standings.ranking, verdict(standings))
