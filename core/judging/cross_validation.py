@@ -43,6 +43,15 @@ class CrossValidation:
         """At the end: over all the tested rows together."""
         return self.rows.scores if self.rows else None
 
+    def misses_for(self, project: Project) -> np.ndarray:
+        """[rank, target] to calibrate by. Weights that fit worse than the folds' did count with their own."""
+        assert self.rows
+        rows = self.rows
+        own = rows.targets - Predictor(structs.replace(project, encoding=rows.encoding)).answers(
+            rows.features
+        )
+        return np.asarray(np.sort(np.abs([own, rows.residuals]), axis=1).max(axis=0))
+
     def as_json(self) -> dict[str, Any]:
         assert self.scores and self.baseline
         folds = [scores.as_json() for scores in self.folds]

@@ -58,8 +58,8 @@ class Report:
         """The project with an interval from these misses: cross-validation's, or else the unseen rows'."""
         project = self.project
         require_numbers(project)
-        if self.cross_validation and self.cross_validation.rows:
-            misses = self.cross_validation.rows.residuals
+        if self.cross_validation:
+            misses = self.cross_validation.misses_for(project)
         else:
             misses = self.rows.residuals[~self.seen()] if self.rows else np.empty(0)
         if self.evaluation and project.seen and not project.ranges:

@@ -143,6 +143,12 @@ def test_cross_validation_or_new_rows_calibrate_a_network_without_test_rows(comm
         assert 0.85 < coverage(nd.load(out), mixes(2000, seed=1)) < 0.95
 
 
+def test_poor_weights_get_no_narrow_interval_from_the_folds_better_ones(table, mixes):
+    project = nd.train(nd.layered("5-1"), table, test_fraction=0, **QUICK).project
+    poor = replace(project, network=project.network.with_parameters([0.1] * 6))
+    assert coverage(nd.evaluate(poor, folds=2).calibrated(), mixes(2000, seed=1)) > 0.85
+
+
 def test_a_classifier_has_no_interval():
     project = nd.train(nd.layered("2-1"), nd.PointsTask("xor"), **QUICK).project
     with pytest.raises(nd.InputError, match="probabilities in place of an interval"):
