@@ -24,6 +24,7 @@ COMMANDS = {
     "search": ("search", "design a small, accurate network, or rank architectures"),
     "export": ("export", "write a network as ONNX, code, a formula or a picture"),
     "import": ("import_onnx", "turn an ONNX model into a network"),
+    "mark": ("mark", "mark students' hand-ins against an exercise"),
     "compress": ("compress", "compress images with Boltzmann machines"),
 }
 

@@ -6,6 +6,10 @@ from .exchange.export import export as export
 from .exchange.onnx_import import import_onnx as import_onnx
 from .exchange.torch_export import to_torch as to_torch
 from .extrapolation import OutsideRangeWarning as OutsideRangeWarning
+from .fileformat.goal import Goal as Goal
+from .homework.marking import mark as mark
+from .homework.setting import for_students as for_students
+from .homework.setting import with_goal as with_goal
 from .judging.report import Report as Report
 from .judging.report import evaluate as evaluate
 from .judging.scores import Scores as Scores

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from neurodraw.core.fileformat.goal import Assignment, Goal
 from neurodraw.core.fileformat.keys import VERSION, File, read_keys
 from neurodraw.core.fileformat.migration import migrated
 from neurodraw.core.fileformat.remarks import Remarks, remarks_in, with_remarks
@@ -43,6 +44,8 @@ class Project(Struct, frozen=True):
     ranges: Ranges = ()
     calibration: Calibration | None = None
     """It may be of earlier weights: read `current_calibration`."""
+    goal: Goal | None = None
+    assignment: Assignment | None = None
 
     @property
     def current_calibration(self) -> Calibration | None:
@@ -101,6 +104,8 @@ def to_object(project: Project) -> dict[str, Any]:
         task=project.task,
         settings=None if project.settings == Settings() else project.settings,
         encoding=project.encoding,
+        goal=project.goal,
+        assignment=project.assignment,
         notes=project.notes,
         random_weights=project.random_weights,
         ranges=project.ranges,
@@ -132,6 +137,8 @@ def from_object(content: Any) -> Project:
         file.random_weights,
         file.ranges,
         file.calibration,
+        file.goal,
+        file.assignment,
     )
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from neurodraw.core.assignment import with_assignment_kept
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.model import Network
 from neurodraw.core.preparation import prepare_project
@@ -21,7 +22,11 @@ def with_random_weights(project: Project, seed: int) -> Project:
 
 
 def edited(before: Project, after: Project) -> Project:
-    """`after`, with what `before` knew of its weights carried over the change of the drawing."""
+    """`after`, with what `before` knew of its weights and its goal carried over the change."""
+    return with_assignment_kept(before, _with_meaning_kept(before, after))
+
+
+def _with_meaning_kept(before: Project, after: Project) -> Project:
     if after.network is before.network or (after.encoding, after.seen) != (before.encoding, before.seen):
         return after
     untyped = before.is_fresh and _values(after.network) <= _values(before.network)

@@ -10,6 +10,7 @@ from neurodraw.gui.canvas.actions import CanvasActions
 from neurodraw.gui.canvas.canvas import PLACES, Canvas
 from neurodraw.gui.canvas.hints import Hint
 from neurodraw.gui.document import Document
+from neurodraw.gui.homework.goal_card import GoalCard
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.judgement import Judgement
 from neurodraw.gui.panels.inspector import Inspector
@@ -37,7 +38,7 @@ class DesignWorkspace(QWidget):
         self.hint = Hint(self.canvas)
         self.session = TrainingSession(document, self)
         self.training_bar = TrainingBar(self.session)
-        self.task = TaskPanel(self.session)
+        self.task, self.goal = TaskPanel(self.session), GoalCard(document)
         self.judgement, self.case = Judgement(self.session), Case(self.session)
         self.plots = PlotsPanel(self.judgement, self.case)
         self.teaching = TeachingPanel(self.judgement, self.case)
@@ -87,6 +88,7 @@ class DesignWorkspace(QWidget):
         layout = QVBoxLayout(column)
         layout.setContentsMargins(12, 8, 12, 8)
         layout.setSpacing(10)
+        layout.addWidget(self.goal)
         layout.addWidget(Section(tr("Task"), self.task))
         layout.addWidget(self._selection)
         layout.addStretch()

@@ -14,6 +14,7 @@ from neurodraw.core.network.templates import THESIS
 from neurodraw.core.project import load
 from neurodraw.gui import language, preferences
 from neurodraw.gui.actions import Entry, action, fill, switch
+from neurodraw.gui.homework.menu import HomeworkMenu
 from neurodraw.gui.shortcuts import ShortcutSheet
 from neurodraw.gui.teaching.lessons import lessons
 from neurodraw.gui.theme import RESOURCES, theme
@@ -62,6 +63,8 @@ class Menus(QMenuBar):
         view.aboutToShow.connect(self._follow)
         self.examples = self.addMenu(self._file_list(tr("E&xamples"), examples, as_copy=True)).menu()
         self.lessons = self.addMenu(self._file_list(tr("&Lessons"), lessons, as_copy=True)).menu()
+        self.homework = HomeworkMenu(window, self)
+        self.addMenu(self.homework)
         self._menu(
             tr("&Help"),
             [make(tr("Keys and gestures"), self._show_keys, "F1"), make(tr("About Neurodraw"), self._about)],

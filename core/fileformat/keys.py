@@ -8,6 +8,7 @@ from typing import Any, Final, Literal
 import msgspec
 from msgspec import Struct, inspect
 
+from neurodraw.core.fileformat.goal import Assignment, Goal
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Neuron, Synapse
 from neurodraw.core.network.templates import check_size
@@ -31,6 +32,8 @@ class File(Struct, omit_defaults=True, kw_only=True):
     task: Task | None = None
     settings: Settings | None = None
     encoding: Encoding | None = None
+    goal: Goal | None = None
+    assignment: Assignment | None = None
     notes: dict[str, str] | None = None
     random_weights: str | None = None
     ranges: Ranges = ()

@@ -8,5 +8,9 @@ from neurodraw.gui.theme import RESOURCES
 
 
 def lessons() -> list[tuple[str, Path]]:
-    paths = sorted((RESOURCES / "lessons").glob("*.json"))
+    return titled_by_notes(RESOURCES / "lessons")
+
+
+def titled_by_notes(folder: Path) -> list[tuple[str, Path]]:
+    paths = sorted(folder.glob("*.json"))
     return [(in_language(load(path).notes).partition("\n")[0].lstrip("# "), path) for path in paths]

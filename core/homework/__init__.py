@@ -1,0 +1,1 @@
+"""Exercises: setting one, judging a network against its goal, and marking hand-ins."""

@@ -1,0 +1,1 @@
+"""Homework in the window: the goal as a student sees it, setting one, and marking."""

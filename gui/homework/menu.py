@@ -1,0 +1,55 @@
+"""The Homework menu: the exercises that come with the program, and the teacher's two commands."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from neurodraw.core.messages import tr
+from neurodraw.gui.actions import action, fill
+from neurodraw.gui.teaching.lessons import titled_by_notes
+from neurodraw.gui.theme import RESOURCES
+from neurodraw.gui.widgets import menu_text
+
+if TYPE_CHECKING:
+    from neurodraw.gui.window import MainWindow
+
+
+def exercises() -> list[tuple[str, Path]]:
+    return titled_by_notes(RESOURCES / "exercises")
+
+
+class HomeworkMenu(QMenu):
+    def __init__(self, window: "MainWindow", parent: QWidget) -> None:
+        super().__init__(tr("H&omework"), parent)
+        self._window = window
+        self.aboutToShow.connect(self._fill)
+
+    def make_exercise(self) -> None:
+        from neurodraw.gui.homework.setting import ExerciseDialog  # Not needed for a quick start.
+
+        window = self._window
+        window.design.session.stop()
+        ExerciseDialog(window.document, window.banner, window).open()
+
+    def mark_hand_ins(self) -> None:
+        from neurodraw.gui.homework.marks import mark_a_folder
+
+        mark_a_folder(self._window.document, self._open_beside, self._window)
+
+    def _open_beside(self, path: Path) -> None:
+        """As a copy, so that a hand-in stays as it came."""
+        self._window.open_another().filing.open(path, as_copy=True)
+
+    def _fill(self) -> None:
+        if self.isEmpty():
+            shipped = [
+                action(self, menu_text(title), partial(self._window.filing.open, path, True))
+                for title, path in exercises()
+            ]
+            teachers = (
+                action(self, tr("Make an exercise…"), self.make_exercise),
+                action(self, tr("Mark hand-ins…"), self.mark_hand_ins),
+            )
+            fill(self, [*shipped, None, *teachers])

@@ -1,0 +1,74 @@
+import csv
+
+import pytest
+from msgspec.structs import replace
+from PySide6.QtWidgets import QFileDialog
+
+import neurodraw.core as nd
+from neurodraw.core.network import editing
+from neurodraw.gui.homework import marks, setting
+from neurodraw.gui.homework.menu import exercises
+from neurodraw.resources import ROOT
+
+
+@pytest.fixture
+def outcome(window, wait):
+    def settled():
+        wait(lambda: not window.design.goal.busy)
+        return window.design.goal.outcome
+
+    return settled
+
+
+def test_a_student_sees_the_goal_as_it_will_be_marked(window, train, outcome, tmp_path):
+    card, document, path = window.design.goal, window.document, exercises()[2][1]
+    assert not card.isVisible()
+    window.filing.open(path, as_copy=True)
+    assert not outcome().passed
+    assert card.isVisible()
+    document.edit_network("", editing.connect(document.network, ["xx", "yy"], ["class"]))
+    train()
+    assert (outcome().passed, card.headline.text()) == (True, "The goal is met")
+
+    window.design.task.set_task(nd.PointsTask("gaussians"))
+    assert train().train_accuracy is not None
+    document.edit_network("", editing.change_neurons(document.network, ["xx"], formula="x+y"))
+    document.save(tmp_path / "mine.json")
+    window.filing.open(tmp_path / "mine.json")
+    assert outcome() == nd.mark(path, tmp_path / "mine.json")[0].outcome
+    assert "x+y" in card.note.text()
+    card.back_button.click()
+    assert document.project.task == nd.load(path).task
+    document.open_project(nd.Project())
+    assert not card.isVisible()
+
+
+def test_a_teacher_sets_and_marks_an_exercise(window, train, wait, tmp_path, monkeypatch):
+    window.filing.open(ROOT / "examples" / "iris.json", as_copy=True)
+    train()
+    window.menus.homework.make_exercise()
+    dialog = window.findChild(setting.ExerciseDialog)
+    monkeypatch.setattr(setting, "choose_output", lambda *_: tmp_path / "exercise.json")
+    for typed, complaint in (("", "at least one"), ("120", "above 100%"), ("90,5 %", None)):
+        dialog.fields["accuracy"].setText(typed)
+        dialog.save_button.click()
+        assert complaint is None or complaint in dialog.problem.text()
+    given = nd.load(tmp_path / "exercise.json")
+    assert (given.goal, given.task.path, given.network.synapses) == (nd.Goal(accuracy=0.905), "", ())
+    assert window.document.project.goal == given.goal
+
+    (folder := tmp_path / "hand-ins").mkdir()
+    nd.save(replace(window.document.project, goal=None), folder / "=good.json")
+    (folder / "empty.json").touch()
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    monkeypatch.setattr(marks, "choose_output", lambda *_: tmp_path / "marks.csv")
+    window.menus.homework.mark_hand_ins()
+    dialog = window.findChild(marks.MarksDialog)
+    wait(lambda: dialog.marks)
+    assert dialog.summary.text() == "1 of 2 meet the goal"
+    dialog.save_button.click()
+    rows = list(csv.reader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()))
+    assert [row[:2] for row in rows[1:]] == [["'=good.json", "true"], ["empty.json", "false"]]
+    dialog.table.cellActivated.emit(0, 0)
+    opened = window.opened[-1].document
+    assert (opened.path, opened.network.parameters) == (None, window.document.network.parameters)
