@@ -89,6 +89,7 @@ class JudgedView(QWidget):
         self._working.done.connect(self._take)
         self._working.failed.connect(self._say)
         judgement.changed.connect(self._ask)
+        judgement.session.state_changed.connect(self._ask)
 
     @property
     def is_ready(self) -> bool:

@@ -184,6 +184,8 @@ def _interval(answer: float, margin: float, remark: str) -> tuple[str, str]:
 def _lighting(what_if: WhatIf, point: np.ndarray, answer: np.ndarray) -> Lighting:
     graph, encoding = what_if.predictor.graph, what_if.encoding
     texts = [share_text(share, 0) for share in answer] if encoding.classes else list(map(figure, answer))
+    if encoding.classes and graph.output_count == 1:  # It stands for both classes.
+        texts = [f"{value_text(encoding.targets[0], int(answer.argmax()))} {share_text(answer.max(), 0)}"]
     differs = encoding.classes or encoding.is_scaled or encoding.final
     outputs = graph.ids[-graph.output_count :]
     answers = dict(zip(outputs, texts[-len(outputs) :], strict=True)) if differs else {}

@@ -15,6 +15,7 @@ from neurodraw.gui.judging.misses import MissesView
 from neurodraw.gui.plots.brush import Brush
 from neurodraw.gui.plots.fits import DataPlot, MapPlot
 from neurodraw.gui.plots.views import Picture, View, views_for
+from neurodraw.gui.training.session import State
 from neurodraw.gui.widgets import Label
 
 AnyView = View | MissesView | ImportanceView
@@ -46,6 +47,7 @@ class FitViews(QWidget):
         self._preview.sight_changed.connect(self._take_sight)
         self._preview.sample_marked.connect(self._mark)
         judgement.changed.connect(self._follow_judgement)
+        self._session.state_changed.connect(self._follow_run)
         self._take_probe()
 
     @property
@@ -72,6 +74,11 @@ class FitViews(QWidget):
     def _follow_judgement(self) -> None:
         if list(self._offered()) != self._kinds:
             self._take_probe()
+
+    def _follow_run(self) -> None:
+        """To a view that moves with the weights."""
+        if self._session.state is State.RUNNING and isinstance(self.view, JudgedView):
+            self.tabs.setCurrentIndex(0)
 
     def _take_probe(self) -> None:
         painting = isinstance(self._session.document.committed.task, PaintedTask)

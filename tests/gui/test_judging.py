@@ -151,6 +151,9 @@ def test_a_click_names_the_row_and_loads_it_as_the_case(design, learn, wait, tmp
     assert [name for name, _ in shares] == ["cement", "water", MARKUP]
     save_plot(design.plots.fit.picture, tmp_path / "bars.svg")
     assert "&lt;b&gt;big" in (tmp_path / "bars.svg").read_text("utf-8")
+    design.session.train()
+    assert design.plots.fit.tabs.currentIndex() == design.plots.tabs.currentIndex() == 0
+    design.session.stop()
 
 
 def test_dragging_one_handle_moves_every_curve_through_the_answer(window, design, learn):
