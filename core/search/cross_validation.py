@@ -40,7 +40,8 @@ def left_out_readings(
         if loss.softmax:
             values = np.exp(NUMPY.log_softmax(values))
             lines = slopes - np.einsum("no,nop->np", values, slopes)[:, None]
-        factors, misses = loss.rules.line(NUMPY, values, objective.targets[rows], np.full_like(values, share))
+        shares = np.full_like(values, share)
+        factors, misses = np.array(loss.rules.line(NUMPY, values, objective.targets[rows], shares))
         lines = (factors[:, :, None] * lines).reshape(-1, len(parameters))
         try:
             readings[rows] += slopes @ np.linalg.solve(curvature - lines.T @ lines, misses.ravel() @ lines)

@@ -238,8 +238,8 @@ def _on_rows(
     rows, validation = (np.sort(some[:MAX_ROWS]) for some in (order[held_out:], order[:held_out]))
     training, parts = points(split.train.take(rows)), None
     if validates:
-        units = (validation, True) if held_out else _units(ready.prepared, rows, training.inputs)
-        parts = parts_of(*units, rng)
+        units, in_time = (validation, True) if held_out else _units(ready.prepared, rows, training.inputs)
+        parts = parts_of(units, in_time, rng)
     return Problem(
         neurons,
         training,
