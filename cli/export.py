@@ -53,4 +53,4 @@ def _picture(project: Project, path: Path, plot: bool) -> None:
 
         save_fit(project, path)
     else:
-        save_drawing(project.network, path)
+        save_drawing(project, path)

@@ -13,6 +13,7 @@ from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import Task
 from neurodraw.core.tasks.prepare import Prepared
+from neurodraw.core.training.history import History
 from neurodraw.core.training.progress import Choice, Progress, StopReason
 from neurodraw.core.training.settings import changed
 
@@ -24,6 +25,8 @@ class Trained:
     progress: Progress
     """The last snapshot."""
     prepared: Prepared = field(repr=False, compare=False)
+    history: History = field(repr=False, compare=False)
+    """The errors and some of the weights on the way. `export` makes a page's replay of it."""
 
     def _repr_svg_(self) -> str:
         return self.project._repr_svg_()
@@ -75,7 +78,11 @@ def train(
     from neurodraw.core.training.run import Run  # Bad input is refused before numba has to load.
 
     run = Run(ready.project.network, ready.prepared.split, chosen)
+    history = History(run.progress.method)
+    history.carry_on(ready.project.network)
+    history.add(run.progress)
     for progress in run:
+        history.add(progress)
         if on_progress is not None and on_progress(progress) is True:
-            run.stop()
-    return Trained(ready.trained(run.progress.parameters.tolist()), run.progress, ready.prepared)
+            history.add(run.stop())
+    return Trained(ready.trained(run.progress.parameters.tolist()), run.progress, ready.prepared, history)

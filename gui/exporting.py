@@ -88,7 +88,7 @@ class Exporter(QObject):
                 Predictor(project)  # Before the user has chosen a name in vain.
             path = self._choose((self._document.path or Path("network")).stem, action.data())
             if path and path.suffix.lower() in LONGEST_SIDES:
-                save_drawing(project.network, path)
+                save_drawing(project, path)
                 self._announce(path)
             elif path:
                 self._write(partial(_write_export, project), path)

@@ -5,7 +5,18 @@ from collections.abc import Iterator
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QTransform,
+)
 
 from neurodraw.core.network import routing
 from neurodraw.core.network.model import Neuron
@@ -59,10 +70,7 @@ def _neuron(painter: QPainter, picture: Picture, i: int, scale: float) -> None:
     if neuron.id in picture.values and not spoiled:
         _value(painter, picture, neuron, scale)
     elif response is not None and not spoiled:
-        brush = QBrush(response)
-        stretch = box.width() / response.width(), box.height() / response.height()
-        brush.setTransform(QTransform(stretch[0], 0, 0, stretch[1], box.left(), box.top()))
-        painter.fillPath(outline, brush)
+        _response(painter, response, outline, box)
     elif scale > 0.25:
         ink = QColor(colours.error if spoiled else colours.muted)
         painter.strokePath(shapes.glyph(neuron.kind, neuron.activation), round_pen(ink, 1.8))
@@ -74,6 +82,19 @@ def _neuron(painter: QPainter, picture: Picture, i: int, scale: float) -> None:
     if picture.labels:
         painter.setPen(QColor(colours.error if spoiled else colours.text))
         _name(painter, picture, neuron, scale)
+
+
+def _response(painter: QPainter, image: QImage, outline: QPainterPath, box: QRectF) -> None:
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG:  # Which cannot stretch a brush.
+        painter.save()
+        painter.setClipPath(outline)
+        painter.drawImage(box, image)
+        painter.restore()
+    else:
+        brush = QBrush(image)
+        stretch = box.width() / image.width(), box.height() / image.height()
+        brush.setTransform(QTransform(stretch[0], 0, 0, stretch[1], box.left(), box.top()))
+        painter.fillPath(outline, brush)
 
 
 def _glow(picture: Picture, value: float, strongest: float) -> QColor:

@@ -1,10 +1,10 @@
 """Painting a network into any QPainter: the canvas, a thumbnail, or an exported figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from neurodraw.core.network.check import check
 from neurodraw.core.network.layout import placed
@@ -39,7 +39,12 @@ def network_size(network: Network) -> QSizeF:
 
 
 def paint_network(
-    painter: QPainter, rect: QRectF, network: Network, colours: Colours | None = None, labels: bool = True
+    painter: QPainter,
+    rect: QRectF,
+    network: Network,
+    colours: Colours | None = None,
+    labels: bool = True,
+    responses: Mapping[str, QImage] | None = None,
 ) -> None:
     """Fit the whole network into `rect`, on whatever background is there."""
     geometry = Geometry(placed(network))
@@ -52,6 +57,7 @@ def paint_network(
         selected=Marks.uniform(geometry, False),
         lit=everything,
         labels=labels,
+        responses=responses or {},
     )
     bounds = geometry.bounds + (LABELLED_MARGINS if labels else BARE_MARGINS)
     scale = max(min(rect.width() / bounds.width(), rect.height() / bounds.height()), 1e-9)

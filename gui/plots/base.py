@@ -12,7 +12,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsTextItem, QWidget
 
-from neurodraw.gui.theme import theme
+from neurodraw.gui.theme import Colours, theme
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 
@@ -50,9 +50,9 @@ def rgb(colour: str) -> np.ndarray:
     return np.array(QColor(colour).getRgb()[:3], np.float32)  # type: ignore[index]
 
 
-def signed_colours(strength: float) -> np.ndarray:
+def signed_colours(strength: float, colours: Colours | None = None) -> np.ndarray:
     """255 colours [level, RGBA] from negative through the background to positive."""
-    colours, levels = theme.colours, np.linspace(-1, 1, 255)[:, None]
+    colours, levels = colours or theme.colours, np.linspace(-1, 1, 255)[:, None]
     ends = np.where(levels < 0, rgb(colours.negative), rgb(colours.positive))
     mixed = rgb(colours.background) + strength * np.abs(levels) * (ends - rgb(colours.background))
     return np.hstack([mixed, np.full_like(levels, 255)]).round().astype(np.uint8)

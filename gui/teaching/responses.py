@@ -6,9 +6,11 @@ from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from neurodraw.core.network.activations import LINEAR
+from neurodraw.core.network.model import Network
 from neurodraw.core.network.scores import logit
+from neurodraw.core.probe import Probe, Sight
 from neurodraw.gui.plots.base import signed_colours, signed_levels
-from neurodraw.gui.theme import theme
+from neurodraw.gui.theme import Colours, theme
 from neurodraw.gui.training.session import TrainingSession
 
 MAX_NEURONS = 150
@@ -29,43 +31,46 @@ class Responses(QObject):
         self._session = session
         self.images: dict[str, QImage] = {}
         session.preview.sight_changed.connect(self._draw)
-        theme.changed.connect(self._restyle)
-        self._table = signed_colours(0.8)
+        theme.changed.connect(self._draw)
         QTimer.singleShot(0, self, self._draw)  # After whoever made this has connected to it.
 
-    def _restyle(self) -> None:
-        self._table = signed_colours(0.8)
-        self._draw()
-
-    @np.errstate(all="ignore")
     def _draw(self) -> None:
-        preview, neurons = self._session.preview, self._session.document.committed.network.by_id
-        responses = preview.sight.responses if preview.sight and len(neurons) <= MAX_NEURONS else {}
-        classifies = bool(preview.probe and preview.probe.prepared.class_names)
-        self.images = {}
-        for neuron_id, values in responses.items():
-            if neuron_id in neurons:
-                kind = neurons[neuron_id].kind
-                if values.ndim == 1:
-                    self.images[neuron_id] = _curve(values, *CURVE_ROOM[kind])
-                else:
-                    is_score = classifies and kind == "output"
-                    if is_score and (function := neurons[neuron_id].function) != LINEAR:
-                        values = logit(np, values, function, lone=True)
-                    self.images[neuron_id] = self._heat_map(values, is_score)
+        preview, network = self._session.preview, self._session.document.committed.network
+        self.images = response_images(network, preview.probe, preview.sight, theme.colours)
         self.changed.emit(self.images)
 
-    def _heat_map(self, values: np.ndarray, is_score: bool) -> QImage:
-        stride = 2 if len(values) <= 2 * MAP_SIDE else 3
-        values = values[::-stride, ::stride]
-        values = np.tanh(values / 2) if is_score else values / max(1.0, np.abs(values).max())
-        pixels = self._table.take(signed_levels(values), axis=0)
-        return QImage(pixels.data, len(values), len(values), QImage.Format.Format_RGBX8888).copy()
+
+@np.errstate(all="ignore")
+def response_images(
+    network: Network, probe: Probe | None, sight: Sight | None, colours: Colours
+) -> dict[str, QImage]:
+    if not probe or not sight or len(network.neurons) > MAX_NEURONS:
+        return {}
+    images, table = {}, signed_colours(0.8, colours)
+    for neuron in network.neurons:
+        if (values := sight.responses.get(neuron.id)) is None:
+            continue
+        if values.ndim == 1:
+            images[neuron.id] = _curve(values, *CURVE_ROOM[neuron.kind], colours)
+        else:
+            is_score = bool(probe.prepared.class_names) and neuron.kind == "output"
+            if is_score and neuron.function != LINEAR:
+                values = logit(np, values, neuron.function, lone=True)
+            images[neuron.id] = _heat_map(values, is_score, table)
+    return images
 
 
-def _curve(values: np.ndarray, room_x: float, room_y: float) -> QImage:
+def _heat_map(values: np.ndarray, is_score: bool, table: np.ndarray) -> QImage:
+    stride = 2 if len(values) <= 2 * MAP_SIDE else 3
+    values = values[::-stride, ::stride]
+    values = np.tanh(values / 2) if is_score else values / max(1.0, np.abs(values).max())
+    pixels = table.take(signed_levels(values), axis=0)
+    return QImage(pixels.data, len(values), len(values), QImage.Format.Format_RGBX8888).copy()
+
+
+def _curve(values: np.ndarray, room_x: float, room_y: float, colours: Colours) -> QImage:
     """Stretched to fill its room, as the next synapse may stretch it too. A faint line marks zero."""
-    (width, height), colours = CURVE_SIZE, theme.colours
+    width, height = CURVE_SIZE
     values = values[:: len(values) // CURVE_POINTS]
     values = np.where(np.abs(values) < 1e300, values, 0)
     low, high = values.min(), values.max()

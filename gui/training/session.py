@@ -194,7 +194,7 @@ class TrainingSession(QObject):
             self.earlier = [] if self._racers else (self.earlier + self.histories)[-EARLIER_RUNS:]
             self.histories = [History(method) for method in methods]
         for history in self.histories:
-            history.carry_on()
+            history.carry_on(self.document.committed.network)
         self._new_curve = False
 
     def _follow_edit(self) -> None:
