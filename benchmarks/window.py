@@ -104,14 +104,14 @@ def waits(window, folder):
     canvas, path = window.design.canvas, folder / "net.json"
     commands = canvas.commands
     steps = {
-        "open": lambda: window.filing.open(path),
+        "open": lambda: window.files.open(path),
         "move": lambda: commands.move(["h1"], (30, 30)),
         "layout": commands.tidy,
         "select all": commands.select_all,
         "copy": commands.copy,
         "paste": commands.paste,
         "undo": window.document.undo,
-        "save": window.filing.save,
+        "save": window.files.save,
     }
     print(f"\n| ms | {' | '.join(steps)} |\n|---|{'---|' * len(steps)}")
     for sizes in ("2-8-8-1", "10-25-25-1", "20-90-90-2", "784-75-75-10", [1] * 10_000):

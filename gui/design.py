@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QSplitter, QTool
 from neurodraw.core.messages import tr
 from neurodraw.core.network.binding import Columns
 from neurodraw.gui.canvas.actions import CanvasActions
-from neurodraw.gui.canvas.canvas import PLACES, Canvas
+from neurodraw.gui.canvas.canvas import Canvas
+from neurodraw.gui.canvas.editable_view import PLACES
 from neurodraw.gui.canvas.hints import Hint
 from neurodraw.gui.document import Document
 from neurodraw.gui.homework.goal_card import GoalCard

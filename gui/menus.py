@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QMessageBox
@@ -19,9 +18,7 @@ from neurodraw.gui.shortcuts import ShortcutSheet
 from neurodraw.gui.teaching.lessons import lessons
 from neurodraw.gui.theme import RESOURCES, theme
 from neurodraw.gui.widgets import menu_text
-
-if TYPE_CHECKING:
-    from neurodraw.gui.window import MainWindow
+from neurodraw.gui.window_commands import WindowCommands
 
 Keys = QKeySequence.StandardKey
 
@@ -33,7 +30,7 @@ def examples() -> list[tuple[str, Path]]:
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: WindowCommands) -> None:
         super().__init__()
         self._window = window
         design, editing, make = window.design, window.design.editing, partial(action, self)
@@ -77,7 +74,7 @@ class Menus(QMenuBar):
         return menu
 
     def _file_entries(self) -> list[Entry]:
-        window, filing, make = self._window, self._window.filing, partial(action, self)
+        window, files, make = self._window, self._window.files, partial(action, self)
         self.exports = QMenu(tr("Export"), self)
         self.exports.aboutToShow.connect(self._fill_exports)
         return [
@@ -88,8 +85,8 @@ class Menus(QMenuBar):
                 tr("Open recent"), lambda: [(str(path), path) for path in preferences.recent_files()]
             ),
             None,
-            make(tr("Save"), filing.save, Keys.Save),
-            make(tr("Save as…"), filing.save_as, "Ctrl+Shift+S"),
+            make(tr("Save"), files.save, Keys.Save),
+            make(tr("Save as…"), files.save_as, "Ctrl+Shift+S"),
             None,
             make(tr("Import ONNX…"), window.import_model),
             self.exports,
@@ -114,9 +111,7 @@ class Menus(QMenuBar):
         def refill() -> None:
             menu.clear()
             for name, path in files():
-                menu.addAction(
-                    action(menu, menu_text(name), partial(self._window.filing.open, path, as_copy))
-                )
+                menu.addAction(action(menu, menu_text(name), partial(self._window.files.open, path, as_copy)))
             if menu.isEmpty():
                 menu.addAction(tr("None yet")).setEnabled(False)
 
@@ -142,10 +137,10 @@ class Menus(QMenuBar):
 
     def _show_keys(self) -> None:
         menus = [entry.menu() for entry in self.actions()]
-        ShortcutSheet([menu for menu in menus if isinstance(menu, QMenu)], self._window).show()
+        ShortcutSheet([menu for menu in menus if isinstance(menu, QMenu)], self.window()).show()
 
     def _about(self) -> None:
         text = tr(
             "Neurodraw {version}\n\nDraw a neural network, check it, train it, and search for a better one."
         )
-        QMessageBox.about(self._window, tr("About Neurodraw"), text.format(version=version("neurodraw")))
+        QMessageBox.about(self.window(), tr("About Neurodraw"), text.format(version=version("neurodraw")))

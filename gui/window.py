@@ -31,7 +31,7 @@ from neurodraw.gui import language, preferences
 from neurodraw.gui.design import DesignWorkspace
 from neurodraw.gui.dialogs import Button, ask, wait_for
 from neurodraw.gui.document import Document
-from neurodraw.gui.filing import OTHER_PATTERNS, Filing
+from neurodraw.gui.document_files import OTHER_PATTERNS, DocumentFiles
 from neurodraw.gui.menus import Menus
 from neurodraw.gui.panels.problems import Verdict
 from neurodraw.gui.recovery import Recovery, leave_copy
@@ -78,7 +78,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.opened.append(self)
         self.document = Document(project or opening_example(), self)
-        self.filing = Filing(self.document, self)
+        self.files = DocumentFiles(self.document, self)
         self.recovery = Recovery(self.document, self)
         self.workspaces: dict[int, Any] = {}
         """Search and Compress, once visited."""
@@ -87,7 +87,7 @@ class MainWindow(QMainWindow):
         self._table = _table_of(self.document.committed.task)
         self._before_presenting = Qt.WindowState.WindowNoState
         self._build()
-        self.filing.failed.connect(self.show_error)
+        self.files.failed.connect(self.show_error)
         self.recovery.failed.connect(self.show_error)
         document = self.document
         for signal in (
@@ -131,7 +131,7 @@ class MainWindow(QMainWindow):
             self.design.canvas.setFocus()
 
     def show_project(self, project: Project) -> None:
-        self.filing.replace(project)
+        self.files.replace(project)
 
     def start_with_table(self, path: Path) -> None:
         """An untitled document, with a small network that suits the table."""
@@ -140,7 +140,7 @@ class MainWindow(QMainWindow):
         task = choose_table(self, path, test_lines=partial(held_out_lines, Project(Network())))
         if task and (project := wait_for(partial(_first_project, task), self, tr("Reading the table…"))):
             searching = self.tabs.currentIndex() == SEARCH
-            if self.filing.replace(project):
+            if self.files.replace(project):
                 self.show_workspace(SEARCH) if searching else self._offer_design()
 
     def design_network(self) -> None:
@@ -169,18 +169,18 @@ class MainWindow(QMainWindow):
 
     def choose_and_open(self) -> None:
         """A network may have been saved under any suffix."""
-        path = self.filing.choose_to_open()
+        path = self.files.choose_to_open()
         if path and f"*{path.suffix.lower()}" in OTHER_PATTERNS.split():
             if self.tabs.currentIndex() == COMPRESS:
                 self.show_workspace(DESIGN)
             self.take_file(path)
         elif path:
-            self.filing.open(path)
+            self.files.open(path)
 
     def import_model(self, path: Path | None = None) -> None:
         from neurodraw.gui.exporting import import_model  # Not needed for a quick start.
 
-        if (imported := import_model(self, path)) and self.filing.replace(imported[0], unsaved=True):
+        if (imported := import_model(self, path)) and self.files.replace(imported[0], unsaved=True):
             self.document.sources = imported[1]
 
     def present(self, on: bool) -> None:
@@ -250,7 +250,7 @@ class MainWindow(QMainWindow):
         if suffix == ".onnx":
             self.import_model(path)
         elif not suffix or ".json" in path.name.lower():
-            self.filing.open(path)
+            self.files.open(path)
         elif compressing and suffix == ".model":
             self.workspaces[COMPRESS].models.open_models([path])
         elif compressing:
@@ -288,15 +288,15 @@ class MainWindow(QMainWindow):
         search = self.workspaces[SEARCH] if self.tabs.currentIndex() == SEARCH else None
         results = search.run if search else None
         expendable = self._browsed[1] if results and results is self._browsed[0] else None
-        if search and search.is_current and self.filing.only_task_changed:
+        if search and search.is_current and self.files.only_task_changed:
             expendable = self.document.project
-        if self.filing.replace(project, unsaved=True, expendable=expendable):
+        if self.files.replace(project, unsaved=True, expendable=expendable):
             self._browsed = results, self.document.project
 
     def _may_close(self) -> bool:
         return (
             self._may_interrupt()
-            and self.filing.may_discard()
+            and self.files.may_discard()
             and (not self.unsaved_results or self.workspaces[SEARCH].may_discard())
         )
 
@@ -370,6 +370,6 @@ class MainWindow(QMainWindow):
         self.show_workspace(DESIGN)
 
     def _retitle(self) -> None:
-        name = " ".join(self.filing.name.split()).replace("[*]", "[*][*]")
+        name = " ".join(self.files.name.split()).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] – Neurodraw")
         self.setWindowModified(self.document.modified)

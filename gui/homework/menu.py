@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -11,9 +10,7 @@ from neurodraw.gui.actions import action, fill
 from neurodraw.gui.teaching.lessons import titled_by_notes
 from neurodraw.gui.theme import RESOURCES
 from neurodraw.gui.widgets import menu_text
-
-if TYPE_CHECKING:
-    from neurodraw.gui.window import MainWindow
+from neurodraw.gui.window_commands import WindowCommands
 
 
 def exercises() -> list[tuple[str, Path]]:
@@ -21,7 +18,7 @@ def exercises() -> list[tuple[str, Path]]:
 
 
 class HomeworkMenu(QMenu):
-    def __init__(self, window: "MainWindow", parent: QWidget) -> None:
+    def __init__(self, window: WindowCommands, parent: QWidget) -> None:
         super().__init__(tr("H&omework"), parent)
         self._window = window
         self.aboutToShow.connect(self._fill)
@@ -31,21 +28,21 @@ class HomeworkMenu(QMenu):
 
         window = self._window
         window.design.session.stop()
-        ExerciseDialog(window.document, window.banner, window).open()
+        ExerciseDialog(window.document, window.banner, window.design.window()).open()
 
     def mark_hand_ins(self) -> None:
         from neurodraw.gui.homework.marks import mark_a_folder
 
-        mark_a_folder(self._window.document, self._open_beside, self._window)
+        mark_a_folder(self._window.document, self._open_beside, self._window.design.window())
 
     def _open_beside(self, path: Path) -> None:
         """As a copy, so that a hand-in stays as it came."""
-        self._window.open_another().filing.open(path, as_copy=True)
+        self._window.open_another().files.open(path, as_copy=True)
 
     def _fill(self) -> None:
         if self.isEmpty():
             shipped = [
-                action(self, menu_text(title), partial(self._window.filing.open, path, True))
+                action(self, menu_text(title), partial(self._window.files.open, path, True))
                 for title, path in exercises()
             ]
             teachers = (

@@ -12,7 +12,7 @@ import neurodraw.core as nd
 from neurodraw.core.network import templates
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask
-from neurodraw.gui import filing, recovery, shrinking
+from neurodraw.gui import document_files, recovery, shrinking
 from neurodraw.gui.search import front_list
 from neurodraw.gui.tables import dialog
 from neurodraw.gui.window import DESIGN, SEARCH
@@ -39,7 +39,9 @@ def table(tmp_path, monkeypatch):
 @pytest.fixture
 def questions(monkeypatch):
     asked = []
-    monkeypatch.setattr(filing, "ask", lambda _, question, *__: asked.append(question) or Button.Cancel)
+    monkeypatch.setattr(
+        document_files, "ask", lambda _, question, *__: asked.append(question) or Button.Cancel
+    )
     return asked
 
 

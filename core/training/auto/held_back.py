@@ -48,7 +48,7 @@ class HeldBackStrategy(GuardedStrategy):
         self.ranking = self._first = BestEpoch(population, folds)
 
     def _rehearsed_folds(self, units: Units, starts: np.ndarray) -> list[Fold]:
-        epochs = min(self.plan.settings.epochs, self.method.defaults.epochs)
+        epochs = min(self.plan.settings.epochs, self.method.defaults.epochs or 1)
         work = epochs * work_an_epoch(self.graph, len(self._samples), len(starts), self.plan.settings)
         affordable = max(1, int(SECONDS_FOR_FOLDS * WORK_A_SECOND / work))
         parts = units.folds(min(max(affordable, FEWEST_FOLDS), MOST_FOLDS))

@@ -23,7 +23,7 @@ def outcome(window, wait):
 def test_a_student_sees_the_goal_as_it_will_be_marked(window, train, outcome, tmp_path):
     card, document, path = window.design.goal, window.document, exercises()[2][1]
     assert not card.isVisible()
-    window.filing.open(path, as_copy=True)
+    window.files.open(path, as_copy=True)
     assert not outcome().passed
     assert card.isVisible()
     document.edit_network("", editing.connect(document.network, ["xx", "yy"], ["class"]))
@@ -34,7 +34,7 @@ def test_a_student_sees_the_goal_as_it_will_be_marked(window, train, outcome, tm
     assert train().train_accuracy is not None
     document.edit_network("", editing.change_neurons(document.network, ["xx"], formula="x+y"))
     document.save(tmp_path / "mine.json")
-    window.filing.open(tmp_path / "mine.json")
+    window.files.open(tmp_path / "mine.json")
     assert outcome() == nd.mark(path, tmp_path / "mine.json")[0].outcome
     assert "x+y" in card.note.text()
     card.back_button.click()
@@ -44,7 +44,7 @@ def test_a_student_sees_the_goal_as_it_will_be_marked(window, train, outcome, tm
 
 
 def test_a_teacher_sets_and_marks_an_exercise(window, train, wait, tmp_path, monkeypatch):
-    window.filing.open(ROOT / "examples" / "iris.json", as_copy=True)
+    window.files.open(ROOT / "examples" / "iris.json", as_copy=True)
     train()
     window.menus.homework.make_exercise()
     dialog = window.findChild(setting.ExerciseDialog)

@@ -122,7 +122,7 @@ class Monkey:
         if (session.obstacle and self.random.random() < 0.4) or len(
             self.window.document.network.neurons
         ) > 60:
-            self.window.filing.open(self.random.choice(examples() + lessons())[1], as_copy=True)
+            self.window.files.open(self.random.choice(examples() + lessons())[1], as_copy=True)
         session.train()
         QTest.qWait(40)
 
@@ -185,7 +185,7 @@ def test_a_monkey_breaks_nothing(window, hand, tmp_path, monkeypatch):
                 monkey.act()
             QTest.qWait(1)
             if done % 100 == 0:
-                assert window.filing.save_to(tmp_path / "net.json"), window.banner.text
+                assert window.files.save_to(tmp_path / "net.json"), window.banner.text
                 saved = window.document.committed
                 assert load(tmp_path / "net.json") == replace(saved, calibration=saved.current_calibration)
     finally:

@@ -48,7 +48,7 @@ def test_no_dialog_writes_over_the_table_of_any_window(window, table, monkeypatc
     exports = [action for action in window.menus.exports.actions() if action.text()]
     for action in exports:
         action.setEnabled(True)
-    for write in (window.filing.save_as, *(a.trigger for a in exports if "Predictions" not in a.text())):
+    for write in (window.files.save_as, *(a.trigger for a in exports if "Predictions" not in a.text())):
         write()
         assert "is an input" in warnings.pop() and table.read_text() == ROWS
 

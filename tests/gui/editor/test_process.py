@@ -42,7 +42,7 @@ def newest_positions(projects):
 
 @pytest.fixture
 def editor(window, tmp_path):
-    window.filing.save_to(tmp_path / "net.json")
+    window.files.save_to(tmp_path / "net.json")
     window.document.open_project(window.document.project)
     command = [sys.executable, "-c", TWO_EDITED_WINDOWS, tmp_path / "net.json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:

@@ -70,7 +70,7 @@ def test_a_full_disk_keeps_the_file_the_edits_and_the_window(window, hand, qtbot
     assert file.read_bytes() == content
     assert window.document.modified
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-    assert window.filing.save()
+    assert window.files.save()
     assert not window.banner.text
 
 
@@ -86,7 +86,7 @@ def test_a_file_changed_elsewhere_is_not_overwritten_unasked(window, hand, file)
     save(Project(templates.thesis("N36")), file)
     os.utime(file, (1, 1))
     hand.answer(QMessageBox.Cancel)
-    assert not window.filing.save()
+    assert not window.files.save()
     assert len(load(file).network.synapses) == 10
 
 

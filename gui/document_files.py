@@ -19,7 +19,7 @@ OTHER_PATTERNS = f"*.onnx {PATTERNS}"
 """What File > Open takes besides networks."""
 
 
-class Filing(QObject):
+class DocumentFiles(QObject):
     """Each method tells whether it went through."""
 
     failed = Signal(str)
