@@ -80,7 +80,7 @@ def photograph_all(window: MainWindow) -> None:
     finish(window)
     photograph(window).save(IMAGES / "window.png", optimize=True)
 
-    show(window, lessons()[2][1])
+    show(window, next(path for _, path in lessons() if path.stem == "04-backpropagation"))
     design.teaching.show_view(design.teaching.stepper)
     for _ in range(5):
         design.teaching.stepper.forward()

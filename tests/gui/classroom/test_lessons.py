@@ -17,20 +17,20 @@ from neurodraw.gui.training.settings import change_settings
 
 @pytest.fixture
 def lesson(window):
-    def open_lesson(number):
-        window.document.open_project(load(lessons()[number - 1][1]))
+    def open_lesson(name):
+        window.document.open_project(load(next(path for _, path in lessons() if path.stem[3:] == name)))
         assert window.design.teaching.notes.isVisible()
         return window.document
 
     return open_lesson
 
 
-def test_there_are_six_in_both_languages():
-    assert [set(load(path).notes) for _, path in lessons()] == [{"en", "ru"}] * 6
+def test_every_lesson_is_in_both_languages():
+    assert {tuple(sorted(load(path).notes)) for _, path in lessons()} == {("en", "ru")}
 
 
 def test_computability(lesson, train):
-    document = lesson(1)
+    document = lesson("computability")
     assert document.report.spoiled == {"h2", "h3", "h4", "y"}
     document.edit_network("", editing.delete(document.network, [], [("h3", "h2")]))
     assert document.report.spoiled == {"h4", "y"}
@@ -41,7 +41,7 @@ def test_computability(lesson, train):
 
 
 def test_xor(window, lesson, train):
-    document = lesson(2)
+    document = lesson("xor")
     assert train().train_error == pytest.approx(math.log(2), abs=1e-3)
     window.design.task.set_task(PointsTask("and-gate"))
     assert train().train_accuracy == 1
@@ -52,7 +52,7 @@ def test_xor(window, lesson, train):
 
 
 def test_backpropagation_by_hand(window, lesson, train):
-    document, teaching, shown = lesson(3), window.design.teaching, []
+    document, teaching, shown = lesson("backpropagation"), window.design.teaching, []
     teaching.annotations_changed.connect(shown.append)
     teaching.show_view(teaching.stepper)
     walk = teaching.stepper.narration.walk
@@ -71,7 +71,7 @@ def test_backpropagation_by_hand(window, lesson, train):
 
 
 def test_a_local_minimum(window, session, lesson, train, wait, qtbot):
-    document = lesson(4)
+    document = lesson("local-minimum")
     assert train().train_error == pytest.approx(0.5, abs=0.05)
     assert abs(document.network.parameters[1]) < 0.3
     qtbot.keyClick(window.design.training_bar.race.start, Qt.Key_Return)
@@ -82,7 +82,7 @@ def test_a_local_minimum(window, session, lesson, train, wait, qtbot):
 
 
 def test_overfitting(session, lesson, train):
-    document = lesson(5)
+    document = lesson("overfitting")
     assert (document.network.parameter_count, len(session.preview.probe.train.targets)) == (19, 15)
     overfitted = train()
     tests = np.array([point.test_error for point in session.histories[0].points])
@@ -95,7 +95,7 @@ def test_overfitting(session, lesson, train):
 
 
 def test_the_study(lesson, train):
-    document = lesson(6)
+    document = lesson("best-architecture")
     assert 0.005 < train().train_error < 0.02
     change_settings(document, method="auto")
     assert train().train_error < 1e-6
