@@ -78,11 +78,16 @@ def _summary(trained: Trained) -> dict[str, object]:
     return summary
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
 def _print_summary(trained: Trained, output: str, list_test_rows: bool) -> None:
     last, account = trained.progress, trained.prepared.data.account
     for sentence in account.sentences() if account else ():
         print(sentence)
-    print(f"{last.method} on {last.device}: {last.epoch:,} epochs over {trained.rows_used:,} rows")
+    epochs, rows = _counted(last.epoch, "epoch"), _counted(trained.rows_used, "row")
+    print(f"{last.method} on {last.device}: {epochs} over {rows}")
     print(trained.prepared.holdout.description)
     if list_test_rows and trained.test_rows:
         print(", ".join(map(str, trained.test_rows)))

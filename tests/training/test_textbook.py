@@ -26,7 +26,7 @@ def test_the_worked_example_of_backpropagation(command, tmp_path):
     ]
     words += ["--method", "sgd", "--loss", "half-squared", "--rate", 0.5, "--epochs"]
     assert json.loads(command(*words, 0)[1])["train_error"] == pytest.approx(0.29837, abs=5e-6)
-    assert command(*words, 1)[0] == 0
+    assert "1 epoch over 1 row\n" in command(*(word for word in words if word != "--json"), 1)[1]
     weights = load(tmp_path / "out.json").network.parameters
     assert [weights[0], weights[4]] == pytest.approx([0.14978, 0.35892], abs=5e-6)
 
