@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         required=True,
         metavar="OUT",
-        help="ends in .xlsx, .onnx, .py, .c, .h, .tex, .svg, .png or .pdf",
+        help="ends in .html, .xlsx, .onnx, .py, .c, .h, .tex, .svg, .png or .pdf",
     )
     parser.add_argument("--plot", action="store_true", help="picture the fit to the task, not the drawing")
     parser.add_argument(

@@ -1,4 +1,4 @@
-"""Writing a project in the format that a file's suffix names. Pictures need Qt: see gui/pictures.py."""
+"""Writing a project in the format that a file's suffix names. Pictures need Qt: see gui/drawing_export.py."""
 
 from pathlib import Path
 
@@ -11,12 +11,21 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project, as_project, save, table_file
+from neurodraw.core.training.history import History
 
 
-def export(subject: Project | Network, path: StrPath, precision: str = "float64") -> Rounding | None:
-    """.xlsx, .onnx, .py, .c, .h, .tex or .json.
+def export(
+    subject: Project | Network,
+    path: StrPath,
+    precision: str = "float64",
+    *,
+    history: History | None = None,
+    language: str = "en",
+) -> Rounding | None:
+    """.html, .xlsx, .onnx, .py, .c, .h, .tex or .json.
 
     For ONNX and C, `precision` may be float32. C in float32 returns what that does to the answers.
+    A web page replays `history` if that led to these weights, and has the notes in `language`.
     """
     if precision not in ("float64", "float32"):
         raise InputError(tr("The precision must be float64 or float32."))
@@ -24,6 +33,11 @@ def export(subject: Project | Network, path: StrPath, precision: str = "float64"
     require_outputs(path, inputs=[table_file(project.task)])
     rounding = None
     match suffix := Path(path).suffix.lower():
+        case ".html":
+            from neurodraw.core.exchange.web_page import web_page  # Markdown is slow to import.
+
+            page = web_page(project, Path(path).stem, history, language)
+            write_bytes(path, page.encode(errors="replace"))
         case ".xlsx":
             from neurodraw.core.exchange.spreadsheet import spreadsheet  # XlsxWriter is slow to import.
 
@@ -49,7 +63,7 @@ def export(subject: Project | Network, path: StrPath, precision: str = "float64"
             raise InputError(tr("Pictures are made by the window and by the command neurodraw export."))
         case _:
             message = tr(
-                "The name “{name}” must end in .xlsx, .onnx, .py, .c, .h or .tex, "
+                "The name “{name}” must end in .html, .xlsx, .onnx, .py, .c, .h or .tex, "
                 "or for a picture .svg, .png or .pdf."
             )
             raise InputError(message.format(name=Path(path).name))

@@ -19,8 +19,15 @@ def filled(
         name: listing(map(literal, getattr(coder, name).tolist()), brackets)
         for name in ("input_offsets", "input_scales", "output_offsets", "output_scales")
     }
-    text = files("neurodraw.resources").joinpath("templates", template).read_text("utf-8")
-    return Template(text).substitute(neuron_count=predictor.graph.neuron_count, **scaling, **fields)
+    return substituted(template, neuron_count=predictor.graph.neuron_count, **scaling, **fields)
+
+
+def substituted(template: str, **fields: object) -> str:
+    return Template(template_text(template)).substitute(fields)
+
+
+def template_text(name: str) -> str:
+    return files("neurodraw.resources").joinpath("templates", name).read_text("utf-8")
 
 
 def listing(items: Iterable[str], brackets: str, indent: str = "") -> str:

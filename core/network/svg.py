@@ -1,4 +1,4 @@
-"""The drawing as SVG text, for a notebook. It needs no Qt, and has the canvas's layout and colours."""
+"""The drawing as SVG text, for a notebook or a web page: the canvas's layout and colours, with no Qt."""
 
 import html
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ def _synapses(network: Network, curves: np.ndarray) -> Iterator[str]:
         title += "" if synapse.weight is None else f": {synapse.weight:.4g}"
         width, dashes = 1 + 3.4 * strength * crowd, ' stroke-dasharray="3"' * synapse.frozen
         yield (
-            f'<path d="{course}" fill="none" stroke="{colour}" stroke-width="{width:.1f}" '
+            f'<path class="synapse" d="{course}" fill="none" stroke="{colour}" stroke-width="{width:.1f}" '
             f'opacity="{0.45 + 0.5 * strength:.2f}"{dashes}><title>{_text(title)}</title></path>'
         )
 
@@ -83,8 +83,9 @@ def _neuron(neuron: Neuron) -> str:
     sign = "Σ" if neuron.function == LINEAR else Html().function(neuron.function)
     name = neuron.name if len(neuron.name) <= LONGEST_NAME else neuron.name[: LONGEST_NAME - 1] + "…"
     return (
-        f'<g transform="translate({x:.1f} {y:.1f})"><title>{_text(neuron.name)}</title>'
-        f'<{outline} fill="#fff" stroke="{INK}" stroke-width="1.5"/>'
-        f'<text y="4" font-size="13" fill="{MUTED}">{"→" if neuron.kind == "input" else sign}</text>'
+        f'<g class="neuron" transform="translate({x:.1f} {y:.1f})"><title>{_text(neuron.name)}</title>'
+        f'<{outline} class="shape" fill="#fff" stroke="{INK}" stroke-width="1.5"/>'
+        f'<text class="sign" y="4" font-size="13" fill="{MUTED}">'
+        f"{'→' if neuron.kind == 'input' else sign}</text>"
         f'<text y="{h + 16:g}">{_text(name)}</text></g>'
     )

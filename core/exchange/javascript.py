@@ -1,0 +1,62 @@
+"""A network's arithmetic in JavaScript, for the web page."""
+
+import json
+from collections.abc import Sequence
+
+from neurodraw.core.exchange.symbols import (
+    ELEMENTARY,
+    Language,
+    Symbol,
+    traced_activation,
+    traced_answers,
+    traced_inputs,
+)
+from neurodraw.core.exchange.templates import filled
+from neurodraw.core.prediction import Predictor
+
+SPELLINGS = {
+    **{name: f"Math.{name}({{}})" for name in ELEMENTARY},
+    "erf": "erf({})",
+    "pow": "Math.pow({}, {})",
+    "sigmoid": "(1 / (1 + Math.exp(-{})))",
+    "where": "({} ? {} : {})",
+}
+JAVASCRIPT = Language(SPELLINGS, json.dumps)
+
+
+def javascript(predictor: Predictor) -> str:
+    """It defines `WEIGHTS`, `neuronValues(features, weights)` and `evaluate(features, weights)`."""
+    graph, coder = predictor.graph, predictor.coder
+    incoming: list[list[list[int]]] = [[] for _ in graph.ids]
+    for synapse, (source, target) in enumerate(zip(graph.sources, graph.targets, strict=True)):
+        incoming[target].append([int(source), synapse])
+    first = graph.input_count
+    neurons = zip(graph.activations[first:], graph.biases.tolist(), incoming[first:], strict=True)
+    activations = [
+        _function(f"{name}(z)", [traced_activation(name, "z")], "{}")
+        for name in dict.fromkeys(graph.activations[first:])
+    ]
+    features = [f"features[{place}]" for place in range(len(coder.encoding.features))]
+    outputs = [f"values[{place}]" for place in range(graph.neuron_count)][-graph.output_count :]
+    return filled(
+        "network.js.txt",
+        predictor,
+        "[]",
+        json.dumps,
+        weights=literal(predictor.parameters.tolist()),
+        activations="\n".join(activations),
+        neurons=",\n".join(f"  [{name}, {bias}, {literal(sources)}]" for name, bias, sources in neurons),
+        inputs=_function("inputsFrom(features)", traced_inputs(coder, features), "[{}]"),
+        answers=_function("answersFrom(values)", traced_answers(coder, outputs), "[{}]"),
+    )
+
+
+def literal(value: object) -> str:
+    """No text in it can end the script that holds it."""
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _function(signature: str, results: Sequence[Symbol], returned: str) -> str:
+    assignments, texts = JAVASCRIPT.source(results)
+    body = "".join(f"  const {name} = {text};\n" for name, text in assignments)
+    return f"function {signature} {{\n{body}  return {returned.format(', '.join(texts))};\n}}"
