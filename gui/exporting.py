@@ -1,27 +1,34 @@
 """File > Export and File > Import."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QProgressDialog, QWidget
 
 from neurodraw.core.exchange.export import export
+from neurodraw.core.exchange.replay import MOST_VALUES, Replay, leads_to, replay_of
 from neurodraw.core.extrapolation import sentences
 from neurodraw.core.files import Inputs, replacing
 from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import TableTask
-from neurodraw.gui import preferences
+from neurodraw.core.training.history import History
+from neurodraw.gui import language, preferences
 from neurodraw.gui.dialogs import choose_output, wait_for, warn
 from neurodraw.gui.document import Document
 from neurodraw.gui.drawing_export import LONGEST_SIDES, save_drawing
+from neurodraw.gui.replay_gif import gif_frames, save_gif
 from neurodraw.gui.tables.files import choose_table_file
+from neurodraw.gui.training.session import TrainingSession
 
 FORMATS = {
+    "html": tr_later("Web page to share…"),
+    "gif": tr_later("Training as an animated GIF…"),
     "xlsx": tr_later("Spreadsheet that calculates…"),
     "onnx": tr_later("ONNX model…"),
     "py": tr_later("Python file…"),
@@ -32,17 +39,20 @@ FORMATS = {
     "pdf": tr_later("Drawing as PDF…"),
     "tex": tr_later("Formula as LaTeX…"),
 }
-NEED_WEIGHTS = ("xlsx", "onnx", "py", "c", "h")
+NEED_WEIGHTS = ("html", "gif", "xlsx", "onnx", "py", "c", "h")
 
 Imported = tuple[Project, list[Path]]
 """A drawing, and the files that it came from."""
 
 
 def export_actions(
-    document: Document, parent: QWidget, tell: Callable[[str], object] | None = None
+    document: Document,
+    parent: QWidget,
+    tell: Callable[[str], object] | None = None,
+    session: TrainingSession | None = None,
 ) -> list[QAction]:
-    """`tell` is given a sentence for the user once a file is written."""
-    exporter = Exporter(document, parent)
+    """`tell` is given a sentence for the user once a file is written. `session` has the runs to replay."""
+    exporter = Exporter(document, parent, session)
     if tell:
         exporter.written.connect(tell)
     return exporter.actions
@@ -70,9 +80,9 @@ def import_model(parent: QWidget, path: Path | None = None) -> Imported | None:
 class Exporter(QObject):
     written = Signal(str)
 
-    def __init__(self, document: Document, parent: QWidget) -> None:
+    def __init__(self, document: Document, parent: QWidget, session: TrainingSession | None) -> None:
         super().__init__(parent)
-        self._document, self._window = document, parent.window()
+        self._document, self._window, self._session = document, parent.window(), session
         self.actions = [QAction(tr(title), self) for title in FORMATS.values()]
         for action, suffix in zip(self.actions, FORMATS, strict=True):
             action.setData(suffix)
@@ -83,6 +93,7 @@ class Exporter(QObject):
     def _export(self) -> None:
         action, project = self.sender(), self._document.project
         assert isinstance(action, QAction)
+        history = self._history_of(project)
         try:
             if action.data() in NEED_WEIGHTS:
                 Predictor(project)  # Before the user has chosen a name in vain.
@@ -90,10 +101,36 @@ class Exporter(QObject):
             if path and path.suffix.lower() in LONGEST_SIDES:
                 save_drawing(project, path)
                 self._announce(path)
+            elif path and path.suffix.lower() == ".gif":
+                self._animate(project, history, path)
             elif path:
-                self._write(partial(_write_export, project), path)
+                self._write(partial(_write_export, project, history), path)
         except InputError as error:
             warn(self._window, str(error))
+
+    def _history_of(self, project: Project) -> History | None:
+        """A copy, since a run goes on while the user chooses a name."""
+        histories = self._session.histories + self._session.earlier if self._session else []
+        return next((copy(h) for h in histories if leads_to(h.path_of(project.network), project)), None)
+
+    def _animate(self, project: Project, history: History | None, path: Path) -> None:
+        text = tr("Replaying the training…")
+        replay = wait_for(partial(_replay, project, history), self._window, text, cancellable=True)
+        if replay is None:
+            return
+        dialog, frames = QProgressDialog(text, tr("Cancel"), 0, len(replay.path), self._window), []
+        dialog.setWindowTitle("Neurodraw")
+        dialog.setWindowModality(Qt.WindowModality.WindowModal)
+        dialog.setMinimumDuration(0)
+        try:
+            for frame in gif_frames(project, replay):
+                frames.append(frame)
+                dialog.setValue(len(frames))
+                if dialog.wasCanceled():
+                    return
+        finally:
+            dialog.deleteLater()
+        self._write(partial(save_gif, frames), path)
 
     def _predict(self) -> None:
         try:
@@ -120,9 +157,18 @@ class Exporter(QObject):
         return choose_output(self._window, tr("Export"), suggestion, {f"*.{suffix}": suffix}, inputs)
 
 
-def _write_export(project: Project, path: Path) -> str | None:
+def _replay(project: Project, history: History | None) -> Replay:
+    if project.network.parameter_count > MOST_VALUES // 2:
+        raise InputError(tr("This network is too large to replay."))
+    if replay := replay_of(project, history):
+        return replay
+    raise InputError(tr("There is no training to replay. Train the network on its task first."))
+
+
+def _write_export(project: Project, history: History | None, path: Path) -> str | None:
     """A header is for microcontrollers, few of which have float64."""
-    rounding = export(project, path, "float32" if path.suffix.lower() == ".h" else "float64")
+    precision = "float32" if path.suffix.lower() == ".h" else "float64"
+    rounding = export(project, path, precision, history=history, language=language.current())
     return rounding.text if rounding else None
 
 

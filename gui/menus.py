@@ -100,7 +100,7 @@ class Menus(QMenuBar):
 
         if self.exports.isEmpty():
             window = self._window
-            files = export_actions(window.document, self, window.banner.show_message)
+            files = export_actions(window.document, self, window.banner.show_message, window.design.session)
             fill(self.exports, [*files, None, *window.design.plots.export_actions])
 
     def _file_list(

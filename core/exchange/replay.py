@@ -47,6 +47,16 @@ def replay_of(project: Project, history: History | None = None) -> Replay | None
     return Replay(thinned(path, frames), leads_to(path, project)) if len(path) > 1 else None
 
 
+def figures(waypoint: Waypoint) -> str:
+    parts = [
+        tr("epoch {epoch:,}").format(epoch=waypoint.epoch),
+        tr("training error {error}").format(error=f"{waypoint.train_error:.3g}"),
+    ]
+    if waypoint.test_error is not None:
+        parts.append(tr("test error {error}").format(error=f"{waypoint.test_error:.3g}"))
+    return " · ".join(parts)
+
+
 def leads_to(path: list[Waypoint], project: Project) -> bool:
     return len(path) > 1 and np.array_equal(path[-1].parameters, np.array(project.network.parameters, float))
 

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from neurodraw.core.engine.reference import plain_outputs
 from neurodraw.core.exchange.javascript import javascript, literal
-from neurodraw.core.exchange.replay import Replay, replay_of
+from neurodraw.core.exchange.replay import Replay, figures, replay_of
 from neurodraw.core.exchange.templates import substituted, template_text
 from neurodraw.core.judging.what_if import WhatIf
 from neurodraw.core.messages import InputError, tr
@@ -81,7 +81,7 @@ def _probe(predictor: Predictor) -> Probe | None:
 
 
 def _features(project: Project, probe: Probe | None) -> list[dict[str, Any]]:
-    what_if = WhatIf(project, probe and probe.prepared.train.features)
+    what_if = WhatIf(project, probe.prepared.train.features if probe else None)
     ranges = probe.ranges if probe and probe.dimensions else what_if.ranges
     return [
         {"name": column.name, "categories": column.categories, "span": _span(ends), "start": start}
@@ -97,13 +97,10 @@ def _span(values: Any) -> tuple[float, float]:
 
 def _frames(predictor: Predictor, replay: Replay | None) -> list[dict[str, Any]]:
     """The last is always the saved weights, which the page opens with."""
-    frames = []
-    for epoch, error, test_error, parameters in replay.path if replay else ():
-        text = tr("epoch {epoch:,}").format(epoch=epoch)
-        text += " · " + tr("training error {error}").format(error=f"{error:.3g}")
-        if test_error is not None:
-            text += " · " + tr("test error {error}").format(error=f"{test_error:.3g}")
-        frames.append({"text": text, "error": error, "weights": parameters.tolist()})
+    frames = [
+        {"text": figures(each), "error": each.train_error, "weights": each.parameters.tolist()}
+        for each in (replay.path if replay else ())
+    ]
     if not (replay and replay.is_own):
         frames.append({"text": tr("the saved weights"), "weights": predictor.parameters.tolist()})
     return frames

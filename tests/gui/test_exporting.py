@@ -1,18 +1,27 @@
+import json
 import os
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
-from PIL import Image
+from PIL import Image, ImageSequence
 from PySide6.QtWidgets import QWidget
+from scipy import ndimage
 
+from neurodraw.core.exchange import replay
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import layered
 from neurodraw.core.project import Project, save
 from neurodraw.core.tasks.model import FormulaTask
+from neurodraw.core.training.settings import Settings
 from neurodraw.gui import dialogs, exporting
+from neurodraw.gui.drawing_export import save_drawing
+from neurodraw.gui.training.playback import INSTANT
+from neurodraw.gui.training.session import TrainingSession
 
 NETWORK = layered("1-2-1").with_parameters([1, -2, 3, 4, 0, 0, 0])
 LABEL = "<a>&\x01</svg>"
@@ -87,3 +96,44 @@ def test_only_a_written_file_is_announced(menu, document, tmp_path):
         if action.data() in ("c", "py"):
             action.trigger()
     assert len(told) == len(reports) == 1 and "out.c" in told[0]
+
+
+def test_the_page_and_the_gif_replay_the_run_that_was_watched(menu, document, qtbot, tmp_path, monkeypatch):
+    document.open_project(replace(PROJECT, settings=Settings(method="sgd", epochs=6, restarts=1)))
+    session = TrainingSession(document, menu[2])
+    session.speed = INSTANT
+    session.train()
+    qtbot.waitUntil(lambda: not session.busy, timeout=200_000)
+    monkeypatch.setattr(replay, "_new_run", lambda project: pytest.fail("the run was recorded"))
+    for action in exporting.export_actions(document, menu[2], session=session)[:2]:
+        action.trigger()
+    assert not menu[1]
+    frames = json.loads(re.search("const PAGE = (.*);", (tmp_path / "out.html").read_text("utf-8"))[1])[
+        "frames"
+    ]
+    assert [frames[0]["weights"], frames[-1]["weights"]] == [NETWORK.parameters, document.network.parameters]
+    with Image.open(tmp_path / "out.gif") as gif:
+        assert gif.n_frames == len(frames) == 7
+        first, *_, last = (np.array(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(gif))
+    assert (np.abs(first - last)[:470, 520:] > 100).any()  # The curve has moved, and not only the caption.
+
+
+def test_a_gif_needs_a_run(menu, document, tmp_path):
+    document.open_project(Project(NETWORK))
+    next(action for action in menu[0] if action.data() == "gif").trigger()
+    assert "no training to replay" in menu[1][0] and not (tmp_path / "out.gif").exists()
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
+def test_a_drawing_keeps_the_maps_in_its_neurons(qapp, tmp_path, suffix):
+    network, path = layered("2-1").with_parameters([0, 0, 5]), tmp_path / f"n.{suffix}"
+
+    def pictures(task):
+        save_drawing(Project(network, task), path)
+        if suffix != "png":
+            return path.read_bytes().count(b"<image" if suffix == "svg" else b"/Subtype /Image")
+        with Image.open(path) as image:
+            red, _, blue = np.array(image, int).T
+        return ndimage.label(ndimage.binary_erosion(blue - red > 40, iterations=12))[1]
+
+    assert pictures(None) == 0 and pictures(FormulaTask("x*y")) >= 3
