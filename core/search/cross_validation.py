@@ -15,14 +15,6 @@ ROUNDING = 1e-13
 """The curvature's diagonal is raised by this share, and so stays positive when a part is taken out."""
 
 
-def parts_of(units: np.ndarray, in_time: bool, rng: np.random.Generator) -> np.ndarray:
-    """For each row, its part. Rows of one unit stay together; if they run `in_time`, so do neighbours."""
-    units = np.unique(units, return_inverse=True)[1]
-    count = int(units.max()) + 1
-    places = units if in_time else rng.permutation(count)[units]
-    return np.asarray(places * min(PARTS, count) // count)
-
-
 def left_out_readings(
     objective: Objective, parameters: np.ndarray, stiffness: np.ndarray, parts: np.ndarray
 ) -> np.ndarray:

@@ -14,14 +14,14 @@ from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.network.templates import from_edges
 from neurodraw.core.preparation import PreparedProject, prepare_project
 from neurodraw.core.project import Project
-from neurodraw.core.search.cross_validation import parts_of
+from neurodraw.core.search.cross_validation import PARTS
 from neurodraw.core.search.families import Family
 from neurodraw.core.tasks.account import Account
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.formulas import targets_of
 from neurodraw.core.tasks.model import Encoding, FormulaTask, Task
-from neurodraw.core.tasks.prepare import Prepared, ports
-from neurodraw.core.tasks.split import Samples
+from neurodraw.core.tasks.prepare import ports
+from neurodraw.core.tasks.split import Samples, Units
 from neurodraw.core.training.settings import Settings
 
 CHECK_NODES = 512
@@ -144,7 +144,7 @@ def pose(
             training, validation = (
                 Points(rng.uniform(*target.domain, (THESIS_SAMPLES, 1)), None) for _ in "tv"
             )
-            parts = parts_of(np.arange(THESIS_SAMPLES), True, rng)
+            parts = Units(np.arange(THESIS_SAMPLES), in_time=True).folds(PARTS)
             return replace(problem, training=training, check=training, validation=validation, parts=parts)
         rules = (_gauss_rule(count, target.domain) for count in _node_counts(most_hidden))
         return _with_coarsest(problem, list(rules), np.vstack([samples, target.bounds]))
@@ -238,8 +238,8 @@ def _on_rows(
     rows, validation = (np.sort(some[:MAX_ROWS]) for some in (order[held_out:], order[:held_out]))
     training, parts = points(split.train.take(rows)), None
     if validates:
-        units, in_time = (validation, True) if held_out else _units(ready.prepared, rows, training.inputs)
-        parts = parts_of(units, in_time, rng)
+        units = Units(validation, in_time=True) if held_out else _units(split.train.take(rows))
+        parts = units.folds(PARTS, rng)
     return Problem(
         neurons,
         training,
@@ -254,14 +254,10 @@ def _on_rows(
     )
 
 
-def _units(prepared: Prepared, rows: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, bool]:
-    """For these training rows, what each must be left out with, as test rows are; and if they run in time."""
-    data, places = prepared.data, np.flatnonzero(prepared.holdout.train)[rows]
-    choices = [] if data.groups is None else [(data.groups[places], False)]
-    if data.split == "last" or (data.split is None and data.times is not None):
-        choices.append((places if data.times is None else data.times[places], True))
-    choices.append((np.unique(inputs, axis=0, return_inverse=True)[1].ravel(), False))
-    return next((each for each in choices if len(np.unique(each[0])) >= FEWEST_UNITS), (rows, False))
+def _units(samples: Samples) -> Units:
+    """What each row must be left out with, as test rows are."""
+    units = samples.units or Units.of_equal_rows(samples.inputs)
+    return units if units.count >= FEWEST_UNITS else Units(np.arange(len(samples)))
 
 
 def _node_counts(hidden: int) -> list[int]:

@@ -14,14 +14,24 @@ class Units:
     in_time: bool = False
     """The numbers grow with time, and near ones are alike too."""
 
+    @staticmethod
+    def of_equal_rows(rows: np.ndarray) -> "Units":
+        return Units(np.unique(rows, axis=0, return_inverse=True)[1].ravel())
+
+    @property
+    def count(self) -> int:
+        return len(np.unique(self.numbers))
+
     def take(self, rows: np.ndarray | slice) -> "Units":
         return Units(self.numbers[rows], self.in_time)
 
-    def folds(self, most: int) -> np.ndarray:
+    def folds(self, most: int, rng: np.random.Generator | None = None) -> np.ndarray:
         """For each row, its part from 0: whole units, and in time an unbroken stretch of them."""
         distinct, ranks = np.unique(self.numbers, return_inverse=True)
         count = min(most, len(distinct))
-        return ranks * count // len(distinct) if self.in_time else ranks % count
+        if self.in_time:
+            return ranks * count // len(distinct)
+        return (rng.permutation(len(distinct))[ranks] if rng else ranks) % count
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ import neurodraw.core as nd
 from neurodraw.core.network.layout import is_placed
 from neurodraw.core.search.design import run
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*outside the training range")
 QUICK = {"seconds": 0.6, "workers": 1}
 
 
@@ -21,6 +20,13 @@ def bent(count, seed, columns=6):
     rng = np.random.default_rng(seed)
     table = pd.DataFrame(rng.uniform(-2, 2, (count, columns)), columns=[f"c{k}" for k in range(columns)])
     return table, 50 + 10 * np.tanh(2 * table.c1) + 3 * table.c4**2 + rng.normal(0, 0.5, count)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_hurry():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "GRACE_SECONDS", 1e6)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +52,12 @@ def test_expected_errors_are_those_of_new_rows(front):
     new, truth = bent(3000, 1)
     for entry in front.entries:
         assert rmse(entry.project, new, truth) ** 2 == pytest.approx(entry.error, rel=0.3)
+
+
+def test_no_expected_error_is_below_the_training_error():
+    table, y = bent(200, 9)
+    for entry in nd.design(nd.dataset(table, np.exp(y / 8)), seconds=0.2, test_fraction=0).entries:
+        assert entry.error >= 0.95 * rmse(entry.project, table, np.exp(y / 8)) ** 2
 
 
 def test_the_front_is_short_and_runs_from_the_mean_up(front):
@@ -103,6 +115,13 @@ def test_classes_and_categories():
     assert np.mean(nd.predict(winner.project, table[300:]) == kinds[300:]) > 0.96
 
 
+def test_a_class_that_is_never_answered_is_named():
+    x = np.random.default_rng(0).normal(size=200)
+    kinds = np.where(np.arange(200) % 40, np.where(x > 0, "high", "low"), "odd")
+    front = nd.design(nd.dataset(x[:, None], kinds), **QUICK)
+    assert "On the training rows it never answers: odd." in front.notes
+
+
 def test_several_targets_in_their_own_units_and_with_no_scaling():
     rng = np.random.default_rng(0)
     rows = rng.uniform(-1, 1, (300, 2))
@@ -143,6 +162,14 @@ def test_a_limit_that_cannot_be_kept_is_said_to_be_missed():
     assert not front.meets_limit and front.verdict.startswith("No network found misses by under 1e-06.")
 
 
+def test_error_bars_count_groups_and_not_their_rows():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"x": rng.normal(size=400), "patient": np.arange(400) // 20})
+    table["y"] = table.x + 3 * rng.normal(size=20)[table.patient]
+    winner = nd.design(nd.dataset(table, group="patient"), **QUICK).winner
+    assert winner.standard_error > 0.15 * winner.error  # By rows it would be √(2 / 320), or 0.08.
+
+
 def test_the_final_weights_come_from_every_row_of_a_long_table():
     rng = np.random.default_rng(0)
     rows = rng.normal(size=(30_000, 2))
@@ -164,6 +191,23 @@ def test_shrink_only_removes_and_keeps_what_is_frozen():
     assert shrunk.parameter_count <= network.parameter_count / 3 and pinned in shrunk.synapses
     assert {synapse.ends for synapse in shrunk.synapses} < {synapse.ends for synapse in network.synapses}
     assert rmse(front.project, new, truth) <= rmse(drawn, new, truth)
+
+
+def test_shrinking_an_all_but_exact_fit_keeps_it_so():
+    rng = np.random.default_rng(0)
+    rows = rng.uniform(-1, 1, (1300, 3))
+    y = np.tanh(rows[:, 0] + 2 * rows[:, 1]) + rows[:, 0] ** 2
+    data = nd.dataset(rows[:300], y[:300])
+    drawn = nd.train(nd.layered("3-8-1", "tanh"), data, method="lm").project
+    shrunk = nd.shrink(drawn, data, **QUICK).project
+    assert shrunk.network.parameter_count < 30
+    assert rmse(shrunk, rows[300:], y[300:]) < max(2 * rmse(drawn, rows[300:], y[300:]), 2e-4)
+
+
+def test_a_slow_computer_cuts_the_work_short_and_says_so(monkeypatch):
+    monkeypatch.setattr(run, "GRACE_SECONDS", -10)
+    front = nd.design(nd.dataset(*bent(80, 8)), **QUICK)
+    assert front.complete and any("cut short" in note for note in front.notes)
 
 
 def test_neither_workers_nor_a_resumption_change_the_result(tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ from scipy.optimize import nnls
 
 from neurodraw.core.search.design.examples import Examples
 from neurodraw.core.search.design.sparse import SparseNetwork
+from neurodraw.core.tasks.split import Units
 
 FOLDS, FOLDS_OF_MANY_ROWS, MANY_TARGETS = 8, 5, 4000
 ENOUGH_TO_JUDGE = 1000
@@ -15,6 +16,7 @@ LEAST_SAY = 0.02
 SHRINKAGE = 2.0
 """Spreads the weights over stages that the rows cannot tell apart."""
 PARTS = 5
+BLOCKS_OF_TIME = 10
 
 
 @dataclass
@@ -36,37 +38,34 @@ class Verdict:
     errors: np.ndarray
     line_errors: np.ndarray
     """[stage, row, output] for the recipe `lines`."""
+    judged: np.ndarray
+    """A mask of those rows."""
+    blocks: np.ndarray
+    """For each of them, a number that it shares with the rows whose errors go with its own."""
 
     def answers(self, examples: Examples) -> np.ndarray:
         return np.asarray(sum(weight * examples.answers(member) for weight, member in self.members))
 
 
 class Committee:
-    def __init__(
-        self, rows: Examples, units: np.ndarray, in_time: bool, recipes: list[str], seed: int
-    ) -> None:
-        """Rows of one unit are held out together; if they run `in_time`, so are neighbouring units."""
-        self.rows, self.recipes = rows, recipes
-        self.folds = min(
-            FOLDS if rows.targets.size < MANY_TARGETS else FOLDS_OF_MANY_ROWS, int(units.max()) + 1
-        )
-        self._units, self._in_time, self._seed = units, in_time, seed
+    def __init__(self, rows: Examples, units: Units, recipes: list[str], seed: int) -> None:
+        self.rows, self.recipes, self.rounds = rows, recipes, 0
+        self.folds = min(FOLDS if rows.targets.size < MANY_TARGETS else FOLDS_OF_MANY_ROWS, units.count)
+        self._units, self._seed = units, seed
         self._kinds: dict[str, _Kind] = {}
-        self.rounds = 0
 
     def next_fold(self) -> tuple[int, np.ndarray]:
         """The round's number, and a mask of the rows to hold out in it."""
-        number, units = self.rounds, int(self._units.max()) + 1
+        number, units = self.rounds, self._units
         self.rounds += 1
         repeat, fold = divmod(number, self.folds)
-        if self._in_time:
-            return number, (self._units * self.folds // units) == fold
-        order = np.random.default_rng([self._seed, 4, repeat]).permutation(units)
-        if self.rows.loss.classifies:
-            classes = np.zeros(units)
-            classes[self._units] = self.rows.targets @ np.arange(1, self.rows.targets.shape[1] + 1)
-            order = order[np.argsort(classes[order], kind="stable")]
-        return number, np.isin(self._units, order[fold :: self.folds])
+        rng = np.random.default_rng([self._seed, 4, repeat])
+        if units.in_time or not self.rows.loss.classifies:
+            return number, units.folds(self.folds, rng) == fold
+        # Units that are numbered class by class are dealt out evenly.
+        places = rng.random(units.numbers.max() + 1)
+        places[units.numbers] += self.rows.targets @ np.arange(1, self.rows.targets.shape[1] + 1)
+        return number, Units(places[units.numbers]).folds(self.folds) == fold
 
     def add(self, recipe: str, held_out: np.ndarray, stages: list[SparseNetwork]) -> None:
         if recipe not in self._kinds:
@@ -87,9 +86,9 @@ class Committee:
     def verdict(self) -> Verdict:
         judged, answers = self._unseen_answers()
         rows, kinds = self.rows.take(judged), [self._kinds[recipe] for recipe in self.recipes]
-        misses = answers - rows.targets
+        misses, units = answers - rows.targets, self._units.take(judged)
         # The weights too are judged on rows that had no part in them, or noise would pass for a pattern.
-        blend, parts = np.empty(rows.targets.shape), self._units[judged] % PARTS
+        blend, parts = np.empty(rows.targets.shape), units.folds(PARTS)
         for part in np.unique(parts):
             others = misses[:, parts != part] if (parts != part).any() else misses
             blend[parts == part] = np.tensordot(_stacked(others), answers[:, parts == part], 1)
@@ -100,7 +99,9 @@ class Committee:
             for stages in kind.members * (weight > 0)
         ]
         lines = answers[: len(self._kinds["lines"].sums)]
-        return Verdict(members, rows.errors(blend), np.array([rows.errors(each) for each in lines]))
+        blocks = units.folds(BLOCKS_OF_TIME if units.in_time else len(rows))
+        line_errors = np.array([rows.errors(each) for each in lines])
+        return Verdict(members, rows.errors(blend), line_errors, judged, blocks)
 
     def _unseen_answers(self) -> tuple[np.ndarray, np.ndarray]:
         """A mask of the rows that have been held out, and [stage of any recipe, such row, output]."""

@@ -20,7 +20,11 @@ def largest_miss(study: Study, network: SparseNetwork, checked: Examples) -> flo
     if not study.formula or largest >= (study.options.max_error or 0):
         return largest
     points, (low, high) = study.checked_points, np.array(study.prepared.feature_ranges).T
-    heights, rng = misses(study.on_formula(points)), np.random.default_rng(0)
+    rng = np.random.default_rng(0)
+    # Fits are worst on the faces and edges, where few points fall by themselves.
+    on_faces = np.where(rng.random(points.shape) < 0.5, np.where(2 * points < low + high, low, high), points)
+    points = np.vstack([points, on_faces[: len(points) // 2 * (len(low) > 1)]])
+    heights = misses(study.on_formula(points))
     # The worst point of each part, so that the peaks are not all on one hill.
     parts = np.array_split(np.argsort(points[:, 0]), PEAKS)
     peaks = points[[part[heights[part].argmax()] for part in parts]]

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from neurodraw.core.search.design.committee import Verdict
+from neurodraw.core.search.design.committee import BLOCKS_OF_TIME, Verdict
 from neurodraw.core.search.design.examples import Examples
 from neurodraw.core.search.design.front import Design, Kind
 from neurodraw.core.search.design.largest_miss import largest_miss
 from neurodraw.core.search.design.sparse import SparseNetwork
 from neurodraw.core.search.design.study import Study
+from neurodraw.core.tasks.holdout import units_of
+from neurodraw.core.tasks.split import Units
 
 PRICE, PRICE_ON_FEW_ROWS = 1.8e-4, 0.08
 """A parameter must lower the typical miss by this share, plus the second over the number of targets."""
@@ -20,7 +22,7 @@ PRICE_OF_DOUBLING = 0.01
 PRICE_OF_A_COLUMN = 3
 """In parameters: someone has to measure it."""
 PRICE_OF_PICKING = 0.75
-"""The best of many useless columns seems useful, so the k-th of d costs this times ln(d / k) a row."""
+"""The best useless column seems useful, so the k-th of d costs this times 1 + ln(d / k) a row."""
 CLOSE_SCORES = 0.02
 """That price only decides among scores as close as this."""
 CLOSE_ENOUGH = 1e-6
@@ -79,7 +81,7 @@ class Pool:
         self.lessons, self._check = (
             replace(each, targets=verdict.answers(each)) for each in self.study.lessons
         )
-        self._doubt, self._fixed = _relative_doubt(verdict.errors), self._baselines()
+        self._doubt, self._fixed = _relative_doubt(verdict.errors, verdict.blocks), self._baselines()
         former, self._best = self.frontier(), {}
         self.offer(design.sparse for design in former if design.kind == "network")
 
@@ -134,7 +136,8 @@ class Pool:
     def choice(self) -> Design:
         options, frontier, drawn = self.study.options, self.frontier(self.most), self.baseline("drawn")
         if options.max_error:
-            return next((d for d in frontier if (d.largest_miss or 0) < options.max_error), frontier[-1])
+            kept = (design for design in frontier if (design.largest_miss or 0) < options.max_error)
+            return next(kept, frontier[-1] if self.study.formula else min(frontier, key=self._without_noise))
         allowed = [design for design in self._every() if design.parameter_count <= self.most]
         slack, yardstick = (DRAWN_SLACK, drawn) if drawn else (LINE_SLACK, self._fixed["line"])
         bound = slack * self.quality(yardstick) + self._close_enough() / 100
@@ -181,17 +184,23 @@ class Pool:
         return sorted(listed, key=lambda design: (design.parameter_count, design.kind))
 
     def lead(self, design: Design, other: Design) -> Lead:
-        """A student's errors, row by row, are taken to be its committee's."""
-        gain = float(other.errors.sum() - design.errors.sum())
+        """A student's errors are taken to vary from row to row as its committee's do."""
         if not self.verdict:
-            return Lead(gain, 0.0)
-        own, others = (self._row_errors.get(d.kind, self.verdict.errors).sum(axis=1) for d in (design, other))
+            return Lead(float(other.errors.sum() - design.errors.sum()), 0.0)
+        moved = self.verdict.errors - self._floor
+        own, others = (self._row_errors.get(d.kind, moved + d.errors) for d in (design, other))
+        gain = float((others - own).sum() / len(own))
         # Folds share their training rows, which doubles the variance; and a fit or two may just be lucky.
-        scatter, luck = (others - own).std() * (2 / len(own)) ** 0.5, 2 * others.mean() / len(own)
-        return Lead(gain, math.hypot(scatter, luck))
+        scatter = 2**0.5 * _standard_error(others - own, self.verdict.blocks)
+        return Lead(gain, math.hypot(scatter, 2 * others.sum() / len(own) ** 2))
 
     def _every(self) -> list[Design]:
         return [*self._fixed.values(), *self._best.values()]
+
+    def _without_noise(self, design: Design) -> float:
+        """Schwarz's criterion, doubled since the wiring was chosen too."""
+        count = self.study.rows.count
+        return self._log_miss(float(design.errors.sum())) + design.parameter_count * math.log(count) / count
 
     def _price_of_size(self, size: int) -> float:
         each = 20 * PRICE if self.study.is_exact else PRICE + PRICE_ON_FEW_ROWS / self.study.rows.count
@@ -203,7 +212,7 @@ class Pool:
 
     def _luck_of_picking(self, design: Design) -> float:
         study, used = self.study, len(design.inputs)
-        picking = used * math.log(len(study.prepared.feature_names)) - math.lgamma(used + 1)
+        picking = used * (1 + math.log(len(study.prepared.feature_names))) - math.lgamma(used + 1)
         return 0 if study.is_exact else PRICE_OF_PICKING * picking / study.rows.count
 
     def _score_within_a_size(self, design: Design) -> float:
@@ -221,13 +230,17 @@ class Pool:
     def _baselines(self) -> dict[Kind, Design]:
         found: dict[Kind, Design] = {}
         if self.verdict:
-            stages = self.verdict.line_errors
+            stages, rows = self.verdict.line_errors, self.study.rows
             best = 1 + int(stages[1:].sum(axis=(1, 2)).argmin())
             self._row_errors = {"constant": stages[0], "line": stages[best]}
             for (kind, errors), network in zip(
                 self._row_errors.items(), (self._lines[0], self._lines[best]), strict=True
             ):
-                found[kind] = Design(kind, network, errors.mean(axis=0), self.study, _relative_doubt(errors))
+                # The rows held out so far may be easier than the rest, which a line's own errors show.
+                fitted = rows.errors(rows.answers(network))
+                ratio = (fitted.mean(axis=0) + 1e-300) / (fitted[self.verdict.judged].mean(axis=0) + 1e-300)
+                doubt = _relative_doubt(errors, self.verdict.blocks)
+                found[kind] = Design(kind, network, errors.mean(axis=0) * ratio, self.study, doubt)
         else:
             found = {
                 "constant": self._judged("constant", self._lines[0]),
@@ -241,6 +254,8 @@ class Pool:
     def _judged(self, kind: Kind, network: SparseNetwork) -> Design:
         """A student misses by its committee's miss plus its own miss of that, and the two are unrelated."""
         errors = self._floor + np.maximum(self._check.excess(network), 0)
+        if self.verdict:  # New rows are not missed by less than those that were learnt.
+            errors = np.maximum(errors, self.study.rows.excess(network))
         miss = largest_miss(self.study, network, self._check) if self.study.options.max_error else None
         return Design(kind, network, errors, self.study, self._doubt, miss)
 
@@ -249,9 +264,15 @@ def _shape(design: Design) -> tuple[int, int]:
     return design.parameter_count, len(design.inputs)
 
 
-def _relative_doubt(errors: np.ndarray) -> float:
+def _standard_error(errors: np.ndarray, blocks: np.ndarray) -> float:
+    """Of the mean over rows of [row, output] errors. Only the blocks are independent."""
     rows = errors.sum(axis=1)
-    return float(rows.std() / max(1, len(rows) - 1) ** 0.5 / (rows.mean() or 1))
+    sums = np.bincount(blocks, rows - rows.mean())
+    return float((sums @ sums * len(sums) / max(1, len(sums) - 1)) ** 0.5 / len(rows))
+
+
+def _relative_doubt(errors: np.ndarray, blocks: np.ndarray) -> float:
+    return _standard_error(errors, blocks) * len(errors) / (float(errors.sum()) or 1)
 
 
 def on_all_rows(design: Design, network: SparseNetwork, rows: Examples) -> Design:
@@ -259,4 +280,7 @@ def on_all_rows(design: Design, network: SparseNetwork, rows: Examples) -> Desig
     errors = rows.errors(rows.answers(network))
     miss = largest_miss(design.study, network, rows) if design.study.options.max_error else None
     expected = errors.mean(axis=0) * (1 + 2 * network.size / rows.count)
-    return Design(design.kind, network, expected, design.study, _relative_doubt(errors), miss)
+    study = design.study
+    units = units_of(study.prepared.data, study.training_places) or Units(np.arange(len(rows)))
+    doubt = _relative_doubt(errors, units.folds(BLOCKS_OF_TIME if units.in_time else len(rows)))
+    return Design(design.kind, network, expected, study, doubt, miss)

@@ -14,7 +14,7 @@ def prune(posterior: Posterior, worth: float, size: float = np.inf) -> bool:
     posterior.learn_trust(root)
     count, shifted = network.synapses, network.parameters.copy()
     variances = np.einsum("ij,ij->j", root, root)[:count]
-    kept, removable = np.ones(count, bool), network.trainable[:count].copy()
+    kept, removable = np.ones(count, bool), network.removable()
     # Each removal pins one direction, and takes its part out of the covariance.
     pinned = np.zeros((max(1, int(LARGEST_SHARE * count)), network.size))
     for removed in range(len(pinned)):
@@ -39,10 +39,11 @@ def prune(posterior: Posterior, worth: float, size: float = np.inf) -> bool:
 def drop_an_input(posterior: Posterior) -> bool:
     """Remove every synapse of the input that saves least. False if none can go."""
     network, root = posterior.network, posterior.covariance_root()
+    removable = network.removable()
     weakest: tuple[float, np.ndarray, np.ndarray] | None = None
     for source in network.used_inputs if len(network.used_inputs) > 1 else ():
         own = np.flatnonzero(network.sources == source)
-        if network.trainable[own].all():
+        if removable[own].all():
             pulls = np.linalg.lstsq(root[:, own].T @ root[:, own], network.parameters[own])[0]
             if (saving := network.parameters[own] @ pulls) < (weakest[0] if weakest else np.inf):
                 weakest = saving, own, pulls

@@ -149,7 +149,7 @@ def _front(schedule: Schedule, journal: Journal, complete: bool) -> Front:
         entries=tuple(pool.short_list()),
         winner=winner,
         verdict=verdict.verdict(pool, winner),
-        notes=tuple(verdict.notes(pool, winner)),
+        notes=tuple(verdict.notes(pool, winner, schedule.was_cut_short)),
         meets_limit=not limit or (winner.largest_miss or 0) < limit,
         count=pool.count,
         complete=complete,

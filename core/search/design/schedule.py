@@ -33,7 +33,7 @@ class Schedule:
         """`is_late` tells whether, on a slow computer, so much of the budget should be over by now."""
         self.pool, self.study, self._results, self._is_late = pool, pool.study, results, is_late
         self.budget, self.spent = CORE_SECONDS_A_SECOND * self.study.options.seconds, 0.0
-        self.stage = ""
+        self.stage, self.was_cut_short = "", False
         self._rng = np.random.default_rng([self.study.settings.seed, 5])
         self._scale = self.study.options.seconds / 10
 
@@ -44,7 +44,7 @@ class Schedule:
             yield from self._thin_out()
             return
         recipes = ["lines", "curves", "sparse", "rich", "dense", *["drawn"] * bool(study.drawn)]
-        committee = Committee(study.rows, *study.units, recipes, study.settings.seed)
+        committee = Committee(study.rows, study.units, recipes, study.settings.seed)
         for heard, taught in STAGES:
             yield from self._hear(committee, heard)
             yield from self._teach(taught, taught == 1)
@@ -56,7 +56,7 @@ class Schedule:
         seconds, cost, first = STAGES[-1][0] * self.budget / MEMBERS_AT_LEAST, math.inf, committee.rounds
         while committee.rounds < most:
             left = until * self.budget - self.spent
-            if committee.rounds > first and (left < cost / 2 or self._is_late(until)):
+            if committee.rounds > first and (left < cost / 2 or self._is_over(until)):
                 break
             # Several rounds at once keep the workers busy.
             rounds = int(np.clip(left / cost + 0.5, 1, min(committee.folds, most - committee.rounds)))
@@ -140,6 +140,7 @@ class Schedule:
         pool, rng, chosen = self.pool, self._rng, self.pool.choice()
         size = chosen.parameter_count
         if limit := self.study.options.max_error:
+            size = size if (chosen.largest_miss or 0) < limit else pool.frontier(pool.most)[-1].sparse.size
             size = round(size * rng.uniform(0.8, 1) - 1 if (chosen.largest_miss or 0) < limit else 1.3 * size)
         elif number == JOBS_IN_A_ROUND - 1:
             size = round(size * rng.uniform(0.2, 0.8))
@@ -208,4 +209,7 @@ class Schedule:
         self.pool.count += len(outcome.networks)
 
     def _is_over(self, share: float) -> bool:
-        return self.spent >= share * self.budget or self._is_late(share)
+        if self.spent >= share * self.budget:
+            return True
+        self.was_cut_short |= (late := self._is_late(share))
+        return late

@@ -93,6 +93,20 @@ class SparseNetwork:
             trainable=self.trainable,
         )
 
+    def removable(self) -> np.ndarray:
+        """A mask of the synapses that may go: none that is frozen, and none that a frozen value hangs on."""
+        staying, hidden = ~self.trainable[: self.synapses], range(self.inputs, self.first_output)
+        if self.trainable.all():
+            return ~staying
+        sizes, frozen_biases = np.abs(self.parameters[: self.synapses]), ~self.trainable[self.synapses :]
+        sweeps = (hidden, self.targets, self.sources), (reversed(hidden), self.sources, self.targets)
+        for neurons, near, far in sweeps:
+            for neuron in neurons:
+                is_needed = frozen_biases[neuron - self.inputs] or staying[near == neuron].any()
+                if is_needed and (far == neuron).any() and not staying[far == neuron].any():
+                    staying[np.where(far == neuron, sizes, -1).argmax()] = True
+        return ~staying
+
     def with_parameters(self, parameters: np.ndarray) -> "SparseNetwork":
         return replace(self, parameters=parameters)
 

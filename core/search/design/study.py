@@ -23,8 +23,9 @@ from neurodraw.core.tasks import scaling
 from neurodraw.core.tasks.coder import Coder
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.formulas import MAX_MAGNITUDE, targets_of
+from neurodraw.core.tasks.holdout import units_of
 from neurodraw.core.tasks.model import FormulaTask, TableTask, Task
-from neurodraw.core.tasks.split import Samples
+from neurodraw.core.tasks.split import Samples, Units
 from neurodraw.core.tasks.wild_cells import wild_rows
 from neurodraw.core.training.conditioning import Conditioning
 from neurodraw.core.training.settings import Settings, validated
@@ -33,6 +34,7 @@ MAX_SHRUNK_PARAMETERS = 2_000
 MAX_INPUTS = 5_000
 MAX_OUTPUTS = 100
 FEWEST_TO_VALIDATE = 10
+ALL_BUT_EXACT = 1e-4
 FOR_ROWS = ("tanh", "gaussian", "softplus")
 FOR_FORMULAS = (*FOR_ROWS, "sine", "square")
 """These two run wild beyond the rows, which a formula's domain does not let them."""
@@ -80,8 +82,11 @@ class Study:
         self.conditioning = self._condition(self._encoded(features, targets))
         self.rows = self.examples(features, targets)
         """The training rows, or a random part of very many."""
-        self._twins = np.unique(np.hstack([features, targets]), axis=0, return_inverse=True)[1].ravel()
-        self.is_exact = bool(self.formula or options.max_error or self._twins.max() + 1 < FEWEST_TO_VALIDATE)
+        twins = Units.of_equal_rows(np.hstack([features, targets]))
+        self.units = units_of(prepared.data, np.flatnonzero(prepared.holdout.train)[self._studied]) or twins
+        """What each of `rows` is held out with."""
+        self.is_exact = bool(self.formula or options.max_error or twins.count < FEWEST_TO_VALIDATE)
+        self.is_exact |= self._is_drawn_exactly()
         """The targets themselves are to be matched, and no committee is asked."""
         activations = options.activations or (FOR_FORMULAS if self.formula else FOR_ROWS)
         self.style = Style(tuple(activations), options.max_depth)
@@ -89,6 +94,11 @@ class Study:
     @property
     def has_more_rows(self) -> bool:
         return len(self._studied) < len(self.training_rows) and not self.formula
+
+    @property
+    def training_places(self) -> np.ndarray:
+        """Of `all_rows` in the dataset."""
+        return np.flatnonzero(self.prepared.holdout.train)[self.training_rows]
 
     @cached_property
     def error_units(self) -> np.ndarray:
@@ -111,20 +121,6 @@ class Study:
     def plain_inputs(self) -> np.ndarray:
         """Those that a straight line may use: all but the logarithms."""
         return np.arange(len(self.ready.project.network.inputs))
-
-    @cached_property
-    def units(self) -> tuple[np.ndarray, bool]:
-        """For each of `rows`, the number of what it must be held out with; and whether they run in time."""
-        data = self.prepared.data
-        if data.groups is not None and len(np.unique(data.groups[self._places])) >= 4:
-            return np.unique(data.groups[self._places], return_inverse=True)[1], False
-        if data.split == "last" or (data.split is None and data.times is not None):
-            times = np.unique(
-                self._places if data.times is None else data.times[self._places], return_inverse=True
-            )
-            if len(times[0]) >= 4:
-                return times[1], True
-        return self._twins, False
 
     @cached_property
     def lessons(self) -> tuple[Examples, Examples]:
@@ -185,11 +181,6 @@ class Study:
             raise InputError(message.format(formula=self.formula.target[:80]))
         return examples
 
-    @property
-    def _places(self) -> np.ndarray:
-        """Of `rows` in the dataset."""
-        return np.flatnonzero(self.prepared.holdout.train)[self._studied]
-
     def _first_project(self, task: Task | Dataset) -> Project:
         if not self.drawn:
             kept = Settings(seed=self.settings.seed, test_fraction=self.settings.test_fraction)
@@ -215,6 +206,13 @@ class Study:
         if self.options.max_parameters is not None and self.options.max_parameters < 2 * len(network.outputs):
             message = tr("The smallest network for this task has {count} parameters. Allow at least that.")
             raise InputError(message.format(count=2 * len(network.outputs)))
+
+    def _is_drawn_exactly(self) -> bool:
+        """No committee would know the rows better than a drawing that all but matches many of them."""
+        if not self.start or self.loss.classifies or self.start.size > self.rows.count / 2:
+            return False
+        spread = self.rows.targets.var(axis=0).sum() * self.loss.factor
+        return bool(self.rows.excess(self.start).sum() < ALL_BUT_EXACT * spread)
 
     def _tame_rows(self) -> np.ndarray:
         train = self.prepared.train

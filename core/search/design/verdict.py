@@ -10,19 +10,8 @@ CLEAR = 2.0
 
 
 def verdict(pool: Pool, winner: Design) -> str:
-    options, size = pool.study.options, winner.parameter_count
-    if options.max_error:
-        if (winner.largest_miss or 0) < options.max_error:
-            message = tr(
-                "The smallest network found that misses by under {limit:g}: {size} parameters, and "
-                "{miss:.3g} at worst."
-            )
-        else:
-            message = tr(
-                "No network found misses by under {limit:g}. The closest has {size} parameters and "
-                "misses by {miss:.3g} at worst."
-            )
-        return message.format(limit=options.max_error, size=size, miss=winner.largest_miss)
+    if limit := pool.study.options.max_error:
+        return _of_a_limit(pool, winner, limit)
     if drawn := pool.baseline("drawn"):
         return _of_shrinking(pool, winner, drawn)
     if winner.kind == "constant":
@@ -32,12 +21,24 @@ def verdict(pool: Pool, winner: Design) -> str:
     return f"{_against_the_simple(pool, winner)} {_against_the_large(pool, winner)}".strip()
 
 
-def notes(pool: Pool, winner: Design) -> list[str]:
+def notes(pool: Pool, winner: Design, was_cut_short: bool) -> list[str]:
     study, found = pool.study, []
     if winner.kind != "constant" and (
         unused := [n for n in study.prepared.feature_names if n not in winner.inputs]
     ):
         found.append(tr("It does without: {names}.").format(names=listed(unused)))
+    if len(winner.errors) > 1 and not study.loss.classifies and not study.loss.is_cross_entropy:
+        misses = (winner.errors * study.error_units / study.loss.factor) ** 0.5
+        each = [f"{name} {miss:.3g}" for name, miss in zip(study.prepared.output_names, misses, strict=True)]
+        message = tr("Percentages count each target alike, whatever its units. Typical misses: {each}.")
+        found.append(message.format(each=listed(each)))
+    if was_cut_short:
+        found.append(tr("The computer was slow or busy, so the work was cut short; another run may differ."))
+    if (classes := study.prepared.class_names) and winner.kind != "constant":
+        shares = study.rows.answers(winner.sparse)
+        answered = set((shares.argmax(axis=1) if shares.shape[1] > 1 else shares[:, 0] > 0.5).tolist())
+        if never := [name for index, name in enumerate(classes) if index not in answered]:
+            found.append(tr("On the training rows it never answers: {names}.").format(names=listed(never)))
     if study.wild_rows:
         found.append(
             tr("Rows left out for a cell far from all others: {count:,}.").format(count=study.wild_rows)
@@ -51,11 +52,36 @@ def notes(pool: Pool, winner: Design) -> list[str]:
     return found
 
 
+def _of_a_limit(pool: Pool, winner: Design, limit: float) -> str:
+    shown = winner
+    if (winner.largest_miss or 0) < limit:
+        message = tr(
+            "The smallest network found that misses by under {limit:g}: {size} parameters, and "
+            "{miss:.3g} at worst."
+        )
+    else:
+        shown = pool.frontier(pool.most)[-1]
+        message = tr(
+            "No network found misses by under {limit:g}. The closest has {size} parameters and "
+            "misses by {miss:.3g} at worst."
+        )
+    said = message.format(limit=limit, size=shown.parameter_count, miss=shown.largest_miss)
+    return (
+        said if shown is winner else f"{said} {tr('It may have learnt noise, so a smaller one is marked.')}"
+    )
+
+
 def _against_the_simple(pool: Pool, winner: Design) -> str:
     line, constant = pool.baseline("line"), pool.baseline("constant")
     assert line and constant
-    is_limited = line.parameter_count > pool.most
-    if not (winner.hidden or is_limited or _beats(pool, winner, line, CLEAR)):
+    if line.parameter_count > pool.most:
+        if _beats(pool, winner, constant, CLEAR):
+            message = tr("With {size} parameters, its {measure} is {change} than with no inputs at all.")
+        else:
+            message = tr("With {size} parameters, it is not clearly better than using no inputs at all.")
+        change = _lower(pool, winner, constant)
+        return message.format(size=winner.parameter_count, measure=_measure(pool), change=change)
+    if not (winner.hidden or _beats(pool, winner, line, CLEAR)):
         if _beats(pool, winner, constant, CLEAR):
             return tr("No network found does measurably better than a straight line.")
         return tr(
