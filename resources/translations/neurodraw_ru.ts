@@ -622,10 +622,6 @@
         <translation>Каждая сеть обучалась один раз, поэтому в этом рейтинге много случайного.</translation>
     </message>
     <message>
-        <source>Ranked on validation rows; the test rows had no part in it.</source>
-        <translation>Рейтинг составлен по валидационным строкам; тестовые в нём не участвовали.</translation>
-    </message>
-    <message>
         <source>Ranked on the training rows, as there are too few to hold any out.</source>
         <translation>Рейтинг составлен по обучающим строкам: их слишком мало, чтобы отложить часть.</translation>
     </message>
@@ -1290,10 +1286,6 @@
         <translation>В сети есть число {value:g}, слишком большое для float32. Экспортируйте её в float64.</translation>
     </message>
     <message>
-        <source>The name “{name}” must end in .xlsx, .onnx, .py, .c, .h or .tex, or for a picture .svg, .png or .pdf.</source>
-        <translation>Имя «{name}» должно оканчиваться на .xlsx, .onnx, .py, .c, .h или .tex, а для рисунка — на .svg, .png или .pdf.</translation>
-    </message>
-    <message>
         <source>A name in square brackets is a column&apos;s value, in your own units.</source>
         <translation>Имя в квадратных скобках — значение столбца в ваших единицах.</translation>
     </message>
@@ -1559,7 +1551,7 @@
     </message>
     <message>
         <source>A family needs a space of architectures, such as a number of hidden neurons.</source>
-        <translation type="unfinished"></translation>
+        <translation>Для семейства нужно пространство архитектур, например число скрытых нейронов.</translation>
     </message>
     <message>
         <source>A design has no option {name}. Its options are {names}.</source>
@@ -1654,12 +1646,192 @@
         <translation>Ничто из найденного не даёт заметного выигрыша перед выбором самого частого класса.</translation>
     </message>
     <message>
+        <source>The name “{name}” must end in .html, .xlsx, .onnx, .py, .c, .h or .tex, or for a picture .svg, .png or .pdf.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>How this network was trained</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A new run from random weights, not the one that gave the saved weights</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>training error {error}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>test error {error}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A web page holds at most {count:,} weights and biases.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>the saved weights</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The network</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Blue is positive and orange negative. A thicker line is a larger weight.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Each neuron shows its value for all inputs; the dot marks yours.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Each neuron shows its value for your inputs, which are first scaled to a common size.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Each neuron shows its value for your inputs.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Try it: change the inputs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>An input is beyond its slider, so the answer is only a guess.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>no answer</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The answer as one input changes</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The answer for every pair of inputs</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The network&apos;s answers against the true ones</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>probability</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Counts of test rows</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Counts of training rows</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Replay the training</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Error at most {limit}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Accuracy at least {limit}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Synapses at most {limit}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Hidden neurons at most {limit}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The goal is met.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{demand}, but it is {found}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>An exercise needs a task: a formula, points or a table.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The goal asks for an accuracy, but the task has numbers and not classes.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The network is not trained yet.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The outputs stand for other answers than the exercise&apos;s: {names}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Input {name} holds {value}, which is not among the exercise&apos;s inputs.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>a plain column</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Some of the network&apos;s answers are not numbers: its weights are too large.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The exercise measures cross-entropy, so outputs must give probabilities.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Its weights are identical to those of {files}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This file has no goal, so it is not an exercise. Give the exercise first.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>There are no files to mark in {place}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Give at least one bound.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This table reads differently once it is inside the file. Paste it as the task.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>An exercise&apos;s table may have at most {limit:,} cells.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Nothing found does measurably better than always answering the mean.</source>
         <translation>Ничто из найденного не даёт заметного выигрыша перед ответом «среднее».</translation>
     </message>
     <message>
         <source>It does without: {names}.</source>
         <translation>Обходится без столбцов: {names}.</translation>
+    </message>
+    <message>
+        <source>Percentages count each target alike, whatever its units. Typical misses: {each}.</source>
+        <translation>В процентах все цели учтены одинаково, независимо от единиц. Типичные промахи: {each}.</translation>
+    </message>
+    <message>
+        <source>The computer was slow or busy, so the work was cut short; another run may differ.</source>
+        <translation>Компьютер был медленным или занятым, поэтому работа сокращена; другой запуск может дать иной результат.</translation>
+    </message>
+    <message>
+        <source>On the training rows it never answers: {names}.</source>
+        <translation>На обучающих строках сеть ни разу не отвечает: {names}.</translation>
     </message>
     <message>
         <source>Rows left out for a cell far from all others: {count:,}.</source>
@@ -1672,6 +1844,18 @@
     <message>
         <source>Expected errors come from the training rows alone; the test rows had no part in the choice.</source>
         <translation>Ожидаемые ошибки получены только по обучающим строкам; тестовые строки в выборе не участвовали.</translation>
+    </message>
+    <message>
+        <source>It may have learnt noise, so a smaller one is marked.</source>
+        <translation>Она могла выучить шум, поэтому отмечена сеть поменьше.</translation>
+    </message>
+    <message>
+        <source>With {size} parameters, its {measure} is {change} than with no inputs at all.</source>
+        <translation>Параметров — {size}; {measure} {change}, чем вовсе без входов.</translation>
+    </message>
+    <message>
+        <source>With {size} parameters, it is not clearly better than using no inputs at all.</source>
+        <translation>Параметров — {size}; явного выигрыша перед ответом вовсе без входов нет.</translation>
     </message>
     <message>
         <source>No network found does measurably better than a straight line.</source>
@@ -1743,7 +1927,7 @@
     </message>
     <message>
         <source>There are too many architectures to try them all: over {limit:,}, or more than can be counted in a few seconds. Let Neurodraw design the network, narrow the rules, or anneal over structures.</source>
-        <translation type="unfinished"></translation>
+        <translation>Архитектур слишком много, чтобы перебрать все: больше {limit:,} или больше, чем можно сосчитать за несколько секунд. Поручите Neurodraw спроектировать сеть, сузьте правила или примените отжиг по структурам.</translation>
     </message>
     <message>
         <source>A search has its own loss and first weights. Choose them when you train the winner.</source>
@@ -1752,6 +1936,18 @@
     <message>
         <source>A search tries networks with linear outputs, which {method} cannot train.</source>
         <translation>Поиск перебирает сети с линейными выходами, а метод «{method}» их не обучает.</translation>
+    </message>
+    <message>
+        <source>{name} has {saving:.0%} fewer synapses than the fully connected network, and {ratio}× its error, a gap that may be chance.</source>
+        <translation>У {name} на {saving:.0%} меньше синапсов, чем у полносвязной сети, и {ratio}× её ошибки; эта разница может быть случайной.</translation>
+    </message>
+    <message>
+        <source>Ranked on the training rows, each judged as if left out of the fit. That flatters the best of many; the test rows had no part in it.</source>
+        <translation>Места определены по обучающим строкам, каждая оценена так, будто не участвовала в обучении. Лучшей из многих сетей это льстит; тестовые строки не использовались.</translation>
+    </message>
+    <message>
+        <source>On the test rows, though, it has {ratio}× that network&apos;s error.</source>
+        <translation>Однако на тестовых строках её ошибка составляет {ratio}× ошибки той сети.</translation>
     </message>
     <message>
         <source>dates or times</source>
@@ -3927,10 +4123,6 @@ model</source>
         <translation>Интервал прогноза. Он получен из промахов на строках, которых не было в обучении.</translation>
     </message>
     <message>
-        <source>Each neuron shows its value for this case.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
         <source>The neurons see scaled numbers.</source>
         <translation>Нейроны видят масштабированные числа.</translation>
     </message>
@@ -3961,6 +4153,198 @@ model</source>
     <message>
         <source>Misses</source>
         <translation>Промахи</translation>
+    </message>
+    <message>
+        <source>Web page to share…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Training as an animated GIF…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Replaying the training…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This network is too large to replay.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>There is no training to replay. Train the network on its task first.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Back to the exercise&apos;s task</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The goal is met</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The goal is not met yet</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>You changed the task, seed, test share or loss. The goal keeps its own.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Measured on the exercise&apos;s training rows, exactly as it will be marked.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Choose the exercise</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Choose the folder of hand-ins</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Marks</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Save as CSV…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Marking {done} of {count}…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{passed} of {count} meet the goal</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Accuracy</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>File</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Result</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Remarks</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Identical weights come from copying, but also from training one drawing with one seed.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Double-click a row to open a copy of that file.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Save the marks</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The marks are in {name}.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>✓ passed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>✗ failed</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>H&amp;omework</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Make an exercise…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Mark hand-ins…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Make an exercise</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Training error, at most</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Accuracy in %, at least</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Synapses, at most</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Hidden neurons, at most</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The inputs and outputs alone</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This drawing, untrained</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This drawing and its weights</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Students start with</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Save a copy for students…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Remove the goal</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>What must a student&apos;s network achieve?</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The copy holds the task, its table and your notes, so it is all that students need.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>yours: {figure}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>A bound cannot be negative, nor an accuracy above 100%.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Save a copy for students</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Give {name} to your students. Homework &gt; Mark hand-ins marks what comes back.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Each neuron&apos;s value for this case: blue +, orange −.</source>
+        <translation>Значения нейронов: синий +, оранжевый −.</translation>
     </message>
     <message>
         <source>Importance</source>
@@ -4453,10 +4837,6 @@ model</source>
     <message>
         <source>epoch {epoch:,}</source>
         <translation>эпоха {epoch}</translation>
-    </message>
-    <message>
-        <source>error {error}</source>
-        <translation>ошибка {error}</translation>
     </message>
     <message>
         <source>starting…</source>
