@@ -107,7 +107,7 @@ class MainWindow(QMainWindow):
 
     @property
     def workspace_titles(self) -> list[str]:
-        return [tr("Design"), tr("Search"), tr("Compress")]
+        return [tr("Draw"), tr("Search"), tr("Compress")]
 
     @property
     def unsaved_results(self) -> Any:

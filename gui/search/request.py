@@ -115,7 +115,7 @@ def fronts(study: "Study") -> Iterator["Front"]:
 
 def _study(request: Request, project: Project) -> "Study":
     if project.task is None:
-        raise InputError(tr("There is no task yet. Drop a table on the window, or choose one under Design."))
+        raise InputError(tr("There is no task yet. Drop a table on the window, or choose one under Draw."))
     return study_of(
         project.task,
         None,
@@ -157,7 +157,7 @@ def _target(request: Request, project: Project) -> Task | Family:
         return polynomials()
     if request.target == "task":
         if project.task is None:
-            raise InputError(tr("There is no task yet. Choose one under Design, or score on a family."))
+            raise InputError(tr("There is no task yet. Choose one under Draw, or score on a family."))
         return project.task
     domain = read_range(request.least_x, request.most_x)
     if request.target == "formula":
