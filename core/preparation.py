@@ -28,6 +28,8 @@ from neurodraw.core.tasks.prepare import Prepared, Rows, prepare
 MOST_CALIBRATION_ROWS = 2000
 """With so many, a 90% interval covers 89 to 91%. The window calibrates at every frame that asks."""
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods")
+
 
 @dataclass(frozen=True)
 class Imprint:
@@ -87,13 +89,14 @@ class PreparedProject:
 
 
 def as_task(given: Any, project: Project | None = None) -> Task | Dataset | None:
-    """A string is a formula on [0, 1], a Path a table, and None the project's own task."""
+    """A Path or a name such as "a.csv" is a table, any other string a formula on [0, 1], and None the
+    project's own task."""
     if given is None:
         return project.task if project else None
-    if isinstance(given, str):
+    if isinstance(given, str) and not given.lower().endswith(TABLE_SUFFIXES):
         return FormulaTask(given)
-    if isinstance(given, Path):
-        return TableTask(str(given.absolute()))
+    if isinstance(given, str | Path):
+        return TableTask(str(Path(given).absolute()))
     if isinstance(given, Task | Dataset):
         return given
     from neurodraw.core.tasks.tables.frames import dataset  # Polars is slow to import.

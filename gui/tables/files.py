@@ -5,9 +5,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from neurodraw.core.messages import tr
+from neurodraw.core.preparation import TABLE_SUFFIXES
 from neurodraw.gui import preferences
 
-PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods"
+PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 
 
 def choose_table_file(parent: QWidget | None) -> Path | None:
