@@ -13,6 +13,7 @@ from neurodraw.core.search.design.api import SETTINGS, study_of
 
 if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Design, Front
+    from neurodraw.core.search.design.study import Study
 
 OPTIONS = ("seconds", "max_parameters", "max_error", "activations", "max_depth", "workers", "scheduler")
 LIMIT_NOT_MET = 1
@@ -34,8 +35,16 @@ def design(arguments: argparse.Namespace, start: Project | None) -> int:
     deliver(arguments, front, front.winner)
     if front.meets_limit:
         return 0
-    print("neurodraw: No network found meets --max-error. More --seconds may find one.", file=sys.stderr)
+    print(f"neurodraw: No network found meets --max-error. {_advice(arguments, study)}", file=sys.stderr)
     return LIMIT_NOT_MET
+
+
+def _advice(arguments: argparse.Namespace, study: "Study") -> str:
+    if arguments.start:
+        return "Shrinking only removes. To design a new network, give the task in place of --from."
+    more = "More --seconds or a larger --max-parameters" if arguments.max_parameters else "More --seconds"
+    caution = " But a limit below the table's own noise is met only by learning rows by heart."
+    return f"{more} may find one.{caution * study.is_table}"
 
 
 def _print_front(front: "Front", top: int | None) -> None:
@@ -50,17 +59,15 @@ def _print_front(front: "Front", top: int | None) -> None:
 
 def _cells(design: "Design") -> dict[str, str]:
     """By their headings."""
-    from neurodraw.core.search.reports import typical_miss, with_doubt
+    from neurodraw.core.search.reports import expected_error, shown_error, typical_miss, with_doubt
 
     cells = {"network": design.name, "parameters": str(design.parameter_count)}
-    if (miss := typical_miss(design, design.error)) is None:
-        name = "cross-entropy" if design.study.loss.is_cross_entropy else "error"
-        cells[name], test = with_doubt(design.error, design.standard_error), design.test_error
-    else:  # A root has half the relative error of the square.
-        cells["typical miss"] = with_doubt(miss, miss * design.relative_doubt / 2)
-        test = typical_miss(design, design.test_error)
-    if test is not None:
-        cells["on test rows" if design.study.is_table else "on test points"] = with_doubt(test)
+    other = "cross-entropy" if design.study.loss.is_cross_entropy else "error"
+    measure = other if typical_miss(design, design.error) is None else "typical miss"
+    cells[measure] = with_doubt(*expected_error(design))
+    if design.test_error is not None:
+        heading = "on test rows" if design.study.is_table else "on test points"
+        cells[heading] = with_doubt(shown_error(design, design.test_error))
     if design.test_accuracy is not None:
         cells["test accuracy"] = f"{design.test_accuracy:.1%}"
     if design.largest_miss is not None:

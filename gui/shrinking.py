@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
-from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project
 from neurodraw.core.search.design.api import study_of
 from neurodraw.core.tasks.coder import listed
@@ -64,10 +63,9 @@ class ShrinkDialog(QDialog):
         self.status.setText(front.verdict if smaller else front.stage)
 
     def _finish(self, front: "Front") -> None:
-        before = self._document.network
         if self._is_smaller(front):
             self._document.edit(tr("Shrink"), front.project)
-            self._banner.show_message(f"{front.verdict} {what_went(before, front.project.network)}")
+            self._banner.show_message(f"{front.verdict} {what_went(front)}")
             self.accept()
         else:
             stopped = tr("Stopped before anything could go. The network is as it was.")
@@ -82,16 +80,17 @@ class ShrinkDialog(QDialog):
         return front.winner.parameter_count < self._document.committed.network.parameter_count
 
 
-def what_went(before: Network, after: Network) -> str:
+def what_went(front: "Front") -> str:
+    before, after = next(design for design in front.entries if design.kind == "drawn"), front.winner
     text = tr("Hidden neurons: {neurons:,} → {neurons_left:,}. Synapses: {synapses:,} → {synapses_left:,}.")
     text = text.format(
-        neurons=len(before.hidden),
-        neurons_left=len(after.hidden),
-        synapses=len(before.synapses),
-        synapses_left=len(after.synapses),
+        neurons=len(before.network.hidden),
+        neurons_left=len(after.network.hidden),
+        synapses=len(before.network.synapses),
+        synapses_left=len(after.network.synapses),
     )
-    lost = {s.source for s in before.synapses} - {s.source for s in after.synapses}
-    if names := [neuron.name for neuron in before.inputs if neuron.id in lost]:
+    # By columns: one that lost its own input may still be read through a formula or another category.
+    if names := [name for name in before.inputs if name not in after.inputs]:
         text += " " + tr("It does without: {names}.").format(names=listed(names))
     return text
 

@@ -71,6 +71,18 @@ def typical_miss(design: Design, error: float | None) -> float | None:
     return math.sqrt(error / (loss.factor * design.sparse.outputs))
 
 
+def shown_error(design: Design, error: float) -> float:
+    """One of the design's errors as people read it: the typical miss, where there is one."""
+    miss = typical_miss(design, error)
+    return error if miss is None else miss
+
+
+def expected_error(design: Design) -> tuple[float, float]:
+    """As people read it, with its standard error. A root has half the relative doubt of the square."""
+    value, is_root = shown_error(design, design.error), typical_miss(design, design.error) is not None
+    return value, value * design.relative_doubt / (2 if is_root else 1)
+
+
 def with_doubt(value: float, doubt: float = 0) -> str:
     """Three figures, and the standard error to the same place, or to its own first one."""
     if not 1e-3 <= value < 1e9:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from neurodraw.core.messages import tr
-from neurodraw.core.search.reports import typical_miss, with_doubt
+from neurodraw.core.search.reports import shown_error, typical_miss, with_doubt
 
 if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Design
@@ -22,18 +22,7 @@ def measure_meaning(design: "Design") -> str:
     return tr("How far its answers are expected to be from the truth: the root of the mean squared error.")
 
 
-def shown(design: "Design", error: float) -> float:
-    miss = typical_miss(design, error)
-    return error if miss is None else miss
-
-
-def expected(design: "Design") -> tuple[float, float]:
-    """With its standard error. A root has half the relative doubt of the square."""
-    value = shown(design, design.error)
-    return value, value * design.relative_doubt / (1 if typical_miss(design, design.error) is None else 2)
-
-
 def test_text(design: "Design") -> str:
     if design.test_accuracy is not None:
         return tr("{share:.1%} right").format(share=design.test_accuracy)
-    return "" if design.test_error is None else with_doubt(shown(design, design.test_error))
+    return "" if design.test_error is None else with_doubt(shown_error(design, design.test_error))

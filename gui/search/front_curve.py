@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from neurodraw.core.messages import tr
+from neurodraw.core.search.reports import expected_error, shown_error
 from neurodraw.gui.plots.base import Plot, faded, pen, small_font
 from neurodraw.gui.search import figures
 from neurodraw.gui.search.front_list import STAR
@@ -51,7 +52,7 @@ class FrontCurve(Plot):
     def show_front(self, front: "Front", chosen: int) -> None:
         designs, colours, best = front.entries, theme.colours, front.entries.index(front.winner)
         sizes = np.array([design.parameter_count for design in designs])
-        values, doubts = np.array([figures.expected(design) for design in designs]).T
+        values, doubts = np.array([expected_error(design) for design in designs]).T
         values = np.maximum(values, LEAST_SHOWN)
         is_wide = bool(values.max() > WIDE_RANGE * values.min())
         self.plotItem.setLogMode(True, is_wide)
@@ -67,9 +68,7 @@ class FrontCurve(Plot):
         self.bars.setData(sizes.repeat(2), ends.ravel(), connect="pairs")
         self.star.setData(sizes[[best]], values[[best]], data=[best])
         self._ring.setData(sizes[[chosen]], values[[chosen]])
-        tests = [
-            max(figures.shown(d, d.test_error), LEAST_SHOWN) for d in designs if d.test_error is not None
-        ]
+        tests = [max(shown_error(d, d.test_error), LEAST_SHOWN) for d in designs if d.test_error is not None]
         self.tests.setData(sizes[: len(tests)], tests)
         self.set_labels(tr("parameters"), figures.measure_title(front.winner).lower())
         key = [("●", colours.accent, tr("expected ± standard error") if doubts.any() else tr("expected"))]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableWidget, QTableWidgetItem
 
 from neurodraw.core.messages import tr
-from neurodraw.core.search.reports import with_doubt
+from neurodraw.core.search.reports import expected_error, with_doubt
 from neurodraw.gui.search import figures
 from neurodraw.gui.theme import theme
 
@@ -71,7 +71,7 @@ class FrontList(QTableWidget):
         texts = (
             f"{short_name(design)} {STAR}" if recommended else short_name(design),
             f"{design.parameter_count:,}",
-            with_doubt(*figures.expected(design)),
+            with_doubt(*expected_error(design)),
             figures.test_text(design),
             "" if design.largest_miss is None else with_doubt(design.largest_miss),
         )

@@ -167,7 +167,16 @@ def test_shrink_is_one_undo_step_and_says_what_went(qtbot, window, table, monkey
     shrink(qtbot, window)
     after = window.document.network
     assert after.parameter_count < before.network.parameter_count / 3
-    assert f"8 → {len(after.hidden)}" in window.banner.text and "without: " in window.banner.text
+    assert f"8 → {len(after.hidden)}" in window.banner.text
     assert window.document.undo_stack.count() == 1
     window.document.undo()
     assert window.document.project == before and not window.banner.text
+
+
+def test_shrink_names_the_columns_that_went_and_not_a_spare_category(table):
+    drawn = nd.Network(
+        (*(nd.Neuron(name, "input") for name in "abcd"), nd.Neuron("y", "output")),
+        tuple(nd.Synapse(name, "y") for name in "abcd"),
+    )
+    front = nd.shrink(nd.train(drawn, TableTask(str(table))).project, seconds=1, max_parameters=3)
+    assert shrinking.what_went(front).endswith("Synapses: 4 → 2. It does without: junk.")

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import signal
 
 import numpy as np
@@ -90,3 +91,23 @@ def test_ctrl_c_keeps_the_progress_and_writes_nothing(command, table, tmp_path, 
         code, _, err = command(*words)
     assert code == 130 and "resumes" in err and not (tmp_path / "w.json").exists()
     assert nd.find_architecture(nd.TableTask(str(table)), seconds=1, progress_file=tmp_path / "p").resumed
+
+
+@pytest.mark.parametrize("loss", ["squared", "half-squared"])
+def test_several_targets_each_get_a_miss_in_their_own_units(command, tmp_path, loss):
+    a, one, other = np.random.default_rng(0).normal(size=(3, 300))
+    rows = np.column_stack([a, 1000 * a + 100 * one, 0.1 * a + 0.02 * other])
+    np.savetxt(path := tmp_path / "t.csv", rows, delimiter=",", header="a,big,small", comments="")
+    _, out, _ = command("search", "--data", path, "--outputs", "big,small", "--seconds", 1, "--loss", loss)
+    misses = re.search(r"misses: big (\S+), small (\S+)\.", out).groups()
+    assert list(map(float, misses)) == pytest.approx([100, 0.02], rel=0.15)
+
+
+def test_more_time_is_not_advised_where_shrinking_cannot_meet_a_limit(command, tmp_path):
+    command("train", "1-1-1", "--target", "sin(9x)", "--epochs", 20, "-o", tmp_path / "n.json")
+    code, _, err = command("search", "--from", tmp_path / "n.json", "--max-error", 0.01, "--seconds", 1)
+    assert code == 1 and "only removes" in err and "--seconds" not in err
+
+
+def test_python_takes_the_name_of_a_table_for_that_table(table):
+    assert nd.design(str(table), seconds=1).winner.inputs == ["=a+1"]
