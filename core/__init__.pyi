@@ -23,6 +23,7 @@ from .network.model import Synapse as Synapse
 from .network.templates import fully_connected as fully_connected
 from .network.templates import layered as layered
 from .network.templates import thesis as thesis
+from .pixels import with_sign as with_sign
 from .prediction import interval as interval
 from .prediction import predict as predict
 from .prediction import probabilities as probabilities
@@ -39,6 +40,8 @@ from .search.families import Family as Family
 from .search.families import polynomials as polynomials
 from .search.reports import save_results as save_results
 from .search.rules import Space as Space
+from .tasks.handwriting import picture_of as picture_of
+from .tasks.model import DigitsTask as DigitsTask
 from .tasks.model import FormulaTask as FormulaTask
 from .tasks.model import PaintedTask as PaintedTask
 from .tasks.model import PointsTask as PointsTask

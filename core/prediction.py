@@ -18,9 +18,18 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.coder import Coder
+from neurodraw.core.tasks.digits import digits_columns
 from neurodraw.core.tasks.expression import natural_order, parse
 from neurodraw.core.tasks.formulas import formula_columns
-from neurodraw.core.tasks.model import Column, Encoding, FormulaTask, PaintedTask, PointsTask, TableTask
+from neurodraw.core.tasks.model import (
+    Column,
+    DigitsTask,
+    Encoding,
+    FormulaTask,
+    PaintedTask,
+    PointsTask,
+    TableTask,
+)
 from neurodraw.core.tasks.points import points_columns
 from neurodraw.core.tasks.tokens import plain_name
 
@@ -200,6 +209,8 @@ def _implied_encoding(project: Project) -> Encoding:
     with suppress(InputError):
         if isinstance(task, FormulaTask):
             return Coder(network, formula_columns(task, network)).encoding
+        if isinstance(task, DigitsTask):
+            return Coder(network, digits_columns(task)).encoding
         if isinstance(task, PointsTask | PaintedTask):
             return Coder(network, points_columns(task, len(network.outputs))).encoding
     return Encoding(

@@ -137,6 +137,14 @@ class Probe:
         train, test = np.split(self._decode(values), [len(self.train.features)])
         return Sight(responses, surface, train, test, sums.T)
 
+    @np.errstate(all="ignore")
+    def answers(self, parameters: np.ndarray, features: np.ndarray) -> np.ndarray | None:
+        """For a few rows of one's own."""
+        if not (self.graph and self._answers):
+            return None
+        inputs = self.prepared.encode(features)
+        return self._decode(forward_graph(self.graph, self.complete(parameters), inputs)[1])
+
     def loss(self, name: LossName | None) -> Loss | None:
         """What training minimises. None if it cannot, and then training will say why."""
         classifies = self.prepared.class_names is not None

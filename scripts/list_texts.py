@@ -21,7 +21,7 @@ def texts() -> Iterator[str]:
                 case ast.Call(ast.Name("tr" | "tr_later"), [ast.Constant(str(text))]):
                     found.append((node.lineno, node.col_offset, text))
         yield from (text for _, _, text in sorted(found))
-    for path in sorted([*ROOT.glob("resources/examples/*.json"), *ROOT.glob("resources/lessons/*.json")]):
+    for path in sorted(ROOT.glob("resources/*/*.json")):
         yield json.loads(path.read_text("utf-8"))["title"]
 
 

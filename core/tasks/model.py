@@ -7,6 +7,8 @@ from msgspec.structs import force_setattr
 
 MAX_SAMPLES = 10_000_000
 MAX_PAINTED_CLASSES = 10
+MAX_PICTURES = 5000
+MAX_NAME_LENGTH = 20
 READING_OPTIONS = ("sheet", "header", "decimal", "missing", "encoding")
 """The fields of a TableTask that say how its file is read."""
 
@@ -77,7 +79,27 @@ class PaintedTask(_Task, frozen=True, tag="painted"):
     points: tuple[tuple[float, float, Annotated[int, Meta(ge=0, lt=MAX_PAINTED_CLASSES)]], ...] = ()
 
 
-Task = FormulaTask | TableTask | PointsTask | PaintedTask
+Place = Annotated[float, Meta(ge=-1e6, le=1e6)]
+
+
+class Sign(Struct, frozen=True, forbid_unknown_fields=True):
+    """One drawing of a class: strokes of points, each x and y, with y growing downwards."""
+
+    name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
+    strokes: Annotated[
+        tuple[Annotated[tuple[tuple[Place, Place], ...], Meta(min_length=1)], ...], Meta(min_length=1)
+    ]
+
+
+class DigitsTask(_Task, frozen=True, tag="digits"):
+    """Pictures of the ten digits, and of any signs that the user has drawn."""
+
+    count: Annotated[int, Meta(ge=2, le=MAX_PICTURES)] = 1000
+    """Of each class."""
+    signs: tuple[Sign, ...] = ()
+
+
+Task = FormulaTask | TableTask | PointsTask | PaintedTask | DigitsTask
 
 
 class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -140,7 +162,7 @@ class FirstSplit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
     seed: Annotated[int, Meta(ge=0)]
     test_fraction: Annotated[float, Meta(ge=0, lt=1)]
-    task: FormulaTask | PointsTask | PaintedTask | None = None
+    task: FormulaTask | PointsTask | PaintedTask | DigitsTask | None = None
     means: dict[str, float] = {}
     """For a table: its columns' means over the training rows, which show whether it has changed."""
 

@@ -13,10 +13,12 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.tasks import scaling
 from neurodraw.core.tasks.coder import Coder, input_names, output_names
 from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.digits import digits_columns, digits_dataset
 from neurodraw.core.tasks.first_split import entries_if_trained_on
 from neurodraw.core.tasks.formulas import MAX_MAGNITUDE, formula_columns, formula_dataset
 from neurodraw.core.tasks.holdout import Holdout, hold_out, units_of
 from neurodraw.core.tasks.model import (
+    DigitsTask,
     Encoding,
     FirstSplit,
     FormulaTask,
@@ -130,6 +132,8 @@ def ports(task: Task | Dataset) -> tuple[list[str], list[str]]:
         columns = formula_columns(task, None)
     elif isinstance(task, PointsTask | PaintedTask):
         columns = points_columns(task)
+    elif isinstance(task, DigitsTask):
+        columns = digits_columns(task)
     else:
         columns = dataset_of(task, None, 0).encoding
     return input_names(columns), output_names(columns)
@@ -141,6 +145,8 @@ def dataset_of(task: Task | Dataset, network: Network | None, seed: int) -> Data
             return formula_dataset(task, network, seed)
         case PointsTask():
             return points_dataset(task, seed)
+        case DigitsTask():
+            return digits_dataset(task, seed)
         case PaintedTask():
             return painted_dataset(task, len(network.outputs) if network else 1)
         case TableTask():

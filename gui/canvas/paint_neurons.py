@@ -79,7 +79,8 @@ def _neuron(painter: QPainter, picture: Picture, i: int, scale: float) -> None:
     if spoiled:
         pen.setDashPattern([2.5, 2.5])
     painter.strokePath(outline, pen)
-    if picture.labels:
+    is_pixel = response is not None and response.width() == 1  # Its place in the grid names it.
+    if picture.labels and (not is_pixel or selected):
         painter.setPen(QColor(colours.error if spoiled else colours.text))
         _name(painter, picture, neuron, scale)
 

@@ -9,11 +9,14 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.refitting import with_ports
 from neurodraw.core.tasks.coder import input_names
 from neurodraw.core.tasks.holdout import Rule
-from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask, TableTask, Task
+from neurodraw.core.tasks.model import DigitsTask, FormulaTask, PaintedTask, PointsTask, TableTask, Task
 from neurodraw.gui.panels.points_page import PointsPage
 from neurodraw.gui.panels.task_pages import FormulaPage, TablePage
+from neurodraw.gui.pixels.task_page import DigitsPage
 from neurodraw.gui.training.session import TrainingSession
-from neurodraw.gui.widgets import Label, button, set_role
+from neurodraw.gui.widgets import Label, button, offer_tab, set_role
+
+DIGITS = 3
 
 
 class TaskPanel(QWidget):
@@ -24,9 +27,10 @@ class TaskPanel(QWidget):
         self._document, self._preview = session.document, session.preview
         self.formula, self.table = FormulaPage(self.set_task), TablePage(self.set_task, self._document)
         self.points = PointsPage(session, self.set_task)
-        self._pages = (self.formula, self.points, self.table)
+        self.digits = DigitsPage(self._document)
+        self._pages = (self.formula, self.points, self.table, self.digits)
         self.tabs = QTabBar(expanding=True, usesScrollButtons=False)
-        for title in (tr("Formula"), tr("Points"), tr("Table")):
+        for title in (tr("Formula"), tr("Points"), tr("Table"), tr("Digits")):
             self.tabs.addTab(title)
         self.problem = Label(wrap=True)
         self.problem.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -71,6 +75,7 @@ class TaskPanel(QWidget):
     def _forget(self) -> None:
         self._shown = self
         self.table.show_task(None, None)
+        self.digits.show_task(None, None)
 
     def _refresh(self) -> None:
         task, probe = self._document.committed.task, self._preview.probe
@@ -85,6 +90,9 @@ class TaskPanel(QWidget):
             case TableTask():
                 index = 2
                 self.table.show_task(task, prepared, fits=bool(probe and not probe.misfit))
+            case DigitsTask():
+                index = DIGITS
+                self.digits.show_task(task, prepared)
             case None:
                 self.formula.show_task(self.formula.task, None)
         self._show_page(index if task != self._shown else self.tabs.currentIndex())
@@ -92,6 +100,7 @@ class TaskPanel(QWidget):
 
     def _show_page(self, index: int) -> None:
         self.tabs.blockSignals(True)
+        offer_tab(self.tabs, DIGITS, self.digits.task is not None)
         self.tabs.setCurrentIndex(index)
         self.tabs.blockSignals(False)
         for place, page in enumerate(self._pages):

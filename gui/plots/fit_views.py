@@ -6,19 +6,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
+from neurodraw.core.hidden_codes import copies_its_inputs
 from neurodraw.core.messages import tr
-from neurodraw.core.tasks.model import PaintedTask, TableTask
+from neurodraw.core.tasks.model import DigitsTask, PaintedTask, TableTask
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.importance import ImportanceView
 from neurodraw.gui.judging.judgement import JudgedView, Judgement
 from neurodraw.gui.judging.misses import MissesView
+from neurodraw.gui.pixels.pad import Pad
+from neurodraw.gui.pixels.views import CodesView, LiveView, WeightsView
 from neurodraw.gui.plots.brush import Brush
 from neurodraw.gui.plots.fits import DataPlot, MapPlot
 from neurodraw.gui.plots.views import Picture, View, views_for
 from neurodraw.gui.training.session import State
 from neurodraw.gui.widgets import Label
 
-AnyView = View | MissesView | ImportanceView
+AnyView = View | MissesView | ImportanceView | LiveView
 
 
 class FitViews(QWidget):
@@ -51,7 +54,7 @@ class FitViews(QWidget):
         self._take_probe()
 
     @property
-    def picture(self) -> Picture | None:
+    def picture(self) -> Picture | LiveView | None:
         """What there is to save of the view in front."""
         if isinstance(self.view, JudgedView):
             return self.view.picture if self.view.is_ready else None
@@ -64,6 +67,10 @@ class FitViews(QWidget):
         probe = self._preview.probe
         task = probe.task if probe else self._session.document.committed.task
         offered: dict[type[AnyView], str] = {MapPlot: tr("Map")} if isinstance(task, PaintedTask) else {}
+        if isinstance(task, DigitsTask):
+            offered |= {Pad: tr("Pad"), WeightsView: tr("Weights")}
+        elif probe and copies_its_inputs(probe):
+            return {CodesView: tr("Codes")}
         offered |= views_for(probe).items()
         if probe and self._judgement.applies and isinstance(task, TableTask):
             offered[MissesView] = tr("Misses")
@@ -112,7 +119,8 @@ class FitViews(QWidget):
 
     def _view_of(self, kind: type[AnyView]) -> AnyView:
         if kind not in self._built:
-            needs = (self._judgement, self._case) if issubclass(kind, JudgedView) else ()
+            needs: tuple[object, ...] = (self._judgement, self._case) if issubclass(kind, JudgedView) else ()
+            needs = (self._session,) if issubclass(kind, LiveView) else needs
             make: Callable[..., AnyView] = kind
             view = self._built[kind] = make(*needs)
             self._stack.addWidget(view)

@@ -26,7 +26,7 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.search.design.options import MAX_SECONDS
 from neurodraw.core.search.families import MAX_COEFFICIENTS
 from neurodraw.core.search.rules import MAX_HIDDEN, RULES
-from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask, Task
+from neurodraw.core.tasks.model import DigitsTask, FormulaTask, PointsTask, TableTask, Task
 from neurodraw.core.tasks.points import POINT_SETS
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui import preferences
@@ -281,6 +281,8 @@ def described(task: Task | None) -> str:
             name = shortened(Path(task.path).name) or tr("A pasted table")
             targets = [target for target in task.outputs or () if isinstance(target, str)]
             return f"{name} → {shortened(', '.join(targets))}" if targets else name
+        case DigitsTask():
+            return tr("Digits")
         case PointsTask() if task.name in POINT_SETS:
             return tr(POINT_SETS[task.name].title)
     return tr("Painted points")

@@ -9,6 +9,7 @@ from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.scores import logit
 from neurodraw.core.probe import Probe, Sight
+from neurodraw.gui.pixels.images import input_images, weight_images
 from neurodraw.gui.plots.base import signed_colours, signed_levels
 from neurodraw.gui.theme import Colours, theme
 from neurodraw.gui.training.session import TrainingSession
@@ -31,12 +32,16 @@ class Responses(QObject):
         self._session = session
         self.images: dict[str, QImage] = {}
         session.preview.sight_changed.connect(self._draw)
+        session.preview.sketched.connect(self._draw)
         theme.changed.connect(self._draw)
         QTimer.singleShot(0, self, self._draw)  # After whoever made this has connected to it.
 
     def _draw(self) -> None:
         preview, network = self._session.preview, self._session.document.committed.network
         self.images = response_images(network, preview.probe, preview.sight, theme.colours)
+        self.images |= input_images(preview.probe, preview.sketch)
+        if not preview.loading:
+            self.images |= weight_images(preview.probe, self._session.document.parameters)
         self.changed.emit(self.images)
 
 

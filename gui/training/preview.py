@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
@@ -28,12 +29,15 @@ class Preview(QObject):
     sight_changed = Signal()
     sample_marked = Signal(object)
     """The training row that the step-through follows, or None."""
+    sketched = Signal()
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
         self.probe: Probe | None = None
         self.sight: Sight | None = None
+        self.sketch: np.ndarray | None = None
+        """The pixels of what is drawn on the pad."""
         self.problem: str | None = None
         """Why the task cannot be used."""
         self._probing, self._looking = Latest(self), Latest(self)
@@ -74,6 +78,10 @@ class Preview(QObject):
             self._looking.request(look, quick=work < QUICK_WORK)
             if not live and work < QUICK_WORK and self.probe.dimensions == 2:
                 self._looking.request(partial(look, sharp=True))
+
+    def show_sketch(self, pixels: np.ndarray | None) -> None:
+        self.sketch = pixels
+        self.sketched.emit()
 
     def follow_run(self, prepared: Prepared) -> None:
         """A run reads the table anew, and its file may have changed since the probe read it."""

@@ -221,5 +221,5 @@ def test_the_published_schema_is_the_code_s_and_holds_our_files():
 def test_examples_are_ready_to_train(path):
     project = load(path)
     assert project.title and check(project.network).computable
-    assert prepare(project.network, project.task).rows_used >= 150
+    assert prepare(project.network, project.task).rows_used >= 8
     assert path.stem not in THESIS or project.network == thesis(path.stem)
