@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QCoreApplication, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from neurodraw.core.exchange.replay import Replay, figures
@@ -20,7 +20,7 @@ from neurodraw.gui.teaching.responses import response_images
 from neurodraw.gui.theme import theme
 
 WHOLE = QRect(0, 0, 960, 540)
-DRAWING, PLOT, CAPTION = QRect(12, 12, 496, 464), QRect(520, 20, 424, 450), QRect(20, 482, 920, 48)
+DRAWING, PLOT, CAPTION = QRect(12, 12, 496, 464), QRect(516, 20, 432, 450), QRect(20, 482, 920, 48)
 FRAME_MS, FIRST_MS, LAST_MS = 120, 600, 2000
 
 
@@ -31,7 +31,7 @@ def gif_frames(project: Project, replay: Replay) -> Iterator[Image.Image]:
     try:
         for waypoint in replay.path:
             network = drawing.with_parameters(waypoint.parameters)
-            sight = probe.look(waypoint.parameters)
+            sight = probe.look(waypoint.parameters, sharp=True)
             image = QImage(WHOLE.size(), QImage.Format.Format_RGBX8888)
             image.fill(QColor(colours.background))
             with QPainter(image) as painter:
@@ -53,8 +53,7 @@ def gif_frames(project: Project, replay: Replay) -> Iterator[Image.Image]:
 def save_gif(frames: Sequence[Image.Image], path: Path) -> None:
     """It loops, and rests at both ends."""
     durations, buffer = [FIRST_MS, *[FRAME_MS] * (len(frames) - 2), LAST_MS], io.BytesIO()
-    first, *others = (frame.quantize(method=Image.Quantize.MAXCOVERAGE) for frame in frames)
-    first.save(buffer, "GIF", save_all=True, append_images=others, duration=durations, loop=0)
+    frames[0].save(buffer, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     write_bytes(path, buffer.getvalue())
 
 
@@ -66,7 +65,8 @@ def _hidden_view(probe: Probe) -> View | None:
     view.resize(PLOT.size())
     view.show()
     view.show_probe(probe)
-    view.grab()  # Lays the axes out.
+    view.grab()
+    QCoreApplication.sendPostedEvents()  # The axes and the key ask for their room when first painted.
     return view
 
 

@@ -13,12 +13,15 @@ from neurodraw.core.exchange.replay import Replay, figures, replay_of
 from neurodraw.core.exchange.templates import substituted, template_text
 from neurodraw.core.judging.what_if import WhatIf
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.check import check
+from neurodraw.core.network.model import Network
 from neurodraw.core.network.svg import svg
 from neurodraw.core.prediction import Predictor, likeliest
 from neurodraw.core.probe import Probe
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.model import FormulaTask
+from neurodraw.core.tasks.coder import input_names, output_names
+from neurodraw.core.tasks.model import FormulaTask, TableTask
 from neurodraw.core.training.history import History
 
 MOST_PARAMETERS = 200_000
@@ -58,7 +61,7 @@ def web_page(project: Project, name: str, history: History | None = None, langua
         language=html.escape(language),
         title=html.escape(title),
         style=template_text("page.css"),
-        drawing=svg(project.network),
+        drawing=svg(_with_column_names(predictor)),
         notes=_notes(project.notes or {}, language, title),
         network=javascript(predictor),
         page=literal(page),
@@ -78,6 +81,16 @@ def _probe(predictor: Predictor) -> Probe | None:
             if columns[0] == columns[1] and (own.inputs, own.outputs) == (found.inputs, found.outputs):
                 return probe
     return None
+
+
+def _with_column_names(predictor: Predictor) -> Network:
+    """A table's inputs and outputs that have no label take their columns' names, as the sliders do."""
+    network, encoding = predictor.project.network, predictor.encoding
+    if not isinstance(predictor.project.task, TableTask | None):
+        return network
+    columns = Columns(tuple(input_names(encoding)), tuple(output_names(encoding, len(network.outputs))))
+    pairs = zip(network.neurons, columns.name_all(network).neurons, strict=True)
+    return Network(tuple(own if own.label else named for own, named in pairs), network.synapses)
 
 
 def _features(project: Project, probe: Probe | None) -> list[dict[str, Any]]:
@@ -169,6 +182,7 @@ def _words(is_scaled: bool) -> dict[str, str]:
         "probability": tr("probability"),
         "testRows": tr("Counts of test rows"),
         "trainingRows": tr("Counts of training rows"),
+        "network": tr("network"),
         "train": tr("train"),
         "test": tr("test"),
         "play": tr("Replay the training"),

@@ -65,7 +65,7 @@ function showAnswer(answers, isGap) {
   for (const i of PAGE.classifies && order.length > MOST_CLASSES_LISTED ? ranked.slice(0, MOST_CLASSES_LISTED) : order) {
     const tag = !PAGE.classifies || i === ranked[0] ? "b" : "span", percent = 100 * answers[i];
     add(output, tag, {}, shortened(PAGE.answers[i], 60));
-    add(output, "i", PAGE.classifies ? { style: `width: ${percent}%; background: ${seriesColour(i)}` } : {});
+    add(output, "i", PAGE.classifies ? { style: `width: ${percent}%; background: ${answerColour(i)}` } : {});
     add(output, tag, {}, PAGE.classifies ? `${percent.toFixed(1)}%` : rounded(answers[i], 6));
   }
 }

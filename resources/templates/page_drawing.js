@@ -3,7 +3,8 @@
 const MOST_NEURONS_WITH_MAPS = 150;
 const find = (selector) => document.querySelector(selector);
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-const seriesColour = (index) => colour("series").split(" ")[index % 8];
+// Of two classes, the first is where a single output is negative, so it takes that colour.
+const answerColour = (i) => colour("series").split(" ")[PAGE.classifies && i < 2 ? 1 - i : i % 8];
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 const shareOf = (value, [low, high]) => (value - low) / (high - low);

@@ -3,12 +3,13 @@
 const PLACES = 1000, MOST_CURVES = 8, CURVE_POINTS = 161;
 const shortened = (text, length) => ([...text].length > length ? [...text].slice(0, length - 1).join("") + "…" : text);
 
-// Three to six round numbers, each with its share of the span.
+// A few round numbers, each with its share of the span. Long ones stand further apart.
 function ticks([low, high]) {
   const power = 10 ** Math.floor(Math.log10((high - low) / 6));
   const step = power * [1, 2, 5, 10].find((factor) => (high - low) / (factor * power) <= 6);
   const values = Array.from({ length: 7 }, (_, i) => (Math.ceil(low / step) + i) * step);
-  return values.filter((value) => value <= high).map((value) => [shareOf(value, [low, high]), rounded(value, 10)]);
+  const all = values.filter((value) => value <= high).map((value) => [shareOf(value, [low, high]), rounded(value, 10)]);
+  return all.map(([, text]) => text).join("").length > 24 ? all.filter((_, i) => i % 2 === 0) : all;
 }
 
 function namedTicks(names, length) {
@@ -38,7 +39,9 @@ class Plot {
     const { x, y, width, height } = this.box;
     this.svg.replaceChildren();
     const labels = add(this.svg, "g", { class: "axis" });
-    for (const [share, text] of xTicks) add(labels, "text", { x: x + share * width, y: y + height + 16 }, text);
+    for (const [share, text] of xTicks) {
+      add(labels, "text", { x: x + share * width, y: y + height + 16 }, text);
+    }
     for (const [share, text] of yTicks) {
       add(labels, "text", { x: x - 6, y: y + (1 - share) * height + 4, "text-anchor": "end" }, text);
     }
@@ -50,9 +53,9 @@ class Plot {
   }
 
   // Training rows are filled and test rows hollow.
-  dot(row, across, up, ink, radius = 0) {
+  dot(row, across, up, ink) {
     const [cx, cy] = this.at(across, up), count = PAGE.fit.targets.length;
-    const r = radius || (count <= 12 ? 6 : count <= 150 ? 3.4 : 2.5), paper = colour("card");
+    const r = count <= 12 ? 6 : count <= 150 ? 3.4 : 2.5, paper = colour("card");
     const [fill, stroke] = row < PAGE.fit.trained ? [ink, paper] : [paper, ink];
     return add(this.area, "circle", { cx, cy, r, fill, stroke, "stroke-width": row < PAGE.fit.trained ? 0.5 : 1.1 });
   }
@@ -89,31 +92,35 @@ class CurvePlot extends Plot {
     this.across = (value) => (categories ? (value + 0.5) / count : shareOf(value, span));
     const steps = Array.from({ length: count }, (_, i) => (categories ? i : valueAt(i / (count - 1), span)));
     const grid = steps.map((step) => neuronValues(features.map((v, i) => (i === this.along ? step : v)), weights));
-    const answers = grid.map(answersFrom), names = PAGE.answers.slice(0, MOST_CURVES);
-    const own = () => extent([...answers.flatMap((each) => each.slice(0, MOST_CURVES)), ...(fit?.span ?? [])]);
+    const answers = grid.map(answersFrom), curves = PAGE.answers.map((_, i) => answers.map((each) => each[i]));
+    // Of many classes, those that come highest.
+    const rank = curves.map((curve, i) => (classifies ? -Math.max(...curve) : i));
+    this.shown = [...rank.keys()].sort((a, b) => rank[a] - rank[b]).slice(0, MOST_CURVES).sort((a, b) => a - b);
+    const lone = curves.length === 1, inkOf = (i) => (lone ? colour("accent") : answerColour(i));
+    const own = () => extent([...this.shown.flatMap((i) => curves[i]), ...(fit?.span ?? [])]);
     const heights = classifies ? [0, 1] : fit?.dots ? fit.span : own();
     this.span = [valueAt(-0.1, heights), valueAt(1.1, heights)];
-    const inks = names.map((_, i) => (names[1] === undefined ? colour("accent") : seriesColour(i)));
     const xTicks = categories ? namedTicks(categories, Math.ceil(44 / Math.min(count, 12))) : ticks(span);
-    this.axes(name, xTicks, classifies ? PAGE.words.probability : inks[1] ? "" : names[0], ticks(this.span));
-    fit?.dots?.[0].forEach((place, row) => inks.forEach((ink, i) => {
-      if (classifies && fit.targets[row][0] !== i) return;
-      const height = valueAt(classifies ? 1 : fit.targets[row][i] / PLACES, heights);
-      this.dot(row, place / PLACES, shareOf(height, this.span), inks[1] ? ink : colour("muted"));
-    }));
-    inks.forEach((ink, i) => {
-      const points = steps.map((step, k) => this.at(this.across(step), shareOf(answers[k][i], this.span)));
-      const d = categories ? points.map(([x, y]) => course([[x - 12, y], [x + 12, y]])).join("") : course(points);
-      add(this.area, "path", { class: "curve", style: `stroke: ${ink}`, d });
+    this.axes(name, xTicks, classifies ? PAGE.words.probability : lone ? PAGE.answers[0] : "", ticks(this.span));
+    fit?.dots?.[0].forEach((place, row) => {
+      for (const i of classifies ? fit.targets[row] : this.shown) {
+        const height = valueAt(classifies ? 1 : fit.targets[row][i] / PLACES, heights);
+        this.dot(row, place / PLACES, shareOf(height, this.span), lone ? colour("muted") : inkOf(i));
+      }
     });
-    this.markers = names.map(() => add(this.area, "circle", { class: "marker", r: 5.5 }));
-    this.key(names.map((text, i) => ["━", inks[i], text]), fit?.dots);
+    for (const i of this.shown) {
+      const points = steps.map((step, k) => this.at(this.across(step), shareOf(curves[i][k], this.span)));
+      const d = categories ? points.map(([x, y]) => course([[x - 12, y], [x + 12, y]])).join("") : course(points);
+      add(this.area, "path", { class: "curve", style: `stroke: ${inkOf(i)}`, d });
+    }
+    this.markers = this.shown.map(() => add(this.area, "circle", { class: "marker", r: 5.5 }));
+    this.key(this.shown.map((i) => ["━", inkOf(i), lone ? PAGE.words.network : PAGE.answers[i]]), fit?.dots);
     return grid;
   }
 
   showCase(features, answers) {
     const across = this.across(features[this.along]);
-    this.markers.forEach((marker, i) => moveMarker(marker, this.at(across, shareOf(answers[i], this.span))));
+    this.shown.forEach((i, k) => moveMarker(this.markers[k], this.at(across, shareOf(answers[i], this.span))));
   }
 
   pick(pointer, features) {
@@ -134,7 +141,7 @@ class MapPlot extends Plot {
     const side = clamp(Math.round(Math.sqrt((hurry ? 1e6 : 8e6) / work)), 16, hurry ? 48 : 128);
     const grid = Array.from({ length: side * side }, (_, i) => neuronValues(
       [valueAt((i % side + 0.5) / side, x.span), valueAt(1 - (Math.floor(i / side) + 0.5) / side, y.span)], weights));
-    const answers = grid.map(answersFrom), inks = PAGE.answers.map((_, i) => seriesColour(i));
+    const answers = grid.map(answersFrom), inks = PAGE.answers.map((_, i) => answerColour(i));
     const heights = fit?.span ?? extent(answers.map((each) => each[0])), size = Math.max(-heights[0], heights[1]);
     const ends = heights[0] < 0 && heights[1] > 0 ? [-size, size] : heights;
     const signed = (value) => 2 * shareOf(value, ends) - 1;
@@ -148,7 +155,7 @@ class MapPlot extends Plot {
       const dot = this.dot(row, fit.dots[0][row] / PLACES, fit.dots[1][row] / PLACES, classifies ? inks[target] : mixed);
       if (!classifies) dot.style.cssText = `fill: ${mixed}; stroke: var(--muted); stroke-width: 0.4`;
     });
-    this.marker = add(this.area, "circle", { class: "marker", r: 6 });
+    this.marker = add(this.area, "circle", { class: "ring", r: 9 });
     const key = classifies
       ? PAGE.answers.slice(0, MOST_CURVES).map((name, i) => ["■", inks[i], name])
       : ["negative", "positive"].map((ink, i) => ["■", colour(ink), `${shortened(PAGE.answers[0], 16)} = ${rounded(ends[i], 3)}`]);

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 import neurodraw.core as nd
 from neurodraw.core.exchange.replay import replay_of
+from neurodraw.core.judging.what_if import WhatIf
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.tasks.model import PointsTask, TableTask
 from neurodraw.core.weights import with_random_weights
@@ -32,7 +33,8 @@ STEPS = """<script>(async () => {
     row.forEach((value, i) => set(find("#input" + i), value));
     return texts("#answer > :nth-child(3n)");
   };
-  const look = () => ({shown: typed(ROWS[0]), plot: find("#plot svg").innerHTML, text: texts("#replay p")});
+  const look = () => ({shown: typed(ROWS[0]), plot: find("#plot svg").innerHTML, text: texts("#replay p"),
+    neurons: texts(".neuron .sign")});
   const report = {problems};
   try {
     Object.assign(report, {exact: ROWS.map((row) => evaluate(row)), shown: ROWS.map(typed), saved: look()});
@@ -116,6 +118,9 @@ def test_a_browser_answers_as_predict_does(cases, on_a_phone):
         for texts, answers in zip(report["shown"], expected, strict=True):
             assert_shown(texts, answers)
         assert report["labels"] == [column.name for column in predictor.encoding.features]
+        values = WhatIf(project).neuron_values(rows[0])
+        drawn = [float(text.replace("−", "-")) for text in report["saved"]["neurons"]]
+        assert drawn == pytest.approx([values[n.id] for n in project.network.neurons], rel=0.05, abs=0.0051)
         assert report["gap"] == "no answer" and "first" not in report
 
 
@@ -184,6 +189,7 @@ def test_the_command_leaves_the_table_out_and_does_without_it(command, table, tm
     command("export", file, "-o", path := tmp_path / "n.html")
     text, rows = path.read_text("utf-8"), table.read_text().split()[1:]
     assert "How this network was trained" in text and table.name not in text
+    assert ">b</text>" in text and ">x2</text>" not in text
     assert not any(all(cell in text for cell in row.split(",")) for row in rows)
     table.unlink()
     command("export", file, "-o", path)
