@@ -1,6 +1,6 @@
 """The Design workspace: tools and training above, then the task and selection, the canvas, and the plots."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QSplitter, QToolButton, QVBoxLayout, QWidget
 
@@ -18,6 +18,7 @@ from neurodraw.gui.panels.inspector import Inspector
 from neurodraw.gui.panels.problems import ProblemList
 from neurodraw.gui.panels.task import TaskPanel
 from neurodraw.gui.plots.panel import PlotsPanel
+from neurodraw.gui.teaching.notes import LessonText
 from neurodraw.gui.teaching.panel import TeachingPanel
 from neurodraw.gui.teaching.responses import Responses
 from neurodraw.gui.theme import theme
@@ -27,6 +28,7 @@ from neurodraw.gui.widgets import Section, action_button, scrolling
 
 SIDE_MARGINS = 32
 """With room for a scroll bar."""
+LOWER_SHARE = 210 / 610
 
 
 class DesignWorkspace(QWidget):
@@ -44,18 +46,21 @@ class DesignWorkspace(QWidget):
         self.plots = PlotsPanel(self.judgement, self.case)
         self.teaching = TeachingPanel(self.judgement, self.case)
         self.responses = Responses(self.session)
+        self.lesson = LessonText(document)
 
         self.canvas.edit_requested.connect(self._start_typing)
         self.problems.chosen.connect(self.canvas.reveal)
         self.problems.addAction(self.editing.delete)
         self.responses.changed.connect(self.canvas.scene.show_responses)
+        self.canvas.magnifier.source = self.responses.enlarged
         self.teaching.annotations_changed.connect(self.canvas.scene.show_annotations)
         self.teaching.what_if.lit.connect(self.canvas.scene.show_lighting)
+        self.canvas.commands.templated.connect(self.teaching.stepper.restart)
         self.session.preview.probe_changed.connect(self._follow_task)
         self._follow_task()
 
         over_canvas = QVBoxLayout(self.canvas)
-        over_canvas.setContentsMargins(12, 8, 12, 8)
+        over_canvas.setContentsMargins(12, 4, 12, 8)
         over_canvas.addWidget(self.hint)
         over_canvas.addStretch(1)
         # Problems take their room from the teaching panel: the canvas neither moves nor is covered.
@@ -69,8 +74,9 @@ class DesignWorkspace(QWidget):
         self._selection = Section(tr("Selection"), self.inspector)
         self.side = scrolling(self._side_column())
         self.side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        middle = _splitter(Qt.Orientation.Vertical, [(self.canvas, 400, True), (lower, 210, True)])
-        columns = [(self.side, 256, False), (middle, 684, True), (self.plots, 340, True)]
+        self._left = _splitter(Qt.Orientation.Vertical, [(self.lesson, 480, True), (self.side, 130, True)])
+        self._middle = _splitter(Qt.Orientation.Vertical, [(self.canvas, 400, True), (lower, 210, True)])
+        columns = [(self._left, 256, False), (self._middle, 684, True), (self.plots, 340, True)]
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -78,11 +84,24 @@ class DesignWorkspace(QWidget):
         self._bar = self._toolbar()
         layout.addWidget(self._bar)
         layout.addWidget(_splitter(Qt.Orientation.Horizontal, columns), 1)
+        self.side.installEventFilter(self)
+        self._lent_height = False
+        self._soon = QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self._share_height)
+        self.teaching.turned.connect(self._soon.start)
+        self.teaching.stepper.opened.connect(self._make_room_for_steps)
+        document.changed.connect(self._show_lesson)
+        self.session.state_changed.connect(self._show_run)
         theme.changed.connect(self._rescale)
         self._rescale()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._name_tools()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self._show_lesson()
+        return False
 
     def _side_column(self) -> QWidget:
         column = QWidget()
@@ -121,7 +140,34 @@ class DesignWorkspace(QWidget):
         self.side.setMinimumWidth(
             max(round(240 * theme.scale), self.task.minimumSizeHint().width() + SIDE_MARGINS)
         )
+        self.lesson.setMinimumWidth(round(240 * theme.scale))
         self._name_tools()
+        self._make_room_for_steps()
+        self._soon.start()
+
+    def _make_room_for_steps(self) -> None:
+        """At a projector the plots, which stand still meanwhile, give their room to the numbers."""
+        self._show_lesson()
+        stepping = self.teaching.stepper.isVisible() and not self.session.busy
+        self.plots.setHidden(theme.presenting and stepping)
+
+    def _show_lesson(self) -> None:
+        has_notes = bool(self.canvas.document.committed.notes)
+        self.lesson.setVisible(has_notes and self.teaching.stepper.isVisible())
+        self._left.setHidden(self.lesson.isHidden() and self.side.isHidden())
+
+    def _show_run(self) -> None:
+        if self.session.busy:
+            self.plots.show()
+
+    def _share_height(self) -> None:
+        """Nobody drags a splitter in mid-lecture, so there a text gets the height that it needs."""
+        if theme.presenting or self._lent_height:
+            total = sum(self._middle.sizes())
+            wanted = self.teaching.text_height if theme.presenting else None
+            lower = min(wanted, total // 2) if wanted else round(total * LOWER_SHARE * theme.scale**0.5)
+            self._middle.setSizes([total - lower, lower])
+        self._lent_height = theme.presenting
 
     def _name_tools(self) -> None:
         """The three kinds of neuron have their names beside them while there is room."""

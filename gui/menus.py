@@ -9,24 +9,16 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QMessageBox
 
 from neurodraw.core.messages import tr
-from neurodraw.core.network.templates import THESIS
-from neurodraw.core.project import load
 from neurodraw.gui import language, preferences
 from neurodraw.gui.actions import Entry, action, fill, switch
 from neurodraw.gui.homework.menu import HomeworkMenu
 from neurodraw.gui.shortcuts import ShortcutSheet
-from neurodraw.gui.teaching.lessons import lessons
-from neurodraw.gui.theme import RESOURCES, theme
+from neurodraw.gui.teaching.lessons import examples, lessons, wirings
+from neurodraw.gui.theme import theme
 from neurodraw.gui.widgets import menu_text
 from neurodraw.gui.window_commands import WindowCommands
 
 Keys = QKeySequence.StandardKey
-
-
-def examples() -> list[tuple[str, Path]]:
-    """The thesis's networks, N21 to N36, come last."""
-    paths = sorted((RESOURCES / "examples").glob("*.json"), key=lambda path: (path.stem in THESIS, path.stem))
-    return [(tr(load(path).title or path.stem), path) for path in paths]
 
 
 class Menus(QMenuBar):
@@ -59,6 +51,8 @@ class Menus(QMenuBar):
         view = self._menu(tr("&View"), [*workspaces, None, *editing.view_entries, None, *looks])
         view.aboutToShow.connect(self._follow)
         self.examples = self.addMenu(self._file_list(tr("E&xamples"), examples, as_copy=True)).menu()
+        self.wirings = self._file_list(tr("One curve, nine wirings"), wirings, as_copy=True)
+        self.examples.aboutToShow.connect(self._offer_wirings)
         self.lessons = self.addMenu(self._file_list(tr("&Lessons"), lessons, as_copy=True)).menu()
         self.homework = HomeworkMenu(window, self)
         self.addMenu(self.homework)
@@ -117,6 +111,9 @@ class Menus(QMenuBar):
 
         menu.aboutToShow.connect(refill)
         return menu
+
+    def _offer_wirings(self) -> None:
+        fill(self.examples, [None, self.wirings])
 
     def _languages(self) -> QMenu:
         menu, group = QMenu(tr("Language"), self), QActionGroup(self)

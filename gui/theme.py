@@ -93,6 +93,10 @@ class Theme(QObject):
         """Above 1 in presentation mode: multiply line widths and fixed sizes by it."""
 
     @property
+    def presenting(self) -> bool:
+        return self.scale > 1
+
+    @property
     def colours(self) -> Colours:
         return DARK if self.dark else LIGHT
 

@@ -1,5 +1,6 @@
 """Which of a task's columns each input and output stands for. The file's order of neurons decides."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,11 @@ from neurodraw.core.network.model import Kind, Network, Neuron
 def bound(network: Network, kind: Kind) -> list[Neuron]:
     """The neurons that take a column each: an input with a formula takes none."""
     return [neuron for neuron in network.neurons if neuron.kind == kind and not neuron.formula]
+
+
+def is_unnamed(neuron: Neuron) -> bool:
+    """A port that has only the id that the program gave it."""
+    return neuron.label is None and bool(re.fullmatch(r"[xy]\d*", neuron.id))
 
 
 def in_order(network: Network, ids: Sequence[str]) -> Network:
@@ -48,6 +54,15 @@ class Columns:
 
     def name_all(self, network: Network) -> Network:
         return _named(network, self.taken(network, "input") | self.taken(network, "output"))
+
+    def name_unnamed(self, network: Network) -> Network:
+        """For showing: once the drawing fits, an unnamed port goes by its column."""
+        sizes = len(bound(network, "input")), len(network.outputs)
+        if self.pending or sizes != (len(self.inputs), len(self.outputs)):
+            return network
+        taken = self.taken(network, "input") | self.taken(network, "output")
+        names = {i: name for i, name in taken.items() if is_unnamed(network.by_id[i]) and name != i}
+        return _named(network, names) if names else network
 
     def admit(self, network: Network, neuron_id: str) -> Network:
         """Name a neuron just added. If later columns have their neurons, it fills the gap among them."""

@@ -36,6 +36,8 @@ class Walkthrough:
     updated: np.ndarray
     """c − rate·∂E/∂c; frozen parameters stay."""
     error_after: float
+    perceptron: bool = False
+    """The perceptron rule: an output's δ is its miss, and nothing goes further back."""
 
 
 @np.errstate(all="ignore")
@@ -46,6 +48,7 @@ def walk(
     rate: float,
     classifies: bool = False,
     loss_name: LossName | None = None,
+    perceptron: bool = False,
 ) -> Walkthrough:
     """Follow the sample (inputs[I], targets[O]) through a network that has all its weights."""
     layers = require_computable(network).layers
@@ -65,6 +68,8 @@ def walk(
     parameters = np.array(network.parameters, dtype=float)
     sums, values, slopes = forward_pass(parameters)
     error, answers, output_deltas = judge(sums)
+    if perceptron:
+        output_deltas = np.array([values[o] for o in outputs]) - targets
 
     outgoing: dict[str, list[tuple[float, str]]] = {neuron_id: [] for neuron_id in ids}
     for synapse, weight in zip(network.synapses, parameters.tolist(), strict=False):
@@ -72,7 +77,8 @@ def walk(
     deltas = dict(zip(outputs, output_deltas.tolist(), strict=True))
     for layer in reversed(layers[1:-1]):
         for v in layer:
-            deltas[v] = slopes[v] * sum(weight * deltas[target] for weight, target in outgoing[v])
+            onward = sum(weight * deltas[target] for weight, target in outgoing[v])
+            deltas[v] = 0.0 if perceptron else slopes[v] * onward
 
     gradient = np.array(
         [deltas[synapse.target] * values[synapse.source] for synapse in network.synapses]
@@ -97,4 +103,5 @@ def walk(
         gradient=gradient,
         updated=updated,
         error_after=judge(forward_pass(updated)[0])[0],
+        perceptron=perceptron,
     )

@@ -1,6 +1,6 @@
 """The canvas as an editor: it turns the pointer into gestures and shows what a click would do."""
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -20,6 +20,7 @@ from neurodraw.core.messages import tr
 from neurodraw.core.network.editing import Ends
 from neurodraw.gui.canvas import gestures, keyboard, shapes
 from neurodraw.gui.canvas.editable_view import PLACES, REACH, EditableView
+from neurodraw.gui.canvas.magnifier import Magnifier
 from neurodraw.gui.canvas.paint_neurons import round_pen, set_font
 from neurodraw.gui.canvas.picture import Picture
 from neurodraw.gui.canvas.view import FIT_MARGINS
@@ -41,6 +42,8 @@ class Canvas(EditableView):
         self._gesture: gestures.Gesture | None = None
         self._pressed_at = QPointF()
         self._hover: tuple[str | None, Ends | None] = None, None
+        self.magnifier = Magnifier(self)
+        self.magnifier.changed.connect(self.update)
         self.commands.rearranged.connect(self.fit)
         self.commands.pushed.connect(self.reveal)
         self.commands.marked.connect(self.refresh)
@@ -62,6 +65,7 @@ class Canvas(EditableView):
         if self.cancel_gesture():
             return
         self.hold_still()
+        self.magnifier.point_at(None)
         self._pressed_at = event.position()
         self._gesture = self._gesture_for(event, self.camera.to_drawing(event.position()))
 
@@ -75,6 +79,8 @@ class Canvas(EditableView):
             self.update()
         else:
             self._track(self.pointer)
+            neuron_id, on_port = self._under(self.pointer)
+            self.magnifier.point_at(neuron_id if self.tool == "select" and not on_port else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if gesture := self._gesture:
@@ -93,6 +99,7 @@ class Canvas(EditableView):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer, self._hover = None, (None, None)
+        self.magnifier.point_at(None)
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -144,8 +151,10 @@ class Canvas(EditableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if lighting := self.scene.lighting:
-            with QPainter(self) as painter:
+        with QPainter(self) as painter:
+            if self._hover[0] is not None:
+                self.magnifier.paint(painter, self.scene.picture, self.camera, QRectF(self.rect()))
+            if lighting := self.scene.lighting:
                 set_font(painter, round(11 * theme.scale), 1)
                 painter.setPen(QColor(theme.colours.muted))
                 corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom

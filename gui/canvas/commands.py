@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from neurodraw.core.fileformat.text import format_json, parse_json
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.network import editing, layout
+from neurodraw.core.network import editing, features, layout
 from neurodraw.core.network.activations import DEFAULT_ACTIVATION
 from neurodraw.core.network.check import subnetwork
 from neurodraw.core.network.editing import Ends
@@ -24,6 +24,7 @@ class Commands(QObject):
     marked = Signal()
     """`sources` changed."""
     rearranged = Signal()
+    templated = Signal()
     pushed = Signal(object)
     """These neurons may have been moved out of sight."""
 
@@ -105,6 +106,7 @@ class Commands(QObject):
 
     def use_template(self, network: Network) -> None:
         self._edit(tr("Template"), self.document.columns.name_all(network), ())
+        self.templated.emit()
         self.rearranged.emit()
 
     def delete(self) -> None:
@@ -141,6 +143,12 @@ class Commands(QObject):
 
     def change_neurons(self, text: str, **fields: Any) -> None:
         self._edit(text, editing.change_neurons(self.network, self.selection.neurons, **fields))
+
+    def set_formula(self, formula: str | None) -> None:
+        columns = self.document.columns.inputs
+        self._edit(
+            tr("Formula"), features.with_formula(self.network, self.selection.neurons, formula, columns)
+        )
 
     @property
     def activated(self) -> list[Neuron]:

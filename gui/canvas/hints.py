@@ -1,6 +1,7 @@
 """One line over the canvas that says what to do next, or why something was refused."""
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 
 from neurodraw.core.messages import tr
 from neurodraw.gui.canvas.canvas import Canvas
@@ -50,3 +51,11 @@ class Hint(Label):
     def _show(self, text: str, role: str) -> None:
         set_role(self, role)
         self.setText(text)
+        self._claim_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._claim_room()
+
+    def _claim_room(self) -> None:
+        self._canvas.headroom = self.geometry().bottom() if self.text() else 0
+        self._canvas.update()

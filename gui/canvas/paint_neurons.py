@@ -1,4 +1,4 @@
-"""Neurons with their responses and names, and the numbers that are written beside things."""
+"""Neurons with their responses and names."""
 
 import math
 from collections.abc import Iterator
@@ -18,7 +18,8 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from neurodraw.core.network import routing
+from neurodraw.core.network.binding import is_unnamed
+from neurodraw.core.network.layout import ROW_GAP
 from neurodraw.core.network.model import Neuron
 from neurodraw.gui.canvas import shapes
 from neurodraw.gui.canvas.picture import DIMMED, Picture, faded
@@ -27,6 +28,7 @@ NAMES_ABOVE = 0.38
 """Scales at which detail is dropped."""
 BESIDE_BELOW = 0.6
 BESIDE_PIXELS = 11
+NAME_PIXELS, LARGEST_TEXT = 12, 22
 NAME_WIDTH = 120
 DOTS_AT_ONCE = 300
 VALUES_INSIDE_ABOVE, VALUES_BESIDE_ABOVE = 0.46, 0.16
@@ -39,7 +41,6 @@ def paint_neurons(painter: QPainter, picture: Picture, which: np.ndarray, scale:
     if scale < picture.geometry.dots_below:
         yield from _dots(painter, picture, which, scale)
         return
-    set_font(painter, 12, scale)
     view = painter.transform()
     for i in which.tolist():
         painter.translate(*picture.geometry.centres[i])
@@ -49,11 +50,11 @@ def paint_neurons(painter: QPainter, picture: Picture, which: np.ndarray, scale:
         yield
 
 
-def set_font(painter: QPainter, pixels: int, scale: float, bold: bool = False) -> None:
-    """Text shrinks more slowly than the drawing, to stay legible."""
+def set_font(painter: QPainter, pixels: int, scale: float, least: float = 0) -> None:
+    """Text shrinks more slowly than the drawing, and not below `least` on screen while it fits a row."""
     font = painter.font()
-    font.setPixelSize(round(pixels * min(max(1.0, 0.85 / scale), 1.5)))
-    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setPixelSize(round(max(pixels * min(max(1.0, 0.85 / scale), 1.5), min(least / scale, LARGEST_TEXT))))
+    font.setWeight(QFont.Weight.Medium if least else QFont.Weight.Normal)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     painter.setFont(font)
 
@@ -109,7 +110,7 @@ def _value(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) ->
     painter.fillPath(shapes.outline(neuron.kind), _glow(picture, value, 0.55))
     if scale > VALUES_INSIDE_ABOVE:
         painter.save()
-        set_font(painter, 12, scale)
+        set_font(painter, NAME_PIXELS, scale, 0.8 * picture.least_text)
         room = box.width() * (0.76 if neuron.kind == "output" else 0.92)
         painter.setPen(QColor(picture.colours.text))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, _value_text(painter, value, room))
@@ -119,10 +120,10 @@ def _value(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) ->
         painter.scale(1 / scale, 1 / scale)
         set_font(painter, BESIDE_PIXELS - 1, 1)
         text, colours = _value_text(painter, value, 34), picture.colours
-        pill = _pill(painter, text).adjusted(3, 2, -3, -2)
+        pill = pill_for(painter, text).adjusted(3, 2, -3, -2)
         away = box.right() * scale + 2 + pill.width() / 2
         pill.translate(-away if neuron.kind == "output" else away, 0)
-        _paint_pill(painter, pill, text, colours.canvas, colours.text, colours.canvas)
+        paint_pill(painter, pill, text, colours.canvas, colours.text, colours.canvas)
         painter.restore()
 
 
@@ -135,30 +136,44 @@ def _value_text(painter: QPainter, value: float, room: float) -> str:
     )
 
 
-def _name(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) -> None:
-    """Under the neuron; or, far out, at full size beside an input or output, where a tall layer has room."""
-    box = shapes.box(neuron.kind)
-    if picture.names_beside and neuron.kind != "hidden" and scale < BESIDE_BELOW:
-        painter.save()
-        painter.scale(1 / scale, 1 / scale)
-        set_font(painter, BESIDE_PIXELS, 1)
-        metrics = QFontMetricsF(painter.font())
-        name, edge = caption(picture, neuron, metrics), box.right() * scale + 5
-        x = edge if neuron.kind == "output" else -edge - metrics.horizontalAdvance(name)
-        painter.drawText(QPointF(x, metrics.capHeight() / 2), name)
-        painter.restore()
+def name_box(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) -> QRectF:
+    """Under the neuron; or, far out, beside an input or output, where a tall layer has room.
+
+    About the neuron's centre, and empty where no name is written. Leaves the painter with the name's font.
+    """
+    box, beside = shapes.box(neuron.kind), _is_named_beside(picture, neuron, scale)
+    if beside:
+        pixels = min(max(BESIDE_PIXELS, picture.least_text), max(BESIDE_PIXELS, 0.8 * ROW_GAP * scale))
+        set_font(painter, round(pixels / scale), 1)
     elif scale > NAMES_ABOVE:
-        metrics = QFontMetricsF(painter.font())
-        name = caption(picture, neuron, metrics)
-        painter.drawText(
-            QPointF(-metrics.horizontalAdvance(name) / 2, box.bottom() + 3 + metrics.ascent()), name
-        )
+        set_font(painter, NAME_PIXELS, scale, picture.least_text)
+    else:
+        return QRectF()
+    metrics = QFontMetricsF(painter.font())
+    width, height = metrics.horizontalAdvance(caption(picture, neuron, metrics)), metrics.ascent() * 1.1
+    if not beside:
+        return QRectF(-width / 2, box.bottom() + 1, width, height)
+    edge = box.right() + 5 / scale
+    return QRectF(edge if neuron.kind == "output" else -edge - width, -height / 2, width, height)
+
+
+def _is_named_beside(picture: Picture, neuron: Neuron, scale: float) -> bool:
+    return picture.names_beside and neuron.kind != "hidden" and scale < BESIDE_BELOW
+
+
+def _name(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) -> None:
+    if place := name_box(painter, picture, neuron, scale):
+        name = caption(picture, neuron, QFontMetricsF(painter.font()))
+        painter.drawText(QPointF(place.left(), place.top() + 0.84 * place.height()), name)
 
 
 def caption(picture: Picture, neuron: Neuron, metrics: QFontMetricsF) -> str:
-    column = picture.columns.get(neuron.id, neuron.name)
-    name = neuron.name[:200] if column == neuron.name else f"{neuron.name[:200]} ({column[:200]})"
-    name = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+    """A port with no name of its own goes by its column."""
+    name = picture.columns.get(neuron.id, neuron.name)[:200]
+    if name != neuron.name[:200] and not is_unnamed(neuron):
+        name = f"{neuron.name[:200]} ({name})"
+    width = NAME_WIDTH * max(1, metrics.height() / 20)
+    name = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, width)
     return f"{name}: {picture.answers[neuron.id]}" if neuron.id in picture.answers else name
 
 
@@ -185,45 +200,18 @@ def _dots(painter: QPainter, picture: Picture, which: np.ndarray, scale: float) 
             yield
 
 
-def paint_notes(painter: QPainter, picture: Picture, area: QRectF, scale: float) -> Iterator[None]:
-    if scale <= NAMES_ABOVE:
-        return
-    geometry, colours = picture.geometry, picture.colours
-    set_font(painter, 11, scale)
-    taken: list[QRectF] = []
-    for neuron_id, text in picture.neuron_notes.items():
-        if neuron_id in geometry.index and area.contains(centre := geometry.centre(neuron_id)):
-            i = geometry.index[neuron_id]
-            pill = _pill(painter, text)
-            taken.append(pill.translated(centre - QPointF(0, geometry.halves[i, 1] + pill.height() / 2 - 3)))
-            lit = picture.lit.neurons[i]
-            inks = (colours.accent, "white") if lit else (colours.hover, colours.muted)
-            _paint_pill(painter, taken[-1], text, *inks, edge=inks[0])
-            yield
-    # A synapse's number slides along it to a free place, and is left out where there is none.
-    shares = np.array([0.5, 0.35, 0.65, 0.25, 0.75, 0.17, 0.83])
-    for i, text in picture.synapse_notes.items():
-        pill = _pill(painter, text)
-        for x, y in routing.points_at(geometry.curves[i], shares).tolist():
-            place = pill.translated(x, y)
-            if area.intersects(place) and not any(map(place.intersects, taken)):
-                taken.append(place)
-                _paint_pill(painter, place, text, colours.background, colours.text, colours.border)
-                break
-        yield
+def pill_for(painter: QPainter, text: str) -> QRectF:
+    metrics = QFontMetricsF(painter.font())
+    size, height = metrics.size(0, text), metrics.ascent() + 4
+    return QRectF(-size.width() / 2 - 5, -height / 2, size.width() + 10, height)
 
 
-def _pill(painter: QPainter, text: str) -> QRectF:
-    size = QFontMetricsF(painter.font()).size(0, text)
-    return QRectF(-size.width() / 2 - 5, -size.height() / 2 - 1, size.width() + 10, size.height() + 2)
-
-
-def _paint_pill(painter: QPainter, place: QRectF, text: str, fill: str, ink: str, edge: str) -> None:
+def paint_pill(painter: QPainter, place: QRectF, text: str, fill: str, ink: str, edge: str) -> None:
     painter.setPen(QPen(QColor(edge), 1))
     painter.setBrush(QColor(fill))
     painter.drawRoundedRect(place, 5, 5)
     painter.setPen(QColor(ink))
-    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
+    painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
 
 def round_pen(colour: QColor, width: float) -> QPen:

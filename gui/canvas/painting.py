@@ -10,7 +10,8 @@ from neurodraw.core.network.check import check
 from neurodraw.core.network.layout import placed
 from neurodraw.core.network.model import Network
 from neurodraw.gui.canvas.geometry import Geometry
-from neurodraw.gui.canvas.paint_neurons import NAME_WIDTH, paint_neurons, paint_notes
+from neurodraw.gui.canvas.paint_neurons import NAME_WIDTH, paint_neurons
+from neurodraw.gui.canvas.paint_notes import paint_notes
 from neurodraw.gui.canvas.paint_synapses import paint_synapses
 from neurodraw.gui.canvas.picture import Marks, Picture, spoiled_marks
 from neurodraw.gui.theme import Colours, theme

@@ -49,7 +49,7 @@ class Picture:
     names_beside: bool = False
     """There is room outside the drawing for the names of its inputs and outputs."""
     columns: Mapping[str, str] = field(default_factory=dict)
-    """Written beside the names that do not say them already."""
+    """Written in place of an id, and beside the names that do not say them already."""
     responses: Mapping[str, QImage] = field(default_factory=dict)
     values: Mapping[str, float] = field(default_factory=dict)
     """Of a case. A neuron shows its value in place of its response."""
@@ -57,6 +57,10 @@ class Picture:
     """Written after the outputs' names."""
     neuron_notes: Mapping[str, str] = field(default_factory=dict)
     synapse_notes: Mapping[int, str] = field(default_factory=dict)
+    notes_stand_out: bool = False
+    """The neurons' notes are the subject of a step, and not just their biases."""
+    least_text: float = 0
+    """In pixels on the screen, for a hall."""
 
 
 def spoiled_marks(geometry: Geometry, report: Report) -> Marks:
@@ -70,3 +74,8 @@ def faded(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+def short(value: float) -> str:
+    """A number as the canvas writes it."""
+    return f"{value + 0.0:.3g}".replace("-", "−")

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 
 from neurodraw.core.network.check import subnetwork
 from neurodraw.gui.canvas.geometry import Geometry
-from neurodraw.gui.canvas.picture import Lighting, Marks, Picture, spoiled_marks
+from neurodraw.gui.canvas.picture import Lighting, Marks, Picture, short, spoiled_marks
 from neurodraw.gui.document import Document
 from neurodraw.gui.theme import theme
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from neurodraw.gui.teaching.annotations import Annotations
 
 MOST_SYNAPSE_NOTES = 200
+HALL_PIXELS = 20
 
 
 class Scene(QObject):
@@ -33,7 +34,7 @@ class Scene(QObject):
         self.document = document
         self.geometry = Geometry(document.committed.network)
         self.shows_weights = False
-        self.lighting: Lighting | None = None
+        self._lighting: Lighting | None = None
         self._preview: Geometry | None = None
         self._responses: Mapping[str, QImage] = {}
         self._annotations: Annotations | None = None
@@ -47,17 +48,28 @@ class Scene(QObject):
         theme.changed.connect(self._remark)
 
     @property
+    def lighting(self) -> Lighting | None:
+        """The step-through has numbers of its own."""
+        return None if self._annotations else self._lighting
+
+    @property
     def picture(self) -> Picture:
         self._marked = self._marked or self._mark()
         weights = self.document.parameters[: len(self.geometry.curves)]
-        notes = self._marked.synapse_notes
+        notes, biases = self._marked.synapse_notes, self._marked.neuron_notes
         if self._annotations is None:
             shown = np.isfinite(weights) & (self._marked.selected.synapses | self.shows_weights)
             if shown.sum() <= MOST_SYNAPSE_NOTES:
-                notes = {i: f"{weights[i]:.3g}".replace("-", "−") for i in np.flatnonzero(shown).tolist()}
+                notes = {i: short(weights[i]) for i in np.flatnonzero(shown).tolist()}
+                biases = self._biases() if self.shows_weights else {}
         geometry = self._preview or self.geometry
         picture = replace(
-            self._marked, geometry=geometry, weights=weights, responses=self._responses, synapse_notes=notes
+            self._marked,
+            geometry=geometry,
+            weights=weights,
+            responses=self._responses,
+            synapse_notes=notes,
+            neuron_notes=biases,
         )
         if self.lighting:
             return replace(picture, values=self.lighting.values, answers=self.lighting.answers)
@@ -72,8 +84,8 @@ class Scene(QObject):
         self.trained.emit()
 
     def show_lighting(self, lighting: Lighting | None) -> None:
-        if lighting != self.lighting:
-            was_dark, self.lighting = self.lighting is None, lighting
+        if lighting != self._lighting:
+            was_dark, self._lighting = self._lighting is None, lighting
             if was_dark:
                 self.lit_up.emit()
             self.trained.emit()
@@ -85,6 +97,16 @@ class Scene(QObject):
     def show_weights(self, shown: bool) -> None:
         self.shows_weights = shown
         self.changed.emit()
+
+    @property
+    def has_notes(self) -> bool:
+        """Numbers may stand around the neurons."""
+        return self.shows_weights or self._annotations is not None
+
+    def _biases(self) -> dict[str, str]:
+        values = self.document.parameters[len(self.geometry.curves) :].tolist()
+        pairs = zip(self.geometry.network.biased[:MOST_SYNAPSE_NOTES], values, strict=False)
+        return {neuron.id: f"b = {short(bias)}" for neuron, bias in pairs if np.isfinite(bias)}
 
     def _follow_edit(self) -> None:
         if self.document.committed.network is not self.geometry.network:
@@ -111,16 +133,29 @@ class Scene(QObject):
         geometry, selection, notes = self.geometry, self.document.selection, self._annotations
         selected = Marks(geometry.neuron_mask(selection.neurons), geometry.synapse_mask(selection.synapses))
         spoiled = spoiled_marks(geometry, self.document.report)
-        columns = self.document.columns.worth_showing(geometry.network)
+        network, task = geometry.network, self.document.columns
+        named = task.name_unnamed(network)
+        columns = {n.id: n.name for n in named.neurons if n.name != network.by_id[n.id].name}
+        columns |= task.worth_showing(network)
         lit = Marks.uniform(geometry, True)
         picture = Picture(
-            geometry, np.empty(0), theme.colours, spoiled, selected, lit, names_beside=True, columns=columns
+            geometry,
+            np.empty(0),
+            theme.colours,
+            spoiled,
+            selected,
+            lit,
+            names_beside=True,
+            columns=columns,
+            least_text=HALL_PIXELS * theme.presenting,
         )
         if notes is not None:
             lit = Marks(geometry.neuron_mask(notes.active), geometry.synapse_mask(notes.synapses))
             annotated = np.flatnonzero(lit.synapses)[:MOST_SYNAPSE_NOTES].tolist()
             texts = {i: notes.synapses[geometry.network.synapses[i].ends] for i in annotated}
-            return replace(picture, lit=lit, neuron_notes=notes.neurons, synapse_notes=texts)
+            return replace(
+                picture, lit=lit, neuron_notes=notes.neurons, synapse_notes=texts, notes_stand_out=True
+            )
         # A neuron that has just been made is selected too, but the rest must stay in view to be wired to it.
         if len(selection.neurons) == 1 and selection.neurons.isdisjoint(
             self._newborn | self.document.report.spoiled

@@ -19,7 +19,9 @@ from neurodraw.gui.document import Document
 from neurodraw.gui.theme import theme
 
 FIT_MARGINS = QMarginsF(36, 52, 36, 16)
-LARGEST_FIT = 1.2
+LARGEST_FIT, LARGEST_FIT_IN_A_HALL = 1.2, 3.2
+NOTE_ROOM = QMarginsF(24, 18, 24, 0)
+"""Around the drawing, while numbers stand beside its neurons."""
 REST_PER_WORK = 9
 """While weights change, painting rests this many times as long as it works, and training gets the rest."""
 MOST_CAPTIONS = 200
@@ -33,6 +35,9 @@ class View(QWidget):
         self.camera = Camera()
         self.dragged: frozenset[str] = frozenset()
         """Neurons that are painted afresh at every frame, over a backdrop without them."""
+        self.headroom = 0
+        """In pixels from the top: the hint stands there."""
+        self._had_notes = False
         self._backdrop = Backdrop()
         self._stale = True
         self._fitted = True
@@ -40,7 +45,7 @@ class View(QWidget):
         self._rest.timeout.connect(self.refresh)
         self._next_slice = QTimer(self, singleShot=True)
         self._next_slice.timeout.connect(self._paint_ahead)
-        self.scene.changed.connect(self._restart)
+        self.scene.changed.connect(self._follow_scene)
         self.scene.edited.connect(self._keep_in_sight)
         self.scene.trained.connect(self._refresh_soon)
         document.replaced.connect(self.fit)
@@ -76,11 +81,13 @@ class View(QWidget):
     def fit(self) -> None:
         """Show everything, and go on doing so as the canvas changes size."""
         frame = QRectF(self.rect()) - FIT_MARGINS
-        self.camera = Camera.fitting(self.scene.geometry.bounds, frame, LARGEST_FIT * theme.scale**2)
+        self.camera = Camera.fitting(
+            self._extent, frame, LARGEST_FIT_IN_A_HALL if theme.presenting else LARGEST_FIT
+        )
         if self.scene.geometry.dots_below < self.camera.scale < BESIDE_BELOW:
             network = self.scene.geometry.network
             frame.adjust(self._overhang(network.inputs), 0, -self._overhang(network.outputs), 0)
-            self.camera = Camera.fitting(self.scene.geometry.bounds, frame, self.camera.scale)
+            self.camera = Camera.fitting(self._extent, frame, self.camera.scale)
         self._fitted = True
         self._restart()
 
@@ -129,6 +136,15 @@ class View(QWidget):
                     pass
             self.paint_overlay(painter, picture)
 
+    @property
+    def _extent(self) -> QRectF:
+        bounds = self.scene.geometry.bounds
+        return bounds + NOTE_ROOM if self.scene.has_notes else bounds
+
+    def _follow_scene(self) -> None:
+        had_notes, self._had_notes = self._had_notes, self.scene.has_notes
+        self.fit() if self._fitted and had_notes != self._had_notes else self._restart()
+
     def _overhang(self, neurons: list[Neuron]) -> float:
         """How far beyond the margin their names reach when they are written beside them."""
         picture, metrics = self.scene.picture, QFontMetricsF(self.font())
@@ -147,7 +163,9 @@ class View(QWidget):
         geometry, layers = picture.geometry, self.document.report.layers
         if not self.document.report.computable or len(layers) > MOST_CAPTIONS:
             return
-        top = self.camera.to_canvas(self.scene.geometry.bounds.topLeft()).y() - 26 * theme.scale
+        top = self.camera.to_canvas(self._extent.topLeft()).y() - 10
+        if top - QFontMetricsF(painter.font()).capHeight() < self.headroom:
+            return
         painter.setPen(QColor(picture.colours.muted))
         columns: dict[float, list[str]] = {}
         for number, layer in enumerate(layers):

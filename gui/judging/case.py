@@ -1,6 +1,7 @@
 """The case in question: one row of inputs, typed, dragged or taken from the table, for any view to use."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,7 +16,7 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import in_order
 from neurodraw.core.probe import Probe
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.model import Column, TableTask
 from neurodraw.gui.training.latest import Latest
 from neurodraw.gui.training.preview import QUICK_PARAMETERS
 from neurodraw.gui.training.session import State, TrainingSession
@@ -102,14 +103,30 @@ class Case(QObject):
 
     def load(self, row: TableRow) -> None:
         """A row of the task that is open."""
+        if self._session.preview.probe:
+            self.put(row.features, row)
+            self.loaded.emit()
+
+    def put(self, features: np.ndarray, row: TableRow | None = None) -> None:
+        """A value for each feature of the task that is open. The network needs no weights for this."""
         if probe := self._session.preview.probe:
             self._chosen = {
                 column.name: column.categories[int(value)] if column.categories else value
-                for column, value in zip(probe.features, row.features.tolist(), strict=True)
+                for column, value in zip(probe.features, features.tolist(), strict=True)
             }
             self.row = row
             self._place_point()
-            self.loaded.emit()
+
+    def laid_over(self, columns: Sequence[Column], others: np.ndarray) -> np.ndarray:
+        """The values that were set, and `others` for the rest of these columns."""
+        point = np.array(others, float)
+        for place, column in enumerate(columns):
+            value = self._chosen.get(column.name)
+            if column.categories and isinstance(value, str) and value in column.categories:
+                point[place] = column.categories.index(value)
+            elif not column.categories and isinstance(value, float):
+                point[place] = value
+        return point
 
     def reset(self) -> None:
         self._chosen, self.row = {}, None
@@ -166,14 +183,8 @@ class Case(QObject):
     def _point(self) -> np.ndarray:
         if not self.what_if:
             return np.empty(0)
-        point = np.array([*map(_tidy, self.what_if.start.tolist(), self.what_if.ranges)])
-        for place, column in enumerate(self.what_if.columns):
-            value = self._chosen.get(column.name)
-            if column.categories and isinstance(value, str) and value in column.categories:
-                point[place] = column.categories.index(value)
-            elif not column.categories and isinstance(value, float):
-                point[place] = value
-        return point
+        typical = np.array([*map(_tidy, self.what_if.start.tolist(), self.what_if.ranges)])
+        return self.laid_over(self.what_if.columns, typical)
 
 
 def round_step(low: float, high: float, whole: bool = False) -> float:

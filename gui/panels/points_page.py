@@ -10,13 +10,15 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QGridLayout,
     QHBoxLayout,
+    QSizePolicy,
     QSlider,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from neurodraw.core.messages import tr
+from neurodraw.core.messages import InputError, tr
+from neurodraw.core.network import features
 from neurodraw.core.tasks.model import PaintedTask, PointsTask, Task
 from neurodraw.core.tasks.points import POINT_SETS, points_dataset
 from neurodraw.gui.plots.base import class_colour, signed_colours, signed_levels
@@ -71,10 +73,27 @@ class PointsPage(QWidget):
         self.paints.button(session.brush).setChecked(True)
         self.paints.idClicked.connect(self._take_paint)
 
+        self.features, self._features = QButtonGroup(self, exclusive=False), QWidget()
+        chips = QGridLayout(self._features)
+        chips.setContentsMargins(0, 0, 0, 0)
+        chips.setSpacing(3)
+        chips.addWidget(Label(tr("Extra inputs"), "muted"), 0, 0, 1, len(features.OF_THE_PLANE))
+        for index, formula in enumerate(features.OF_THE_PLANE):
+            chip = QToolButton(text=features.feature_name(formula), checkable=True)
+            chip.setProperty("role", "chip")
+            chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            chip.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            chip.setToolTip(tr("Give the network this as an input, or take it away"))
+            self.features.addButton(chip, index)
+            chips.addWidget(chip, 1, index)
+        self.features.idClicked.connect(self._toggle_feature)
+        session.document.changed.connect(self._show_features)
+        self._show_features()
+
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(gallery)
-        for widget in (self.title, self._sliders, self._palette):
+        for widget in (self.title, self._sliders, self._palette, self._features):
             layout.addWidget(widget)
         theme.changed.connect(self._draw_icons)
 
@@ -107,6 +126,21 @@ class PointsPage(QWidget):
         self._set_task(
             replace(self._preset, name=names[index]) if index < len(names) else self._painted, None
         )
+
+    def _toggle_feature(self, index: int) -> None:
+        document = self._session.document
+        try:
+            network = features.toggled(document.network, features.OF_THE_PLANE[index])
+        except InputError as error:
+            self.title.setText(str(error))
+        else:
+            document.edit_network(tr("Extra inputs"), network)
+        self._show_features()
+
+    def _show_features(self) -> None:
+        network = self._session.document.committed.network
+        for chip, formula in zip(self.features.buttons(), features.OF_THE_PLANE, strict=True):
+            chip.setChecked(bool(features.holders(network, formula)))
 
     def _take_noise(self, steps: int) -> None:
         self._set_task(replace(self._preset, noise=round(steps * NOISE_STEP, 2)), "noise")

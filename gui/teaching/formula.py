@@ -56,7 +56,12 @@ class FormulaView(Reader):
             row.addWidget(widget)
         self._live = QTimer(self, singleShot=True, interval=LIVE_MS)
         self._written: object = None
-        for signal in (self._document.changed, self._document.selection_changed, theme.changed):
+        for signal in (
+            self._document.changed,
+            self._document.selection_changed,
+            self._document.columns_changed,
+            theme.changed,
+        ):
             signal.connect(self._refresh)
         for signal in (self.output.activated, self.numbers.toggled, self._live.timeout):
             signal.connect(self._refresh)
@@ -121,7 +126,10 @@ class FormulaView(Reader):
             self.show_html(text)
 
     def _typeset(self) -> str:
-        notation, network = Html(theme.colours.accent), self._document.network
+        notation, network = (
+            Html(theme.colours.accent),
+            self._document.columns.name_unnamed(self._document.network),
+        )
         whole = whole_formula(network, self._coder(), notation, self.numbers.isChecked(), self._slope())
         entries = [f"{symbol}{_muted(f':&nbsp;{name}')}" for symbol, name in whole.legend.values()]
         legend = mathematics(["&nbsp;&nbsp; ".join(entries)], size=15, hanging=False) if entries else ""

@@ -10,6 +10,7 @@ from neurodraw.core.network.formulas import Symbols
 from neurodraw.core.network.notation import Html
 from neurodraw.core.network.scores import are_logits
 from neurodraw.core.training.walkthrough import Walkthrough
+from neurodraw.gui.canvas.picture import short
 from neurodraw.gui.document import Selection
 from neurodraw.gui.teaching.annotations import Annotations
 
@@ -35,13 +36,20 @@ class Stage:
     layer: int
 
 
-def short(value: float) -> str:
-    return f"{value + 0.0:.3g}".replace("-", "−")
+@dataclass(frozen=True)
+class Letters:
+    weight: str
+    total: str
+    """A neuron's weighted sum."""
+    value: str
+
+
+TEXTBOOK, THESIS = Letters("w", "net", "out"), Letters("c", "z", "N")
 
 
 class Narration:
-    def __init__(self, walk: Walkthrough) -> None:
-        self.walk, self._notation = walk, Html()
+    def __init__(self, walk: Walkthrough, letters: Letters = TEXTBOOK) -> None:
+        self.walk, self._letters, self._notation = walk, letters, Html()
         self._notation.digits = DIGITS
         self._from_logits = walk.loss.classifies and are_logits([n.function for n in walk.network.outputs])
         network, last = walk.network, len(walk.layers) - 1
@@ -50,7 +58,7 @@ class Narration:
             Stage(Phase.INPUT, 0),
             *(Stage(Phase.FORWARD, layer) for layer in range(1, last + 1)),
             Stage(Phase.ERROR, last),
-            *(Stage(Phase.BACKWARD, layer) for layer in range(last, 0, -1)),
+            *(Stage(Phase.BACKWARD, layer) for layer in range(last, last - 1 if walk.perceptron else 0, -1)),
             Stage(Phase.UPDATE, 0),
         ]
         self._bias = network.bias_places
@@ -65,7 +73,9 @@ class Narration:
             Phase.INPUT: tr("The inputs take the sample"),
             Phase.FORWARD: tr("Forward pass, layer {layer}"),
             Phase.ERROR: tr("The error"),
-            Phase.BACKWARD: tr("Backward pass, layer {layer}"),
+            Phase.BACKWARD: tr("The perceptron rule")
+            if self.walk.perceptron
+            else tr("Backward pass, layer {layer}"),
             Phase.UPDATE: tr("The update"),
         }[stage.phase].format(layer=stage.layer)
 
@@ -85,7 +95,8 @@ class Narration:
                     neurons[v] = wanted.format(answer=short(walk.answers[v]), target=short(walk.targets[v]))
             case Phase.BACKWARD:
                 neurons |= {v: f"δ = {short(walk.deltas[v])}" for done in known[stage.layer :] for v in done}
-                labels = {i: f"∂ = {short(walk.gradient[i])}" for i in indices}
+                letter = "g" if walk.perceptron else "∂"
+                labels = {i: f"{letter} = {short(walk.gradient[i])}" for i in indices}
             case Phase.UPDATE:
                 active = tuple(walk.values)
                 neurons = {v: f"b = {short(walk.updated[i])}" for v, i in self._bias.items()}
@@ -133,6 +144,16 @@ class Narration:
             return any(self._bias.get(v) == index for v in selection.neurons)
         return synapses[index].ends in selection.synapses or synapses[index].target in selection.neurons
 
+    def _value_symbol(self, v: str) -> str:
+        is_input = self.walk.network.by_id[v].kind == "input"
+        return self._symbols.name(v) if is_input else self._symbols.of(self._letters.value, v)
+
+    def _parameter_symbol(self, index: int) -> str:
+        synapses = self.walk.network.synapses
+        if index >= len(synapses):
+            return self._symbols.parameter(index)
+        return self._notation.indexed(self._letters.weight, *map(self._symbols.name, synapses[index].ends))
+
     def _number(self, value: float) -> str:
         text = self._notation.number(value)
         return f"({text})" if value < 0 else text
@@ -144,7 +165,7 @@ class Narration:
         return " = ".join([*sides, f"<b>{self._notation.number(result)}</b>"])
 
     def _value(self, v: str, *steps: str) -> str:
-        return self._equation(self._symbols.value(v), *steps, result=self.walk.values[v])
+        return self._equation(self._value_symbol(v), *steps, result=self.walk.values[v])
 
     def _forward(self, v: str) -> list[str]:
         walk, symbols, synapses = self.walk, self._symbols, self.walk.network.synapses
@@ -154,7 +175,7 @@ class Narration:
         total = " + ".join([*terms, self._number(walk.parameters[self._bias[v]])])
         if self._is_linear_output(v):
             return [self._value(v, total)]
-        z = symbols.of("z", v)
+        z = symbols.of(self._letters.total, v)
         value = self._value(v, f"{symbols.activation(v)}({z})")
         return [f"{self._equation(z, total, result=walk.sums[v])},{GAP} {value}"]
 
@@ -164,15 +185,17 @@ class Narration:
     def _error(self) -> list[str]:
         walk, symbols, lines = self.walk, self._symbols, []
         for v in walk.targets if self._from_logits else ():
-            value = symbols.value(v)
-            rule = f"exp({value}) / Σ exp(<i>N</i>)" if walk.loss.softmax else f"σ({value})"
+            value = self._value_symbol(v)
+            rule = (
+                f"exp({value}) / Σ exp(<i>{self._letters.value}</i>)" if walk.loss.softmax else f"σ({value})"
+            )
             lines.append(self._equation(symbols.of("p", v), rule, result=walk.answers[v]))
         steps = self._entropy() if walk.loss.is_cross_entropy else self._squares()
         return [*lines, self._equation("<i>E</i>", *steps, result=walk.error)]
 
     def _squares(self) -> list[str]:
         walk, divisor = self.walk, self.walk.loss.divisor
-        rule = f"(<i>{'p' if self._from_logits else 'N'}</i> − <i>t</i>)²"
+        rule = f"(<i>{'p' if self._from_logits else self._letters.value}</i> − <i>t</i>)²"
         total = " + ".join(f"({self._miss(v)})²" for v in walk.targets)
         if len(walk.targets) > 1:
             rule, total = f"Σ{rule}", f"({total})"
@@ -193,13 +216,13 @@ class Narration:
         ]
 
     def _answer(self, v: str) -> str:
-        return self._symbols.of("p", v) if self._from_logits else self._symbols.value(v)
+        return self._symbols.of("p", v) if self._from_logits else self._value_symbol(v)
 
     def _miss(self, v: str) -> str:
         return f"{self._notation.number(self.walk.answers[v])} − {self._number(self.walk.targets[v])}"
 
     def _slope(self, v: str) -> str:
-        return f"{self._symbols.activation(v, prime=True)}({self._symbols.of('z', v)})"
+        return f"{self._symbols.activation(v, prime=True)}({self._symbols.of(self._letters.total, v)})"
 
     def _delta(self, v: str) -> str:
         walk, synapses = self.walk, self.walk.network.synapses
@@ -208,7 +231,7 @@ class Narration:
         else:
             onward = [(walk.parameters[i], walk.deltas[synapses[i].target]) for i in self._outgoing[v]]
             total = " + ".join(self._product(*factors) for factors in onward) or "0"
-            rule = f"{self._slope(v)}{TIMES}Σ <i>cδ</i>"
+            rule = f"{self._slope(v)}{TIMES}Σ <i>{self._letters.weight}δ</i>"
             numbers = f"{self._number(walk.slopes[v])}{TIMES}({total})"
         return self._equation(self._symbols.of("δ", v), rule, numbers, result=walk.deltas[v])
 
@@ -216,6 +239,9 @@ class Narration:
         """The rule, and the same with numbers."""
         walk, answer, p = self.walk, self._answer(v), self._number(self.walk.answers[v])
         miss = f"{answer} − <i>t</i>", self._miss(v)
+        if walk.perceptron:
+            value = self._notation.number(walk.values[v])
+            return f"{self._value_symbol(v)} − <i>t</i>", f"{value} − {self._number(walk.targets[v])}"
         if walk.loss.is_cross_entropy:
             return miss
         slope = []
@@ -238,16 +264,18 @@ class Narration:
         if index < len(synapses):
             u, v = synapses[index].ends
             steps = [
-                f"{symbols.of('δ', v)}{TIMES}{symbols.value(u)}",
+                f"{symbols.of('δ', v)}{TIMES}{self._value_symbol(u)}",
                 self._product(walk.deltas[v], walk.values[u]),
             ]
         else:
             steps = [symbols.of("δ", walk.network.biased[index - len(synapses)].id)]
-        partial = self._notation.partial("<i>E</i>", symbols.parameter(index))
+        symbol = self._parameter_symbol(index)
+        # A step has no slope, so what the perceptron rule takes off is no derivative.
+        partial = f"<i>g</i>({symbol})" if walk.perceptron else self._notation.partial("<i>E</i>", symbol)
         return GAP + self._equation(partial, *steps, result=walk.gradient[index])
 
     def _update(self, index: int) -> str:
-        walk, symbol = self.walk, self._symbols.parameter(index)
+        walk, symbol = self.walk, self._parameter_symbol(index)
         if walk.frozen[index]:
             return tr("{parameter} is frozen and stays as it is.").format(parameter=symbol)
         old = self._notation.number(walk.parameters[index])

@@ -42,6 +42,46 @@ class Reader(QTextBrowser):
         self.setHtml(text)
         self.verticalScrollBar().setValue(place)
 
+    def show_markdown(self, text: str) -> None:
+        page, features = self.document(), QTextDocument.MarkdownFeature
+        page.setDefaultFont(theme.font())
+        page.setIndentWidth(24 * theme.scale)
+        page.setMarkdown(
+            text[:MAX_SHOWN] + "…" * (len(text) > MAX_SHOWN),
+            features.MarkdownDialectGitHub | features.MarkdownNoHTML,
+        )
+        block = page.begin()
+        while block.isValid():
+            cursor, spacing = QTextCursor(block), QTextBlockFormat()
+            spacing.setTopMargin(0)
+            spacing.setBottomMargin(4 * theme.scale)
+            cursor.mergeBlockFormat(spacing)
+            if block.blockFormat().headingLevel():  # Qt's own are too large for a low panel.
+                cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
+                smaller = cursor.charFormat()
+                smaller.setProperty(smaller.Property.FontSizeAdjustment, 1)
+                cursor.mergeCharFormat(smaller)
+            block = block.next()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+
+class LessonText(Reader):
+    """The notes again, for a column of their own while the step-through has their place."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._shown: object = None
+        for signal in (document.changed, theme.changed):
+            signal.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        text = in_language(self._document.committed.notes)
+        if self._shown != (text, theme.scale):
+            self._shown = text, theme.scale
+            self.show_markdown(text)
+
 
 class NotesView(QStackedWidget):
     def __init__(self, document: Document) -> None:
@@ -99,24 +139,4 @@ class NotesView(QStackedWidget):
             self._set_writing(self.tools.isChecked())
 
     def _render(self) -> None:
-        page, features = self.reader.document(), QTextDocument.MarkdownFeature
-        page.setDefaultFont(theme.font())
-        page.setIndentWidth(24 * theme.scale)
-        text = in_language(self._shown)
-        page.setMarkdown(
-            text[:MAX_SHOWN] + "…" * (len(text) > MAX_SHOWN),
-            features.MarkdownDialectGitHub | features.MarkdownNoHTML,
-        )
-        block = page.begin()
-        while block.isValid():
-            cursor, spacing = QTextCursor(block), QTextBlockFormat()
-            spacing.setTopMargin(0)
-            spacing.setBottomMargin(4 * theme.scale)
-            cursor.mergeBlockFormat(spacing)
-            if block.blockFormat().headingLevel():  # Qt's own are too large for a low panel.
-                cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
-                smaller = cursor.charFormat()
-                smaller.setProperty(smaller.Property.FontSizeAdjustment, 1)
-                cursor.mergeCharFormat(smaller)
-            block = block.next()
-        self.reader.moveCursor(QTextCursor.MoveOperation.Start)
+        self.reader.show_markdown(in_language(self._shown))

@@ -24,6 +24,8 @@ UNLIMITED_HEIGHT = 16_777_215
 class TeachingPanel(QWidget):
     annotations_changed = Signal(object)
     """Annotations for the canvas, or None."""
+    turned = Signal()
+    """Another view came forward, or the panel was folded or opened."""
 
     def __init__(self, judgement: Judgement, case: Case) -> None:
         super().__init__()
@@ -31,11 +33,12 @@ class TeachingPanel(QWidget):
         self._document, self._judgement, self._case = session.document, judgement, case
         self._chosen = False
         """Whether anyone has picked a view for this file, or folded them away."""
+        self._presenting = theme.presenting
         self.what_if = WhatIfView(judgement, case)
         self.notes, self.formula, self.stepper = (
             NotesView(self._document),
             FormulaView(session),
-            Stepper(session),
+            Stepper(session, case),
         )
         self.stepper.annotations_changed.connect(self.annotations_changed)
         self._views: tuple[NotesView | FormulaView | Stepper | WhatIfView, ...] = (
@@ -80,6 +83,14 @@ class TeachingPanel(QWidget):
         self._size_header()
         self._greet()
 
+    @property
+    def text_height(self) -> int | None:
+        """The height that would show all of the formula or the notes, if one of them is open."""
+        for reader in (self.formula, self.notes.reader):
+            if reader.isVisible():
+                return self._header.height() + round(reader.document().size().height()) + 4
+        return None
+
     def show_view(self, view: QWidget) -> None:
         self.tabs.setCurrentIndex(self._pages.indexOf(view))
         self._turn_to(self.tabs.currentIndex())
@@ -91,7 +102,11 @@ class TeachingPanel(QWidget):
 
     def _size_header(self) -> None:
         self._header.setFixedHeight(round(36 * theme.scale))
-        self._fold(self._pages.isHidden())
+        folded = self._pages.isHidden()
+        if self._presenting != theme.presenting and self._pages.currentWidget() is self.formula:
+            folded = theme.presenting
+        self._presenting = theme.presenting
+        self._fold(folded)
 
     def _turn_to(self, index: int) -> None:
         if index < 0:
@@ -99,10 +114,12 @@ class TeachingPanel(QWidget):
         self._pages.setCurrentIndex(index)
         self._chosen = True
         self._fold(False)
+        self.turned.emit()
 
     def _toggle_fold(self) -> None:
         self._chosen = True
         self._fold(not self._pages.isHidden())
+        self.turned.emit()
 
     def _fold(self, folded: bool) -> None:
         self._pages.setHidden(folded)
@@ -114,6 +131,7 @@ class TeachingPanel(QWidget):
     def _greet(self) -> None:
         self.show_view(self.notes if self._document.committed.notes else self.formula)
         self._chosen = bool(self._document.committed.notes)
+        self._fold(theme.presenting and not self._chosen)
         self._offer_what_if()
 
     def _offer_what_if(self) -> None:

@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from neurodraw.core.network.activations import LINEAR
-from neurodraw.core.network.model import Network
+from neurodraw.core.network.model import Network, Neuron
+from neurodraw.core.network.routing import HALF_SIZES
 from neurodraw.core.network.scores import logit
 from neurodraw.core.probe import Probe, Sight
 from neurodraw.gui.pixels.images import input_images, weight_images
@@ -17,7 +18,7 @@ from neurodraw.gui.training.session import TrainingSession
 MAX_NEURONS = 150
 MAP_SIDE = 32
 CURVE_POINTS = 32
-CURVE_SIZE = 120, 88
+CURVE_SIZE, LARGE_CURVE_SIZE = (120, 88), (300, 300)
 FLAT = 0.02
 """A neuron that varies by less than this share of its value looks flatter and flatter."""
 # The share of the picture's width and height that lies inside each shape.
@@ -35,6 +36,17 @@ class Responses(QObject):
         session.preview.sketched.connect(self._draw)
         theme.changed.connect(self._draw)
         QTimer.singleShot(0, self, self._draw)  # After whoever made this has connected to it.
+
+    def enlarged(self, neuron_id: str) -> QImage | None:
+        preview, network = self._session.preview, self._session.document.committed.network
+        if not (preview.probe and preview.sight and neuron_id in network.by_id):
+            return None
+        if (values := preview.sight.responses.get(neuron_id)) is None:
+            return None
+        if values.ndim == 1:
+            return _curve(values, 0.94, 0.9, theme.colours, LARGE_CURVE_SIZE, len(values))
+        table = signed_colours(0.8, theme.colours)
+        return _heat_map(_levels(values, network.by_id[neuron_id], preview.probe), table)
 
     def _draw(self) -> None:
         preview, network = self._session.preview, self._session.document.committed.network
@@ -58,25 +70,40 @@ def response_images(
         if values.ndim == 1:
             images[neuron.id] = _curve(values, *CURVE_ROOM[neuron.kind], colours)
         else:
-            is_score = bool(probe.prepared.class_names) and neuron.kind == "output"
-            if is_score and neuron.function != LINEAR:
-                values = logit(np, values, neuron.function, lone=True)
-            images[neuron.id] = _heat_map(values, is_score, table)
+            stride = 2 if len(values) <= 2 * MAP_SIDE else 3
+            levels = _levels(values[::stride, ::stride], neuron, probe)
+            # A shape that is wider than high shows the middle of the map, so that a circle stays round.
+            width, height = HALF_SIZES[neuron.kind]
+            cut = round(len(levels) * (1 - height / width) / 2)
+            images[neuron.id] = _heat_map(levels[cut : len(levels) - cut], table)
     return images
 
 
-def _heat_map(values: np.ndarray, is_score: bool, table: np.ndarray) -> QImage:
-    stride = 2 if len(values) <= 2 * MAP_SIDE else 3
-    values = values[::-stride, ::stride]
-    values = np.tanh(values / 2) if is_score else values / max(1.0, np.abs(values).max())
-    pixels = table.take(signed_levels(values), axis=0)
-    return QImage(pixels.data, len(values), len(values), QImage.Format.Format_RGBX8888).copy()
+@np.errstate(all="ignore")
+def _levels(values: np.ndarray, neuron: Neuron, probe: Probe) -> np.ndarray:
+    if not (probe.prepared.class_names and neuron.kind == "output"):
+        return signed_levels(values / max(1.0, np.abs(values).max()))
+    scores = values if neuron.function == LINEAR else logit(np, values, neuron.function, lone=True)
+    return signed_levels(np.tanh(scores / 2))
 
 
-def _curve(values: np.ndarray, room_x: float, room_y: float, colours: Colours) -> QImage:
+def _heat_map(levels: np.ndarray, table: np.ndarray) -> QImage:
+    pixels = table.take(levels[::-1], axis=0)
+    return QImage(pixels.data, levels.shape[1], len(levels), QImage.Format.Format_RGBX8888).copy()
+
+
+@np.errstate(all="ignore")
+def _curve(
+    values: np.ndarray,
+    room_x: float,
+    room_y: float,
+    colours: Colours,
+    size: tuple[int, int] = CURVE_SIZE,
+    points: int = CURVE_POINTS,
+) -> QImage:
     """Stretched to fill its room, as the next synapse may stretch it too. A faint line marks zero."""
-    width, height = CURVE_SIZE
-    values = values[:: len(values) // CURVE_POINTS]
+    width, height = size
+    values = values[:: len(values) // points]
     values = np.where(np.abs(values) < 1e300, values, 0)
     low, high = values.min(), values.max()
     stretch = height * room_y / (max(high - low, FLAT * max(-low, high)) or 1.0)

@@ -40,6 +40,48 @@ def test_computability(lesson, train):
     assert train().train_error < 1e-3
 
 
+def test_the_perceptron(window, lesson, train):
+    document, teaching = lesson("perceptron"), window.design.teaching
+    teaching.show_view(teaching.stepper)
+    walk = teaching.stepper.narration.walk
+    assert (walk.sums["and"], walk.values, walk.targets) == (0.25, {"x": 0, "y": 0, "and": 1}, {"and": 0})
+    teaching.stepper.apply()
+    assert document.network.parameters == [-0.5, 1, -0.25]
+    assert train().train_accuracy == 1
+    settled = document.network.parameters
+    train()
+    assert document.network.parameters == settled
+    window.design.task.set_task(PointsTask("xor-gate"))
+    assert train().train_accuracy < 1
+
+
+def test_the_textbook_example(window, lesson, train, wait):
+    document, stepper = lesson("textbook-backpropagation"), window.design.teaching.stepper
+    window.design.teaching.show_view(stepper)
+    wait(lambda: stepper.narration)
+    shown = ""
+    for _ in stepper.narration.stages:
+        shown += stepper.reader.toPlainText()
+        stepper.forward()
+    for number in [
+        "0.3775",
+        "0.59327",
+        "0.75137",
+        "0.77293",
+        "0.29837",
+        "0.1385",
+        "0.082167",
+        "0.35892",
+        "0.14978",
+        "0.29103",
+    ]:
+        assert number in shown
+        assert number in window.design.lesson.toPlainText()
+        assert number.replace(".", ",") in document.project.notes["ru"]
+    assert window.design.lesson.isVisible()
+    assert train().train_error < 1e-4
+
+
 def test_xor(window, lesson, train):
     document = lesson("xor")
     assert train().train_error == pytest.approx(math.log(2), abs=1e-3)

@@ -22,8 +22,7 @@ from PySide6.QtWidgets import (
 
 from neurodraw.core.project import load
 from neurodraw.gui import jobs
-from neurodraw.gui.menus import examples
-from neurodraw.gui.teaching.lessons import lessons
+from neurodraw.gui.teaching.lessons import examples, lessons, wirings
 from neurodraw.gui.theme import theme
 from neurodraw.gui.window import COMPRESS, DESIGN, SEARCH
 
@@ -122,7 +121,7 @@ class Monkey:
         if (session.obstacle and self.random.random() < 0.4) or len(
             self.window.document.network.neurons
         ) > 60:
-            self.window.files.open(self.random.choice(examples() + lessons())[1], as_copy=True)
+            self.window.files.open(self.random.choice(examples() + wirings() + lessons())[1], as_copy=True)
         session.train()
         QTest.qWait(40)
 

@@ -23,10 +23,11 @@ def file(tmp_path):
 
 
 def test_every_example_and_lesson_opens_from_its_menu_as_a_copy(window):
-    for menu in (window.menus.examples, window.menus.lessons):
+    for menu in (window.menus.examples, window.menus.wirings, window.menus.lessons):
         menu.aboutToShow.emit()
-        assert len(menu.actions()) >= 6
-        for action in menu.actions():
+        files = [action for action in menu.actions() if action.text() and not action.menu()]
+        assert len(files) >= 5
+        for action in files:
             before = window.document.project
             action.trigger()
             assert window.document.project is not before
