@@ -2,7 +2,7 @@
 
 from functools import lru_cache, partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QVBoxLayout
 
 from neurodraw.core.assignment import as_assigned, assignment_of
@@ -31,6 +31,7 @@ class GoalCard(QFrame):
         grid.setSpacing(5)
         grid.setColumnStretch(1, 1)
         for place, row in enumerate(self.rows):
+            row[-1].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             for column, label in enumerate(row):
                 grid.addWidget(label, place, column)
         layout = QVBoxLayout(self)
@@ -90,10 +91,11 @@ class GoalCard(QFrame):
         strayed = as_assigned(project) != project
         notes = [outcome.obstacle] if self._has_news(outcome) else []
         notes += [tr("You changed the task, seed, test share or loss. The goal keeps its own.")] * strayed
+        if not notes and outcome.figures.error is not None:
+            notes = [tr("Measured on the training rows, just as it will be marked.")]
         self.note.setText(" ".join(notes))
         self.note.setVisible(bool(notes))
         self.back_button.setVisible(strayed)
-        self.setToolTip(tr("Measured on the exercise's training rows, exactly as it will be marked."))
         self.show()
 
     def _has_news(self, outcome: Outcome) -> bool:

@@ -21,7 +21,7 @@ from neurodraw.core.homework.marking import Mark, Marking
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.project import Project
 from neurodraw.gui import preferences
-from neurodraw.gui.dialogs import choose_output
+from neurodraw.gui.dialogs import Button, ask, choose_output
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.theme import theme
@@ -31,10 +31,16 @@ WIDEST_NAME = 260
 
 
 def mark_a_folder(document: Document, open_file: Callable[[Path], object], window: QWidget) -> None:
-    """Against the open exercise, or else one that the teacher picks."""
+    """The open file may be a student's, with a goal of their own making, so the teacher is asked."""
     exercise: Project | Path = document.project
     start = str(document.path.parent if document.path else preferences.last_folder())
-    if document.committed.goal is None:
+    answer = Button.No
+    if document.committed.goal is not None:
+        question = tr("Mark by the goal and task of the open file? Answer No to choose the exercise's file.")
+        answer = ask(window, question, Button.Yes | Button.No | Button.Cancel, Button.Yes)
+    if answer == Button.Cancel:
+        return
+    if answer == Button.No:
         name, _ = QFileDialog.getOpenFileName(
             window, tr("Choose the exercise"), start, tr("Networks (*.json)")
         )

@@ -62,6 +62,7 @@ def test_a_teacher_sets_and_marks_an_exercise(window, train, wait, tmp_path, mon
     (folder / "empty.json").touch()
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
     monkeypatch.setattr(marks, "choose_output", lambda *_: tmp_path / "marks.csv")
+    monkeypatch.setattr(marks, "ask", lambda *_: marks.Button.Yes)
     window.menus.homework.mark_hand_ins()
     dialog = window.findChild(marks.MarksDialog)
     wait(lambda: dialog.marks)
