@@ -30,6 +30,7 @@ class TaskPanel(QWidget):
         self.digits = DigitsPage(self._document)
         self._pages = (self.formula, self.points, self.table, self.digits)
         self.tabs = QTabBar(expanding=True, usesScrollButtons=False)
+        self.tabs.setStyleSheet("QTabBar::tab { padding-left: 3px; padding-right: 3px; }")  # Four must fit.
         for title in (tr("Formula"), tr("Points"), tr("Table"), tr("Digits")):
             self.tabs.addTab(title)
         self.problem = Label(wrap=True)

@@ -34,11 +34,12 @@ def weight_images(probe: Probe | None, parameters: np.ndarray) -> dict[str, QIma
 
 
 def input_images(probe: Probe | None, sketch: np.ndarray | None) -> dict[str, QImage]:
-    """One pixel for each input: of the picture on the pad, or else of a training one."""
+    """One pixel for each input: of the picture on the pad, or else of an average 3."""
     if not (probe and isinstance(probe.task, DigitsTask)) or probe.misfit:
         return {}
     prepared = probe.prepared
-    rows = prepared.train.features
-    strip = image_of((rows[len(rows) // 4] if sketch is None else sketch)[None])
+    if sketch is None:
+        sketch = prepared.data.feature_values[prepared.data.target_values[:, 0] == 3].mean(axis=0)
+    strip = image_of(np.atleast_2d(sketch))
     pairs = zip(prepared.network.inputs, prepared.coder.sources, strict=True)
     return {neuron.id: strip.copy(s.feature, 0, 1, 1) for neuron, s in pairs if isinstance(s, Copied)}

@@ -99,7 +99,7 @@ class Pad(LiveView):
             caption = QRectF(seen.topRight() + QPointF(6, 0), QPointF(area.right(), seen.bottom()))
             painter.setPen(colours.muted)
             flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(caption, flags, tr("what the network sees: centred and upright"))
+            painter.drawText(caption, flags, tr("what the network sees"))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QColor(colours.border))
         painter.setBrush(QColor(colours.canvas))

@@ -44,7 +44,7 @@ class LiveView(QWidget):
 
 class WeightsView(LiveView):
     def paint(self, painter: QPainter) -> None:
-        room = self._caption(painter, tr("A neuron's weights: ink on blue excites it, on orange calms it."))
+        room = self._caption(painter, tr("Each neuron's weights: blue is +, orange is −."))
         neurons, images = self._document.committed.network.neurons, {}
         if not self._preview.loading:
             images = weight_images(self._preview.probe, self._document.parameters)
