@@ -97,6 +97,12 @@ class ModelBar(QWidget):
             self._list_models(None)
         self._announce()
 
+    def take_over(self, former: "ModelBar") -> None:
+        self.image_files, self._model_files = former.image_files, former._model_files
+        self.raced, self._opened = former.raced, former._opened
+        self._list_models(None)
+        self.choice.setCurrentIndex(former.choice.currentIndex())
+
     def open_models(self, paths: list[Path]) -> None:
         self._model_files += paths
         self._run(lambda: {path.name: load_model(path) for path in paths}, self._add_opened)

@@ -85,6 +85,19 @@ class RaceForm(QWidget):
             device=self.device.currentText(),
         )
 
+    def take_over(self, former: "RaceForm") -> None:
+        self.images.take_over(former.images)
+        for own, other in zip(self._numbers, former._numbers, strict=True):
+            own.setValue(other.value())
+        self.through.setText(former.through.text())
+        self.device.setCurrentIndex(former.device.currentIndex())
+        for name, box in self.methods.items():
+            box.setChecked(former.methods[name].isChecked())
+
+    @property
+    def _numbers(self) -> tuple[QSpinBox, ...]:
+        return self.bits, self.seconds, self.patch, self.seed
+
     def _show_ratio(self) -> None:
         plan = self.plan
         raw = 8 * values_in(plan.patch)

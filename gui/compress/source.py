@@ -66,6 +66,13 @@ class SourceBox(QWidget):
         self._chosen = self._sources.index(path)
         self._refresh()
 
+    def take_over(self, former: "SourceBox") -> None:
+        for source in former._sources:
+            if isinstance(source, Path):
+                self.use_path(source)
+        self._chosen = former._chosen
+        self._refresh()
+
     def cancel_download(self) -> None:
         if self._job:
             self._job.cancel()

@@ -98,6 +98,19 @@ class CompressWorkspace(QWidget):
             job.cancel()
         self._keep_models()
 
+    def hand_over(self) -> bool:
+        """Whether it can be replaced now."""
+        return not self.busy
+
+    def take_over(self, former: "CompressWorkspace") -> None:
+        """After a change of language: its choices, results and models."""
+        self.form.take_over(former.form)
+        if former.standings:
+            self._show_standings(former.standings)
+            self._unkept = False
+            self.status.clear()
+        self.models.take_over(former.models)
+
     def _show_standings(self, standings: Standings) -> None:
         # Until the new race has something to show, the last one stays: the new one may yet fail.
         if not any(lane.curve for lane in standings.lanes):

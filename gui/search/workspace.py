@@ -133,6 +133,29 @@ class SearchWorkspace(QWidget):
             self._job.cancel()
         self._job = None
 
+    def hand_over(self) -> bool:
+        """Get ready to be replaced, and say whether that can be done now."""
+        self.form.remember()
+        return True
+
+    def take_over(self, former: "SearchWorkspace") -> None:
+        """After a change of language: its results, and its search if that is still running."""
+        self.standings, self.run, self._asked = former.standings, former.run, former._asked
+        self._searched, self._opened = former._searched, former._opened
+        if job := former._job:
+            former._job = None
+            for signal in (job.progress, job.finished, job.failed):
+                signal.disconnect()
+            job.setParent(self)
+            self._follow(job)
+        elif self.standings and self._asked.designs:
+            self.standings = self.standings.reworded()
+        self._exported = self.standings if former._exported is former.standings else None
+        self._label_results()
+        if self._has_entries:
+            self._show_results()
+        self._show_state()
+
     def start_or_pause(self) -> None:
         if self._job:
             self._job.resume() if self._job.paused else self._job.pause()
@@ -207,11 +230,14 @@ class SearchWorkspace(QWidget):
         self.pages.setCurrentWidget(self.welcome)
         self.progress.setValue(0)
         self.status.setText(tr("Getting ready…"))
-        self._job = Job(partial(snapshots, self._asked, project), self, heavy=True)
-        self._job.progress.connect(self._show_progress)
-        self._job.finished.connect(self._finish)
-        self._job.failed.connect(self._fail)
-        self._job.start()
+        self._follow(job := Job(partial(snapshots, self._asked, project), self, heavy=True))
+        job.start()
+
+    def _follow(self, job: Job) -> None:
+        self._job = job
+        job.progress.connect(self._show_progress)
+        job.finished.connect(self._finish)
+        job.failed.connect(self._fail)
 
     def _open(self, project: Project) -> None:
         if self._asked.designs:

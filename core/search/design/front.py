@@ -1,6 +1,7 @@
 """What a design gives: a few networks from small to accurate, and the one to take."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -68,7 +69,7 @@ class Design:
             else [names[k] for k in drawing.used_features(self.study, self.sparse)]
         )
 
-    @cached_property
+    @property
     def name(self) -> str:
         if self.kind == "constant":
             return tr("class shares") if self.study.loss.classifies else tr("mean")
@@ -76,6 +77,10 @@ class Design:
             return tr("as drawn")
         if self.kind == "line":
             return tr("straight line")
+        return self._shape
+
+    @cached_property
+    def _shape(self) -> str:
         layers = [len(layer) for layer in check(self._whole).layers[1:]]
         return f"{'-'.join(map(str, [len(self.sparse.used_inputs), *layers]))} ({self.parameter_count})"
 
@@ -131,6 +136,13 @@ class Front:
     resumed: bool
     trouble: str | None
     """Why progress is not being saved, if it is not."""
+    explain: Callable[[], tuple[str, tuple[str, ...]]] = field(repr=False, compare=False)
+    """Words the verdict and the notes again. Only for the last front, once the design has ended."""
+
+    def reworded(self) -> "Front":
+        """In the language that is now in use."""
+        verdict, notes = self.explain()
+        return replace(self, verdict=verdict, notes=notes)
 
     @property
     def project(self) -> Project:

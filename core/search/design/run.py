@@ -145,11 +145,13 @@ def _results(workers: Workers, journal: Journal, jobs: Sequence[Job]) -> Iterato
 def _front(schedule: Schedule, journal: Journal, complete: bool) -> Front:
     pool, limit = schedule.pool, schedule.study.options.max_error
     winner = pool.choice()
+    explain = partial(_explain, pool, winner, schedule.was_cut_short)
+    reason, notes = explain()
     return Front(
         entries=tuple(pool.short_list()),
         winner=winner,
-        verdict=verdict.verdict(pool, winner),
-        notes=tuple(verdict.notes(pool, winner, schedule.was_cut_short)),
+        verdict=reason,
+        notes=notes,
         meets_limit=not limit or (winner.largest_miss or 0) < limit,
         count=pool.count,
         complete=complete,
@@ -157,4 +159,9 @@ def _front(schedule: Schedule, journal: Journal, complete: bool) -> Front:
         fraction=1.0 if complete else min(schedule.spent / schedule.budget, 0.99),
         resumed=journal.recalled > 0,
         trouble=journal.trouble,
+        explain=explain,
     )
+
+
+def _explain(pool: Pool, winner: Design, was_cut_short: bool) -> tuple[str, tuple[str, ...]]:
+    return verdict.verdict(pool, winner), tuple(verdict.notes(pool, winner, was_cut_short))
