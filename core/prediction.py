@@ -3,6 +3,7 @@
 import os
 import warnings
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,12 +13,12 @@ from neurodraw.core.calibration import caveat, margins
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.engine.reference import plain_outputs
-from neurodraw.core.extrapolation import Outside, Range, outside, warn
+from neurodraw.core.extrapolation import Outside, Range, outside, rounded_outwards, unusual_rows, warn
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import Project, as_project
-from neurodraw.core.tasks.coder import Coder
+from neurodraw.core.tasks.coder import Coder, Computed
 from neurodraw.core.tasks.digits import digits_columns
 from neurodraw.core.tasks.expression import natural_order, parse
 from neurodraw.core.tasks.formulas import formula_columns
@@ -54,13 +55,23 @@ class Predictor:
         self.coder = Coder(project.network, _encoding_of(project))
         self.encoding = self.coder.encoding
         self._missing = project.task.missing if isinstance(project.task, TableTask) else None
-        known = {} if project.is_fresh else {name: (low, high) for name, low, high in project.ranges}
-        self.ranges: list[Range | None] = [known.get(column.name) for column in self.encoding.features]
-        """Each feature's least and greatest value in training. None for text, and where it is not known."""
 
-    def outside(self, features: np.ndarray) -> list[Outside]:
+    @cached_property
+    def ranges(self) -> list[Range | None]:
+        """Each feature's least and greatest value in training, rounded. None for text, or if not known."""
+        known = {} if self.project.is_fresh else {name: ends for name, *ends in self.project.ranges}
+        formulas = [source for source in self.coder.sources if isinstance(source, Computed)]
+        in_formulas = {place for formula in formulas for place in formula.features.values()}
+        found = (known.get(column.name) for column in self.encoding.features)
+        return [
+            rounded_outwards(ends[0], ends[1], place in in_formulas) if ends else None
+            for place, ends in enumerate(found)
+        ]
+
+    def outside(self, features: np.ndarray, unusual: np.ndarray | None = None) -> list[Outside]:
         """The columns in which any of these rows leaves the training range."""
-        return outside(self.encoding.features, self.ranges, features)
+        unusual = unusual_rows(self.ranges, features) if unusual is None else unusual
+        return outside(self.encoding.features, self.ranges, features, unusual)
 
     def margins(self, level: float) -> np.ndarray:
         """For each target: the true value is within this of the answer for a share `level` of new rows.
@@ -99,25 +110,33 @@ class Predictor:
         missing = self._missing if rows.missing is None else rows.missing
         return matching.table_for(structs.replace(rows, missing=missing), self.encoding)
 
-    def answers(self, features: np.ndarray) -> np.ndarray:
+    def answers(self, features: np.ndarray, unusual: np.ndarray | None = None) -> np.ndarray:
         """[row, output] in the user's units, or [row, class] probabilities. A row with a gap is all NaN."""
         with np.errstate(all="ignore"):
-            return self.coder.finish(self.sums(features))
+            return self.coder.finish(self.sums(features, unusual))
 
-    def sums(self, features: np.ndarray) -> np.ndarray:
-        """The output neurons' values with their scaling undone; for classes, as logits."""
+    def sums(self, features: np.ndarray, unusual: np.ndarray | None = None) -> np.ndarray:
+        """The output neurons' values with their scaling undone; for classes, as logits.
+
+        The `unusual_rows`, if they are at hand, spare it the search for gaps.
+        """
         step = max(1, INPUT_VALUES_AT_ONCE // self.graph.input_count)
-        if len(features) > step and not self.coder.copies:
-            return np.concatenate(
-                [self.sums(features[at : at + step]) for at in range(0, len(features), step)]
-            )
-        inputs = self.coder.unscaled_inputs(features)
         with np.errstate(all="ignore"):
-            sums = self.coder.sums(self._outputs(inputs))
+            if len(features) > step and not self.coder.copies:
+                parts = (features[at : at + step] for at in range(0, len(features), step))
+                sums = np.concatenate([self._sums(part) for part in parts])
+            else:
+                sums = self._sums(features)
             # A step neuron or a one-hot input would turn a gap into an ordinary number.
-            for values in [features] if inputs is features else [features, inputs]:
-                if not np.isfinite(values.sum()):
-                    sums[~np.isfinite(values).all(axis=1)] = np.nan
+            gaps = _with_gaps(features) if unusual is None else unusual[_with_gaps(features[unusual])]
+        sums[gaps] = np.nan
+        return sums
+
+    def _sums(self, features: np.ndarray) -> np.ndarray:
+        inputs = self.coder.unscaled_inputs(features)
+        sums = self.coder.sums(self._outputs(inputs))
+        if not self.coder.copies:
+            sums[_with_gaps(inputs)] = np.nan
         return sums
 
     def _outputs(self, inputs: np.ndarray) -> np.ndarray:
@@ -139,6 +158,11 @@ class Predictor:
         return parameters
 
 
+def _with_gaps(values: np.ndarray) -> np.ndarray:
+    """The places of the rows that are not all finite."""
+    return np.empty(0, int) if np.isfinite(values.sum()) else np.flatnonzero(~np.isfinite(values).all(axis=1))
+
+
 def _is_one_row(rows: Any) -> bool:
     return len(rows) > 0 and (rows[0] is None or np.isscalar(rows[0])) and not isinstance(rows[0], np.void)
 
@@ -151,10 +175,10 @@ def predict(project: Project | Network, rows: Any) -> np.ndarray:
     the training range bring an OutsideRangeWarning.
     """
     predictor = Predictor(project)
-    features, classes = _flagged(predictor, rows), predictor.encoding.classes
+    flagged, classes = _flagged(predictor, rows), predictor.encoding.classes
     if classes is None:
-        return predictor.answers(features)
-    return np.array([*classes, None], object).take(likeliest(predictor.sums(features)))
+        return predictor.answers(*flagged)
+    return np.array([*classes, None], object).take(likeliest(predictor.sums(*flagged)))
 
 
 def probabilities(project: Project, rows: Any) -> np.ndarray:
@@ -162,7 +186,7 @@ def probabilities(project: Project, rows: Any) -> np.ndarray:
     predictor = Predictor(project)
     if predictor.encoding.classes is None:
         raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
-    return predictor.answers(_flagged(predictor, rows))
+    return predictor.answers(*_flagged(predictor, rows))
 
 
 def interval(project: Project, rows: Any, level: float = 0.9) -> tuple[np.ndarray, np.ndarray]:
@@ -171,16 +195,20 @@ def interval(project: Project, rows: Any, level: float = 0.9) -> tuple[np.ndarra
     reach = predictor.margins(level)
     if assumption := caveat(project, level):
         warnings.warn(assumption, stacklevel=2)
-    answers = predictor.answers(_flagged(predictor, rows))
+    answers = predictor.answers(*_flagged(predictor, rows))
     return answers - reach, answers + reach
 
 
-def _flagged(predictor: Predictor, rows: Any) -> np.ndarray:
+def _flagged(predictor: Predictor, rows: Any) -> tuple[np.ndarray, np.ndarray | None]:
+    """The features, and the unusual rows among them if there are ranges to go by."""
     features = predictor.features(rows)
-    if found := predictor.outside(features):
+    if not any(predictor.ranges):
+        return features, None
+    unusual = unusual_rows(predictor.ranges, features)
+    if found := predictor.outside(features, unusual):
         in_file = isinstance(rows, str | os.PathLike | TableTask)
         warn(found, predictor.table(rows).lines if in_file else np.arange(1, len(features) + 1))
-    return features
+    return features, unusual
 
 
 def likeliest(scores: np.ndarray) -> np.ndarray:

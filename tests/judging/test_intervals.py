@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 import neurodraw.core as nd
 from neurodraw.core.calibration import calibration_from, margins
+from neurodraw.core.extrapolation import rounded_outwards
 from neurodraw.core.network.layout import tidy
 from neurodraw.core.weights import with_random_weights
 
@@ -54,7 +55,7 @@ def test_the_command_needs_no_table_for_intervals_and_flags(command, trained, mi
     assert (code, list(found)) == (0, ["strength", "strength low", "strength high"])
     wanted = np.hstack([nd.predict(trained.project, frame), *nd.interval(trained.project, frame)])
     np.testing.assert_allclose(found, wanted)
-    assert "Row 3: “cement” is 5000, outside the training range of 100." in errors
+    assert "Row 3: “cement” is 5000, outside the training range of 100 to 499." in errors
     assert "water" not in errors
     assert command(*words, "--interval", "90%")[1] == output
     assert "a share such as 0.9" in command(*words, "--interval", "90")[2]
@@ -75,13 +76,56 @@ def test_only_rows_outside_the_training_range_warn(trained, table):
 def test_a_flag_stays_short_however_much_is_outside():
     features = np.random.default_rng(0).normal(size=(60, 40))
     project = nd.train(nd.layered("40-1"), nd.dataset(features, features[:, 0]), **QUICK).project
-    with pytest.warns(nd.OutsideRangeWarning, match=r"More columns .* \(30\)") as caught:
+    with pytest.warns(nd.OutsideRangeWarning, match=r"More columns .* \(37\)") as caught:
         nd.predict(project, np.full((5000, 40), 99.0))
-    assert len(str(caught[0].message)) < 1600
+    assert [len(line) < 200 for line in str(caught[0].message).splitlines()] == [True] * 4
     rows = np.zeros((5000, 40))
     rows[[900, 4999], 7], rows[0, 7] = (-50, 9), np.nan
     with pytest.warns(nd.OutsideRangeWarning, match=r"^Rows 901, 5000 \(2 in all\): .* as far as -50,"):
         nd.predict(project, rows)
+
+
+def with_ranges(network, *ranges):
+    network = network.with_parameters(np.ones(network.parameter_count))
+    names = [neuron.name for neuron in network.inputs]
+    return nd.Project(network, ranges=tuple((name, *ends) for name, ends in zip(names, ranges, strict=True)))
+
+
+def test_the_column_that_goes_farthest_is_named_first_and_a_hair_is_no_cause():
+    project = with_ranges(nd.layered("5-1"), *[(0.00018, 0.99982)] * 5)
+    with warnings.catch_warnings(action="error"):
+        nd.predict(project, [0.99997, 0.00003, 0.5, 0.5, 0.5])
+    with pytest.warns(
+        nd.OutsideRangeWarning, match="^Row 1: “x5” is 70, outside the training range of 0 to 1."
+    ):
+        nd.predict(project, [1.01, 1.1, -2, 1.2, 70])
+
+
+@pytest.mark.parametrize(
+    ("ends", "in_formula", "wanted"),
+    [
+        ((100.1, 537.8), False, (100, 538)),
+        ((2019.0, 2023.0), True, (2019, 2023)),
+        ((0.57, 1130.09), False, (0, 1140)),
+        ((0.57, 1130.09), True, (0.57, 1140)),
+        ((-1.234e-9, 0.0), True, (-1.24e-9, 0)),
+        ((-1.7e308, 1.7e308), False, (-1.7e308, 1.7e308)),
+        ((0.123456, 0.123456), False, (0.123456, 0.123456)),
+    ],
+)
+def test_a_range_is_rounded_outwards(ends, in_formula, wanted):
+    assert rounded_outwards(*ends, in_formula) == wanted
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_gaps_and_far_values_are_found_all_through_a_long_array(ranges):
+    project = with_ranges(nd.layered("4-1-1", "step"), *[(-1.0, 1.0)] * 4)
+    rows, gaps = np.zeros((300_001, 4)), [0, 149_999, 150_000, 300_000]
+    rows[gaps, 1], rows[[16_384, 299_999], 2] = np.nan, 5
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        answers = nd.predict(project if ranges else project.network, rows)
+    assert np.flatnonzero(np.isnan(answers)).tolist() == gaps
+    assert [str(each.message).split(":")[0] for each in caught] == ["Rows 16385, 300000 (2 in all)"] * ranges
 
 
 def test_ranges_grow_with_further_training_and_go_with_the_weights():
