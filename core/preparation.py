@@ -21,6 +21,7 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.coder import Coder
 from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.dismissed import Offered, offered_with, split_as_offered
 from neurodraw.core.tasks.model import READING_OPTIONS, Encoding, FormulaTask, Ranges, Seen, TableTask, Task
 from neurodraw.core.tasks.ports import has_all, slots
 from neurodraw.core.tasks.prepare import Prepared, Rows, prepare
@@ -67,6 +68,13 @@ class PreparedProject:
     project: Project
     """Train its network on `prepared.split`. It has the new task, and its inputs in the split's order."""
     prepared: Prepared
+    offered: Offered | None = None
+
+    @cached_property
+    def with_all_columns(self) -> Dataset:
+        """The prepared rows, with the columns too that the design of these weights chose to do without."""
+        offered = self.offered
+        return offered.widened(self.prepared) if offered and offered.lately else self.prepared.data
 
     @cached_property
     def imprint(self) -> Imprint:
@@ -113,11 +121,9 @@ def prepare_project(project: Project, task: Task | Dataset | None = None) -> Pre
     settings = project.settings
     if isinstance(task, TableTask) and not project.is_fresh:
         given = _with_kept_options(task, project.task)
-    if isinstance(given, Dataset):
-        given = _without_dismissed_columns(given, project)
     prepared = prepare(
         project.network,
-        given,
+        _without_dismissed_columns(given, project) if isinstance(given, Dataset) else given,
         settings.test_fraction,
         settings.seed,
         project.encoding,
@@ -125,8 +131,10 @@ def prepare_project(project: Project, task: Task | Dataset | None = None) -> Pre
         fresh=project.is_fresh,
         former_task=project.task,
     )
+    if offered := offered_with(prepared, given):
+        prepared = split_as_offered(prepared, offered, settings.test_fraction, settings.seed)
     kept = None if isinstance(given, Dataset) else given
-    return PreparedProject(replace(project, network=prepared.network, task=kept), prepared)
+    return PreparedProject(replace(project, network=prepared.network, task=kept), prepared, offered)
 
 
 def _without_dismissed_columns(data: Dataset, project: Project) -> Dataset:

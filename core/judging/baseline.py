@@ -7,8 +7,7 @@ from scipy import sparse
 from scipy.sparse.linalg import lsmr
 
 from neurodraw.core.engine.blas_threads import one_blas_thread
-from neurodraw.core.tasks.model import Encoding
-from neurodraw.core.tasks.prepare import Rows
+from neurodraw.core.tasks.dataset import Dataset
 
 MOST_WORK = 4e8
 """Multiplications for a fit. A table that would need more is fitted on a sample of its rows."""
@@ -19,12 +18,14 @@ LOGISTIC_STEPS = 200
 class LinearModel:
     """On the columns themselves, whatever formulas the network's inputs make of them."""
 
-    def __init__(self, encoding: Encoding, rows: Rows) -> None:
+    def __init__(self, data: Dataset, train: np.ndarray) -> None:
+        """`train` is a mask of the rows to fit."""
+        encoding, self._features = data.encoding, data.feature_values
         self._columns, self._classifies = encoding.features, encoding.classes is not None
         self._numeric = np.array([column.categories is None for column in self._columns])
         classes, width = len(encoding.classes or ()), len(self._columns) + 1
         work = LOGISTIC_STEPS * classes * (width + 10) if classes else width * width
-        features, targets = rows.features, rows.targets
+        features, targets = data.feature_values[train], data.target_values[train]
         if len(features) > (most := max(FEWEST_SAMPLED, int(MOST_WORK / work))):
             sample = np.random.default_rng(0).choice(len(features), most, replace=False)
             features, targets = features[sample], targets[sample]
@@ -39,9 +40,9 @@ class LinearModel:
         )
 
     @one_blas_thread
-    def answers(self, features: np.ndarray) -> np.ndarray:
-        """[row, target], or [row, class] probabilities."""
-        sums = np.asarray(self._terms(features) @ self._weights)
+    def answers(self, rows: np.ndarray) -> np.ndarray:
+        """For a mask of the rows: [row, target], or [row, class] probabilities."""
+        sums = np.asarray(self._terms(self._features[rows]) @ self._weights)
         return _softmax(sums) if self._classifies else sums
 
     def _terms(self, features: np.ndarray) -> Any:

@@ -94,7 +94,7 @@ def cross_validate(
         learnt = part.project.network.with_parameters(run.progress.parameters.tolist())
         predictor = Predictor(as_prepared(Project(learnt), part.prepared))
         answers[test] = predictor.answers(data.feature_values[test])
-        linear[test] = LinearModel(encoding, part.prepared.train).answers(data.feature_values[test])
+        linear[test] = LinearModel(ready.with_all_columns, train).answers(test)
         tested |= test
         done += (rows(test, answers).scores,)
     if not done:

@@ -17,8 +17,10 @@ from neurodraw.core.tasks.prepare import Prepared, Rows
 def answered(prepared: Prepared, model: Predictor | LinearModel, test: bool) -> Answered:
     """The test rows, or else the training rows."""
     rows: Rows = prepared.test if test else prepared.train
-    lines = prepared.data.line_numbers[prepared.holdout.test if test else prepared.holdout.train]
-    return Answered(prepared.coder.encoding, lines, rows.features, rows.targets, model.answers(rows.features))
+    mask = prepared.holdout.test if test else prepared.holdout.train
+    answers = model.answers(mask if isinstance(model, LinearModel) else rows.features)
+    lines = prepared.data.line_numbers[mask]
+    return Answered(prepared.coder.encoding, lines, rows.features, rows.targets, answers)
 
 
 def as_prepared(project: Project, prepared: Prepared) -> Project:
@@ -30,7 +32,7 @@ class Evaluation:
     """What is about test rows is None if there are none; `prepared.holdout.description` says why."""
 
     def __init__(self, ready: PreparedProject) -> None:
-        self.prepared = ready.prepared
+        self._ready, self.prepared = ready, ready.prepared
         self.predictor = Predictor(as_prepared(ready.project, ready.prepared))
         self.encoding = self.predictor.encoding
 
@@ -79,4 +81,4 @@ class Evaluation:
 
     @cached_property
     def _linear(self) -> LinearModel:
-        return LinearModel(self.encoding, self.prepared.train)
+        return LinearModel(self._ready.with_all_columns, self.prepared.holdout.train)

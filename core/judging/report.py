@@ -31,6 +31,7 @@ class Report:
     test: Scores | None = None
     baseline: Scores | None = None
     """A linear model's, on the test rows; on the training rows if there are none."""
+    baseline_train: Scores | None = None
     importance: dict[str, float] | None = None
     all: Scores | None = None
     cross_validation: CrossValidation | None = None
@@ -92,7 +93,8 @@ def evaluate(
     found: dict[str, Any]
     if data is None:
         own = Evaluation(prepare_project(project, None if task is None else as_task(task)))
-        found = {name: getattr(own, name) for name in ("train", "test", "baseline", "importance")}
+        parts = "train", "test", "baseline", "baseline_train", "importance"
+        found = {name: getattr(own, name) for name in parts}
         found |= {"evaluation": own, "rows": own.test_rows}
     else:
         from neurodraw.core.judging.other_rows import answered_in  # Polars is slow to import.

@@ -1,6 +1,7 @@
 """The trained network as the views judge it, and the base of those views."""
 
 from dataclasses import dataclass
+from dataclasses import replace as changed
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,6 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from neurodraw.core.judging.evaluation import Evaluation
 from neurodraw.core.messages import tr
-from neurodraw.core.preparation import PreparedProject
 from neurodraw.core.probe import Probe
 from neurodraw.gui.training.latest import Latest
 from neurodraw.gui.training.session import State, TrainingSession
@@ -27,9 +27,9 @@ class Subject:
     @cached_property
     def evaluation(self) -> Evaluation:
         """For a worker thread."""
-        project = self.probe.ready.project
-        network = project.network.with_parameters(self.parameters.tolist())
-        return Evaluation(PreparedProject(replace(project, network=network), self.probe.prepared))
+        ready = self.probe.ready
+        network = ready.project.network.with_parameters(self.parameters.tolist())
+        return Evaluation(changed(ready, project=replace(ready.project, network=network)))
 
 
 class Judgement(QObject):

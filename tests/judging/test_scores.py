@@ -14,7 +14,6 @@ import neurodraw.core as nd
 from neurodraw.core.judging.baseline import LinearModel
 from neurodraw.core.judging.what_if import WhatIf
 from neurodraw.core.judging.words import comparison, verdict
-from neurodraw.core.tasks.prepare import Rows
 
 QUICK = {"method": "lm", "epochs": 30, "restarts": 1}
 
@@ -99,7 +98,7 @@ def test_classes_have_accuracy_recall_and_a_logistic_baseline(classes):
         features[~tested], labels[~tested]
     )
     assert report.baseline.accuracy == pytest.approx(logistic.score(features[tested], labels[tested]))
-    own = LinearModel(data.encoding, Rows(features[~tested], data.target_values[~tested])).answers(features)
+    own = LinearModel(data, ~tested).answers(np.ones_like(tested))
     order = np.argsort(data.encoding.classes)
     assert own[:, order] == pytest.approx(logistic.predict_proba(features), abs=1e-3)
 
@@ -143,7 +142,7 @@ def test_the_profilers_curves_are_predictions_through_the_point(trained):
     what_if, point = WhatIf(trained.project), np.array([900, 2, 0, 1.0])
     cement, _, _, kind = what_if.curves(point)
     case = {"cement": 900, "water": 2, "dust": 0, "kind": what_if.columns[3].categories[1]}
-    assert cement.values[[0, -1]].tolist() == [trained.project.ranges[0][1], 900]
+    assert cement.values[[0, -1]].tolist() == [100, 900]
     rows = [case | {"cement": value} for value in cement.values.tolist()]
     assert cement.answers == pytest.approx(nd.predict(trained.project, rows))
     rows = [case | {"kind": name} for name in what_if.columns[3].categories]
