@@ -1,5 +1,6 @@
 """What a project's weights mean, as they are drawn afresh and as the drawing is edited."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import Project, weights_checksum
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.ports import after_edit
+from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.core.training.starts import initialize
 
 
@@ -19,6 +21,14 @@ def with_random_weights(project: Project, seed: int) -> Project:
     blank = project.network.without_weights()
     network = initialize(blank, seed, project.settings.init)
     return _afresh(project, network) if blank.is_blank else replace(project, network=network)
+
+
+def with_weights(project: Project, weights: Iterable[float], prepared: Prepared | None) -> Project:
+    """Weights set by hand. Where they were random, they go on meaning what they did on the screen."""
+    moved = replace(project, network=project.network.with_parameters(weights))
+    if prepared and project.is_fresh and isinstance(project.task, TableTask):
+        return replace(moved, encoding=prepared.encoding, random_weights=None)
+    return moved
 
 
 def edited(before: Project, after: Project) -> Project:

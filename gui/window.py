@@ -349,12 +349,14 @@ class MainWindow(QMainWindow):
     def _rebuild(self) -> None:
         """In another language. A workspace that holds results stays as it is."""
         index = self.tabs.currentIndex()
-        self.design.session.shut_down()
+        former = self.design.session
+        former.shut_down()
         self.document.recheck()
         for place, workspace in list(self.workspaces.items()):
             if not workspace.busy and workspace.standings is None:
                 self.workspaces.pop(place).shut_down()
         self._build()
+        self.design.session.take_over(former)
         self.show_workspace(index)
         if self.workspaces:
             self.banner.show_message(

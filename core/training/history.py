@@ -2,13 +2,14 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from neurodraw.core.network.model import Network
-from neurodraw.core.training.progress import Progress
+from neurodraw.core.training.progress import Progress, StopReason
 
 Measure = Literal["epoch", "seconds", "evaluations"]
 
@@ -25,6 +26,7 @@ class Point(NamedTuple):
     seconds: float
     evaluations: int
     train_error: float
+    """Infinite where the run blew up."""
     test_error: float | None
     current_error: float | None
     """Where annealing's chain stands; `train_error` is the best that it has seen."""
@@ -48,6 +50,10 @@ class History:
         """The share of annealing's recent moves that were taken. A single move's would only blink."""
         self._before = Point(0, 0.0, 0, 0.0, None, None)
         self._wiring: object = None
+
+    @property
+    def diverged(self) -> bool:
+        return bool(self.points) and self.points[-1].train_error == math.inf
 
     def carry_on(self, network: Network) -> None:
         """The next snapshots come from a new run of `network`, which counts from where this one ended."""
@@ -77,8 +83,10 @@ class History:
             points.pop()
         while points and points[-1].epoch >= point.epoch:
             points.pop()
-        points.append(point)
         waypoint = Waypoint(point.epoch, point.train_error, point.test_error, progress.parameters)
+        if progress.stop_reason is StopReason.DIVERGED:  # The snapshot is of the best weights before that.
+            point = point._replace(train_error=math.inf, test_error=point.test_error and math.inf)
+        points.append(point)
         most = min(MOST_WAYPOINTS, MOST_PATH_VALUES // max(1, len(progress.parameters)))
         self.path = thinned([*(each for each in self.path if each.epoch < point.epoch), waypoint], most)
 

@@ -17,6 +17,8 @@ from neurodraw.gui.canvas.actions import TOOLS
 from neurodraw.gui.canvas.canvas import Canvas
 from neurodraw.gui.canvas.dialogs import activation_box
 from neurodraw.gui.canvas.editable_view import PLACES
+from neurodraw.gui.training.session import TrainingSession
+from neurodraw.gui.training.weight_slider import WeightSlider
 from neurodraw.gui.widgets import Label, form, set_role
 
 LARGEST_NUMBER = 1e30
@@ -75,7 +77,7 @@ class _Field(QLineEdit):
 
 
 class Inspector(QWidget):
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: Canvas, session: TrainingSession) -> None:
         super().__init__()
         self._canvas, self._document, self._commands = canvas, canvas.document, canvas.commands
         self._biases = self._weights = np.empty(0, dtype=np.intp)
@@ -84,6 +86,8 @@ class Inspector(QWidget):
         self.complaint = Label(role="error", wrap=True)
         self.name, self.formula = _Field(self._commands.rename), _Field(self._set_formula)
         self.bias, self.weight = _Field(self._set_bias), _Field(self._set_weight)
+        self.bias_slider = WeightSlider(session, tr("Bias"))
+        self.weight_slider = WeightSlider(session, tr("Weight"))
         self.name.setMaxLength(LONGEST_NAME)
         self.formula.setToolTip(tr("A formula of the task's features, such as x^2, sin(x) or x*y"))
         self.kind, self.activation = QComboBox(), activation_box("")
@@ -109,7 +113,9 @@ class Inspector(QWidget):
             (tr("Column"), self.column),
             (tr("Formula"), self.formula),
             (tr("Bias"), self.bias),
+            ("", self.bias_slider),
             (tr("Weight"), self.weight),
+            ("", self.weight_slider),
             ("", self.frozen),
         )
         for title, widget in rows:
@@ -157,7 +163,9 @@ class Inspector(QWidget):
             (self.activation, activated),
             (self.formula, inputs),
             (self.bias, self._biases),
+            (self.bias_slider, self._biases),
             (self.weight, synapses),
+            (self.weight_slider, synapses),
             (self.frozen, frozen),
         ):
             self._form.setRowVisible(widget, len(things) > 0)
@@ -197,6 +205,8 @@ class Inspector(QWidget):
         self._form.setRowVisible(self.column, self.column.count() > 1)
 
     def _fill_numbers(self) -> None:
+        self.bias_slider.follow(self._biases)
+        self.weight_slider.follow(self._weights)
         for field, places in ((self.bias, self._biases), (self.weight, self._weights)):
             if len(places):
                 values = np.unique(self._document.parameters[places])

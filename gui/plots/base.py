@@ -18,6 +18,7 @@ pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 MAX_LABEL_LENGTH = 40
+MAX_KEY_LENGTH = 60
 AXIS_WIDTH = 40
 MAX_TICKS = 8
 
@@ -115,7 +116,7 @@ class _Axis(pg.AxisItem):
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((minVal, maxVal))
-        room = (34 if self.orientation == "left" else 56) * theme.scale
+        room = (56 if self.orientation == "bottom" else 34) * theme.scale
         least = (high - low) / min(max(2.0, size / room), MAX_TICKS)
         if not 0 < least < math.inf:
             return []
@@ -145,9 +146,17 @@ class Plot(pg.PlotWidget):
     """A fixed view: no pan, zoom or menu. Override `restyle` to give your items the theme's colours; it is
     called when the theme changes, and you call it once your items exist."""
 
+    is_square = False
+    """Whether the area inside the axes is as high as it is wide."""
+
     def __init__(self, parent: QWidget | None = None, log_x: bool = False, log_y: bool = False) -> None:
-        axes = {side: _Axis(side, maxTickLength=0) for side in ("left", "bottom")}
+        axes = {side: _Axis(side, maxTickLength=0) for side in ("left", "bottom", "right")}
         super().__init__(parent, axisItems=axes, enableMenu=False)
+        self._second = axes.pop("right")
+        self._second.unlinkFromView()
+        self._second.enableAutoSIPrefix(False)
+        self._second.hide()
+        self._second_scale = 0.0, 1.0
         self._axes = axes
         self._labels = {"bottom": "", "left": ""}
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -165,6 +174,8 @@ class Plot(pg.PlotWidget):
         self._key.document().setDocumentMargin(0)
         self._key_entries: list[tuple[str, str, str]] = []
         self._style_frame()
+        axes["left"].widthChanged.connect(self._place_key)
+        self.plotItem.vb.sigYRangeChanged.connect(self._scale_second_axis)
         theme.changed.connect(self._follow_theme)
 
     def set_labels(self, x: str = "", y: str = "") -> None:
@@ -172,6 +183,16 @@ class Plot(pg.PlotWidget):
         if (x, y) != (self._labels["bottom"], self._labels["left"]):
             self._labels = {"bottom": x, "left": y}
             self._style_frame()
+
+    def set_second_axis(self, colour: str | None, zero: float = 0.0, factor: float = 1.0) -> None:
+        """On the right, for values that are drawn at the height `zero + factor·value`. None hides it."""
+        self._second.setVisible(colour is not None)
+        self._second.setPen(pg.mkPen(None))
+        self._second.setTextPen(colour or theme.colours.muted)
+        self._second.setStyle(tickFont=small_font())
+        self._second.setWidth(None if colour else 0)
+        self._second_scale = zero, factor
+        self._scale_second_axis()
 
     def add_legend(self, **placement: Any) -> pg.LegendItem:
         """Items that are added with a `name` appear in it. Pass users' names through `as_text`."""
@@ -186,7 +207,7 @@ class Plot(pg.PlotWidget):
             self._key.setHtml(
                 "&nbsp;&nbsp;&nbsp; ".join(
                     f'<span style="white-space: nowrap"><b style="color: {colour}">{sign}</b> '
-                    f"{as_text(text)}</span>"
+                    f"{html.escape(shortened(text, MAX_KEY_LENGTH))}</span>"
                     for sign, colour, text in entries
                 )
             )
@@ -215,10 +236,21 @@ class Plot(pg.PlotWidget):
 
     def _place_key(self) -> None:
         left = AXIS_WIDTH * theme.scale
-        self._key.setPos(left, 0)
         self._key.setTextWidth(self.width() - left)
         height = self._key.boundingRect().height() if self._key_entries else 0
-        self.plotItem.layout.setContentsMargins(0, 8 + height, 12, 0)
+        across = down = 0.0
+        if self.is_square:
+            wide = self.width() - 12 - self._axes["left"].minimumWidth()
+            high = self.height() - 8 - height - self._axes["bottom"].minimumHeight()
+            across, down = max(wide - high, 0) / 2, max(high - wide, 0) / 2
+        self._key.setPos(
+            left + min(across, max(0, self.width() - left - self._key.document().idealWidth())), down
+        )
+        self.plotItem.layout.setContentsMargins(across, 8 + height + down, 12 + across, down)
+
+    def _scale_second_axis(self) -> None:
+        zero, factor = self._second_scale
+        self._second.setRange(*((height - zero) / factor for height in self.viewRange()[1]))
 
     def _follow_theme(self) -> None:
         self._style_frame()
@@ -234,6 +266,7 @@ class Plot(pg.PlotWidget):
             axis.setStyle(tickFont=font, tickAlpha=0.55, hideOverlappingLabels=False)
             axis.label.setFont(font)
             axis.setLabel(as_text(self._labels[side]) or None, color=colours.muted)
+            axis.resizeEvent()  # Only this centres the new name.
         self._axes["bottom"].setHeight(round((20 + 14 * bool(self._labels["bottom"])) * theme.scale))
         self._key.setFont(font)
         self._key.setDefaultTextColor(QColor(colours.muted))

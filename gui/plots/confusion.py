@@ -3,16 +3,18 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.core.probe import Probe, Sight
 from neurodraw.gui.plots.base import faded, small_font, write
 from neurodraw.gui.theme import theme
+from neurodraw.gui.widgets import plain_tooltip
 
-MAX_CLASSES = 40
+SMALLEST_TILE = 8
+"""In pixels. Smaller cells have no gaps, and only those with a count are drawn."""
 
 
 class ConfusionMatrix(QWidget):
@@ -22,6 +24,7 @@ class ConfusionMatrix(QWidget):
         self.counts = np.zeros((0, 0), int)
         """[actual, predicted], on the test rows if there are any."""
         self._caption = ""
+        self._square = QRectF()
 
     def show_probe(self, probe: Probe | None) -> None:
         self.probe = probe
@@ -40,6 +43,25 @@ class ConfusionMatrix(QWidget):
         self._caption = caption.format(count=len(rows.targets))
         self.update()
 
+    def describe(self, x: float, y: float) -> str:
+        """The cell at this pixel. Among many classes, only this can name them."""
+        names, square = self.probe and self.probe.prepared.class_names, self._square
+        if not names or len(names) != len(self.counts) or not square.contains(x, y):
+            return ""
+        row, column = (
+            min(int(offset / square.width() * len(names)), len(names) - 1)
+            for offset in (y - square.top(), x - square.left())
+        )
+        text = tr("actual {actual}, predicted {predicted}").format(actual=names[row], predicted=names[column])
+        return f"{text}: {self.counts[row, column]}"
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            text = self.describe(event.x(), event.y())
+            QToolTip.showText(event.globalPos(), text and plain_tooltip(text), self)
+            return True
+        return super().event(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.paint(painter)
@@ -53,6 +75,7 @@ class ConfusionMatrix(QWidget):
         painter.setFont(small_font())
         metrics, line = painter.fontMetrics(), 1.4 * painter.fontMetrics().height()
         name_width = min(max(map(metrics.horizontalAdvance, names)) + 10, self.width() / 4)
+        name_width *= self.height() - 2 * line - 8 >= len(names) * metrics.height()
         cell = min(self.width() - line - name_width - 8, self.height() - 2 * line - 8) / len(names)
         side = cell * len(names)
         left, top = (self.width() - side + line + name_width) / 2, (self.height() - side - 2 * line) / 2
@@ -63,8 +86,12 @@ class ConfusionMatrix(QWidget):
             label(QRectF(left - name_width, top + index * cell, name_width - 4, cell), name)
             label(QRectF(left + index * cell, top + side, cell, line), name)
         shares = self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1)
-        for (row, column), count in np.ndenumerate(self.counts):
-            box = QRectF(left + column * cell, top + row * cell, cell, cell).adjusted(1, 1, -1, -1)
+        self._square, tiled = QRectF(left, top, side, side), cell >= SMALLEST_TILE
+        if not tiled:
+            painter.fillRect(self._square, QColor(colours.hover))
+        for row, column in np.argwhere((self.counts > 0) | tiled).tolist():
+            count, gap = self.counts[row, column], 1 if tiled else min(0, cell / 2 - 1)
+            box = QRectF(left + column * cell, top + row * cell, cell, cell).adjusted(gap, gap, -gap, -gap)
             share, hue = float(shares[row, column]), colours.accent if row == column else colours.error
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(faded(hue, 0.15 + 0.8 * share) if count else QColor(colours.hover))

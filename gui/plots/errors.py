@@ -5,10 +5,12 @@ import pyqtgraph as pg
 from PySide6.QtGui import QPainter
 
 from neurodraw.core.messages import tr, tr_later
+from neurodraw.core.training.comparison import Trial
 from neurodraw.core.training.history import History, Measure
-from neurodraw.gui.plots.base import Plot, faded, pen, series_colour
+from neurodraw.gui.plots.base import Plot, faded, pen, series_colour, shortened
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.session import TrainingSession, method_title
+from neurodraw.gui.training.session import TrainingSession
+from neurodraw.gui.training.status import figure
 
 MEASURES: dict[Measure, str] = {
     "epoch": tr_later("epochs"),
@@ -16,6 +18,23 @@ MEASURES: dict[Measure, str] = {
     "evaluations": tr_later("evaluations"),
 }
 SMALLEST_ERROR = 1e-32
+MOST_DECADES_UP = 4
+"""The view follows a soaring error this far above its start."""
+
+
+def run_colours(session: TrainingSession) -> dict[Trial, str]:
+    """Of the pinned runs and the newest, in every view."""
+    colours = {run: series_colour(index) for index, run in enumerate(session.pinned + session.histories)}
+    return colours | {run: theme.colours.accent for run in session.histories if not session.histories[1:]}
+
+
+def _outcome(history: History) -> str:
+    last = history.points[-1]
+    if history.diverged:
+        return tr("blew up")
+    if last.test_error is None:
+        return tr("train {error}").format(error=figure(last.train_error))
+    return tr("test {error}").format(error=figure(last.test_error))
 
 
 class ErrorPlot(Plot):
@@ -45,13 +64,24 @@ class ErrorPlot(Plot):
 
     def refresh(self) -> None:
         session = self._session
-        layout = (session.measure, list(session.earlier), list(session.histories))
+        layout = (session.measure, list(session.earlier), list(session.pinned), list(session.histories))
         if layout != self._layout:
             self._layout = layout
             self._rebuild()
         for curve, history, field in self._live:
             curve.setData(*self._logarithms(history, field))
+        if session.pinned:
+            self._name_runs()
         self._frame()
+
+    def _name_runs(self) -> None:
+        session = self._session
+        key = [
+            ("━", colour, f"{shortened(session.names[run])}: {_outcome(run)}")
+            for run, colour in run_colours(session).items()
+        ]
+        tested = any(run.points[-1].test_error is not None for run in session.names)
+        self.set_key(key + [("╍", theme.colours.muted, tr("test"))] * tested)
 
     def _rebuild(self) -> None:
         session, colours = self._session, theme.colours
@@ -66,9 +96,11 @@ class ErrorPlot(Plot):
             self._live.append((self._add_curve(colour, width, dashed), history, field))
             key.append(("╍" if dashed else "━", colour, title))
 
-        for index, history in enumerate(session.histories):
-            if len(session.histories) > 1:
-                follow(history, "train_error", series_colour(index), method_title(history.method))
+        for history, colour in run_colours(session).items():
+            if session.names:
+                follow(history, "train_error", colour, session.names[history])
+                if session.pinned and history.points[-1].test_error is not None:
+                    follow(history, "test_error", colour, "", 1.2)
                 continue
             anneals = history.points[-1].current_error is not None
             if anneals:
@@ -92,7 +124,9 @@ class ErrorPlot(Plot):
         x, y = np.array([(getattr(p, measure), getattr(p, field)) for p in history.points], float).T
         # A log axis has no zero: the start is drawn just before the first step.
         x[x <= 0] = x[x > 0].min(initial=1.0) / 2
-        return np.log10(x), np.log10(np.maximum(y, SMALLEST_ERROR))
+        heights = np.log10(np.maximum(y, SMALLEST_ERROR))
+        # What has blown up leaves through the top of the view, and Qt is slow over lines that go far beyond.
+        return np.log10(x), np.minimum(heights, np.nan_to_num(heights[0], posinf=0) + 5 * MOST_DECADES_UP)
 
     def _frame(self) -> None:
         """The view moves by half decades: it stays calm, and its axes are seldom drawn anew."""
@@ -100,7 +134,7 @@ class ErrorPlot(Plot):
         x, y = points[:, np.isfinite(points[1])]
         view = (-0.31, 2.0), (-3.0, 0.0)
         if len(x):
-            top = min(y.max(), max(curve.getData()[1][0] for curve in self._curves) + 3)
+            top = min(y.max(), max(curve.getData()[1][0] for curve in self._curves) + MOST_DECADES_UP)
             right = max(np.ceil(2 * x.max()) / 2, x.min() + 1.31)
             bottom, top = np.floor(2 * y.min() - 0.1) / 2, np.ceil(4 * top + 0.1) / 4
             view = (x.min(), right), (min(bottom, top - 1), top)

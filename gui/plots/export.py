@@ -37,10 +37,10 @@ class PlotExport(QObject):
         self._enable()
 
     def save_history(self, path: Path) -> None:
-        write_bytes(path, to_csv(self._session.earlier + self._session.histories))
+        write_bytes(path, to_csv(self._session.earlier + self._session.pinned + self._session.histories))
 
     def _enable(self) -> None:
-        trained = bool(self._session.histories)
+        trained = bool(self._session.histories or self._session.pinned)
         for action, enabled in zip(self.actions, (trained, trained, self._fit.view is not None), strict=True):
             action.setEnabled(enabled)
 

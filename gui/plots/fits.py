@@ -165,6 +165,8 @@ class CurvePlot(DataPlot):
 class MapPlot(DataPlot):
     """Without a probe it is an empty square to paint on."""
 
+    is_square = True
+
     def __init__(self) -> None:
         super().__init__()
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

@@ -1,29 +1,35 @@
-"""The right-hand column: the network over the data, and its errors or its scores."""
+"""The right-hand column: the network over the data, and below it how training goes."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QTabBar, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.training.landscape import has_a_surface, is_deep
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.judgement import Judgement
 from neurodraw.gui.judging.scores import ScoresView
 from neurodraw.gui.plots.errors import ErrorPlot
 from neurodraw.gui.plots.export import PlotExport
 from neurodraw.gui.plots.fit_views import FitViews
+from neurodraw.gui.plots.gradients import GradientPlot
+from neurodraw.gui.plots.surface import SurfaceView
 from neurodraw.gui.training.session import State
 from neurodraw.gui.training.status import error_title, figure
 from neurodraw.gui.widgets import Label, icon_button, offer_tab, set_role
 
-ERROR, SCORES = range(2)
+ERROR, SCORES, SURFACE, GRADIENTS = range(4)
+SHARES, MORE_BELOW = (11, 9), (8, 13)
+"""Of the height, for the views above and below."""
 
 
 def _row(first: QWidget, *rest: QWidget) -> QHBoxLayout:
     row = QHBoxLayout()
-    row.addWidget(first)
-    row.addStretch()
+    row.setSpacing(0)
+    row.addWidget(first, 1)
     for widget in rest:
-        row.addWidget(widget)
+        row.addWidget(widget, 0, Qt.AlignmentFlag.AlignRight)
     return row
 
 
@@ -34,29 +40,35 @@ class PlotsPanel(QWidget):
         self._session, self._judgement, self._was_judging = session, judgement, False
         self.fit, self.errors = FitViews(judgement, case), ErrorPlot(session)
         self.scores = ScoresView(judgement, case)
+        self.surface, self.gradients = SurfaceView(session), GradientPlot(session)
+        self._views = (self.errors, self.scores, self.surface, self.gradients)
         self.export = PlotExport(session, self.fit, self.errors)
         self.export_actions = self.export.actions
         self.figures, self.annealing = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
         self.notice = Label(wrap=True)
-        self._clear = icon_button("trash", tr("Forget the earlier runs"), session.clear_earlier)
+        self._clear = icon_button(
+            "trash", tr("Forget the earlier and the pinned runs"), session.clear_earlier
+        )
+        self.pin = icon_button("pin", tr("Pin this run, to compare the next with it"), session.pin)
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
-        self.tabs.addTab(tr("Error"))
-        self.tabs.addTab(tr("Scores"))
-        for label in (self.figures, self.annealing, self.notice):
+        for title in (tr("Error"), tr("Scores"), tr("Surface"), tr("Gradients")):
+            self.tabs.addTab(title)
+        for label in (self.figures, self.fit.accuracy, self.annealing, self.notice):
             label.setIndent(10)
-        layout = QVBoxLayout(self)
+        layout = self._layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 2, 10, 8)
         layout.setSpacing(4)
-        layout.addWidget(self.fit, 11)
-        layout.addLayout(_row(self.tabs, self.fit.accuracy, self._clear, self.scores.cross_validation.button))
+        layout.addWidget(self.fit)
+        layout.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignLeft)
         below = QVBoxLayout()  # Messages take their room from the error plot alone, so the fit keeps still.
-        below.addWidget(self.figures)
-        below.addWidget(self.errors, 1)
-        below.addWidget(self.scores, 1)
+        below.addLayout(_row(self.figures, self.pin, self._clear))
+        below.addWidget(self.fit.accuracy)
+        for view in self._views:
+            below.addWidget(view, 1)
         below.addWidget(self.annealing)
-        below.addWidget(self.notice)
-        layout.addLayout(below, 9)
-        for widget in (self.fit, self.errors, self.scores):
+        below.addLayout(_row(self.notice, self.scores.cross_validation.button))
+        layout.addLayout(below)
+        for widget in (self.fit, *self._views):
             widget.setSizePolicy(widget.sizePolicy().Policy.Ignored, widget.sizePolicy().Policy.Ignored)
         session.progressed.connect(self._show_figures)
         session.state_changed.connect(self._show_figures)
@@ -65,27 +77,44 @@ class PlotsPanel(QWidget):
             signal.connect(self._show_notice)
         judgement.changed.connect(self._follow_judgement)
         session.state_changed.connect(self._follow_judgement)
+        session.preview.probe_changed.connect(self._offer_views)
+        session.document.replaced.connect(self._show_errors)
         self.tabs.currentChanged.connect(self._turn)
+        self._offer_views()
         self._follow_judgement()
         self._turn()
 
+    def _show_errors(self) -> None:
+        self.tabs.setCurrentIndex(ERROR)
+
+    def _offer_views(self) -> None:
+        session, probe = self._session, self._session.preview.probe
+        if session.preview.loading:
+            return
+        usable = probe and probe.whole and probe.loss(session.document.committed.settings.loss)
+        graph = probe.graph if probe and usable else None
+        for tab, applies in ((SURFACE, has_a_surface(graph)), (GRADIENTS, is_deep(graph))):
+            if not applies and self.tabs.currentIndex() == tab:
+                self._show_errors()
+            offer_tab(self.tabs, tab, applies)
+
     def _follow_judgement(self) -> None:
-        """A run is watched by its error. One on a table ends in its scores, unless it was a race."""
+        """A run is watched by its error. One on a table ends in its scores, unless runs are compared."""
         session, applies = self._session, self._judgement.applies
-        judging = applies and not session.busy and len(session.histories) < 2
+        judging = applies and not session.busy and not session.names
         judging &= isinstance(session.document.committed.task, TableTask)
-        if session.state is State.RUNNING or not applies:
-            self.tabs.setCurrentIndex(ERROR)
+        if self.tabs.currentIndex() == SCORES and (session.state is State.RUNNING or not applies):
+            self._show_errors()
         offer_tab(self.tabs, SCORES, applies)
-        if judging and not self._was_judging:
+        if judging and not self._was_judging and self.tabs.currentIndex() == ERROR:
             self.tabs.setCurrentIndex(SCORES)
         self._was_judging = judging
 
     def _turn(self) -> None:
         scoring = self.tabs.currentIndex() == SCORES
-        for widget in (self.figures, self.errors, self.fit.accuracy):
-            widget.setVisible(not scoring)
-        self.scores.setVisible(scoring)
+        self.figures.setVisible(not scoring)
+        for tab, view in enumerate(self._views):
+            view.setVisible(tab == self.tabs.currentIndex())
         self.scores.cross_validation.button.setVisible(scoring)
         self._show_figures()
         self._show_notice()
@@ -96,7 +125,13 @@ class PlotsPanel(QWidget):
         text = "  ·  ".join(text.format(error=error) for text, error in errors)
         self.figures.setText(text and f"{error_title(session)}:  {text}")
         watching = self.tabs.currentIndex() == ERROR
-        self._clear.setVisible(watching and bool(session.earlier))
+        scoring = self.tabs.currentIndex() == SCORES
+        self.fit.accuracy.setVisible(watching and bool(self.fit.accuracy.text()))
+        self.pin.setVisible(not scoring and session.can_pin)
+        self._clear.setVisible(not scoring and bool(session.earlier or session.pinned))
+        roomy = self.tabs.currentIndex() == SURFACE or bool(session.pinned)
+        for place, share in zip((0, 2), MORE_BELOW if roomy else SHARES, strict=True):
+            self._layout.setStretch(place, share)
         state = progress.annealing if watching and progress and len(session.histories) == 1 else None
         self.annealing.setVisible(state is not None)
         if progress and state:
@@ -125,7 +160,11 @@ class PlotsPanel(QWidget):
     def _show_notice(self) -> None:
         session = self._session
         ready = not (
-            session.histories or session.busy or session.obstacle or self.tabs.currentIndex() == SCORES
+            session.histories
+            or session.pinned
+            or session.busy
+            or session.obstacle
+            or self.tabs.currentIndex() == SCORES
         )
         set_role(self.notice, "error" if session.notice and session.notice_is_error else "muted")
         self.notice.setText(session.notice or (tr("Press Space to train") if ready else ""))

@@ -14,7 +14,7 @@ from neurodraw.core.project import Project
 from neurodraw.gui.judging.importance import Bars
 from neurodraw.gui.picture_formats import picture_bytes
 from neurodraw.gui.plots.base import Plot
-from neurodraw.gui.plots.confusion import MAX_CLASSES, ConfusionMatrix
+from neurodraw.gui.plots.confusion import ConfusionMatrix
 from neurodraw.gui.plots.fits import CurvePlot, DataPlot, MapPlot, PredictedPlot
 from neurodraw.gui.theme import theme
 
@@ -35,7 +35,7 @@ def views_for(probe: Probe | None) -> dict[type[View], str]:
         views[MapPlot] = tr("Map")
     if not classes:
         views[PredictedPlot] = tr("Predicted")
-    elif len(classes) <= MAX_CLASSES:
+    else:
         views[ConfusionMatrix] = tr("Confusion")
     return views
 
@@ -60,10 +60,9 @@ def save_fit(project: Project, path: StrPath) -> None:
     if project.task is None or not project.network.has_weights:
         raise InputError(tr("A plot needs a network that has been trained on a task."))
     probe = Probe(project, report)
-    kinds = list(views_for(probe))
-    if probe.misfit or not kinds:
-        raise InputError(probe.misfit or tr("There are too many classes to plot."))
-    view = kinds[0]()
+    if probe.misfit:
+        raise InputError(probe.misfit)
+    view = next(iter(views_for(probe)))()
     view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     view.resize(*FIGURE_SIZE)
     view.show()

@@ -199,8 +199,8 @@ class FitView(QWidget):
         self.miss.setData(x, middle + miss * 10.0**power, pen=pen(series_colour(1), 1))
         self.miss.setVisible(power > 0)
         key = [("━", colours.muted, tr("function")), ("━", colours.accent, tr("network"))]
-        magnified = tr("miss × {factor}").format(factor=f"{10**power}" if power < 4 else f"1e{power}")
-        self.plot.set_key(key + [("━", series_colour(1), magnified)] * (power > 0))
+        self.plot.set_key(key + [("━", series_colour(1), tr("miss (right axis)"))] * (power > 0))
+        self.plot.set_second_axis(series_colour(1) if power > 0 else None, middle, 10.0**power)
         self.plot.set_labels()
 
     def _rows(self, problem: "Problem", entry: "Entry") -> str:
@@ -226,5 +226,6 @@ class FitView(QWidget):
         self.target.setData(*line, pen=pen(colours.muted, 1, dashed=True))
         self.fit.setData(x[::step], y[::step], symbolBrush=faded(colours.accent, 0.6), **dots)
         self.miss.setVisible(False)
+        self.plot.set_second_axis(None)
         self.plot.set_key([])
         return note

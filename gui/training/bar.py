@@ -16,14 +16,16 @@ from PySide6.QtWidgets import (
 )
 
 from neurodraw.core.messages import tr
+from neurodraw.core.training.comparison import method_title
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui.actions import action
 from neurodraw.gui.theme import theme
+from neurodraw.gui.training.fields import number_text
 from neurodraw.gui.training.playback import SPEEDS
 from neurodraw.gui.training.race import RaceForm
-from neurodraw.gui.training.session import State, TrainingSession, method_title
-from neurodraw.gui.training.settings import SettingsForm, change_settings
-from neurodraw.gui.widgets import button, plain_tooltip
+from neurodraw.gui.training.session import State, TrainingSession
+from neurodraw.gui.training.settings import FOR_SOME_METHODS, SettingsForm, change_settings, setting_field
+from neurodraw.gui.widgets import Label, button, plain_tooltip
 
 
 class Popup(QFrame):
@@ -53,6 +55,7 @@ class TrainingBar(QWidget):
         self.stop_action = self._action(tr("Stop"), "stop", session.stop, "Shift+F5")
         self.reset_action = self._action(tr("Reset the weights"), "reset", session.reset, "Ctrl+R")
         self.settings_action = self._action(tr("Training settings…"), "settings", self._open_settings)
+        self.pin_action = self._action(tr("Pin this run"), "pin", session.pin, "Ctrl+K")
         self.race_action = self._action(tr("Race…"), "race", self._open_race)
         self.menu_actions = self.actions()
 
@@ -60,6 +63,10 @@ class TrainingBar(QWidget):
         self.method = self._choice(tr("The training method"), self._choose_method)
         for name in dict.fromkeys(["auto", *METHODS]):
             self.method.addItem(method_title(name), name)
+        self.rate = setting_field(session.document, "rate", FOR_SOME_METHODS["rate"])
+        self._rate_title = Label(tr("rate"), "muted")
+        self._rate_title.setIndent(4)
+        self.rate.setAccessibleName(tr(FOR_SOME_METHODS["rate"].title))
         self.speed = self._choice(tr("How fast a run is shown. The result is the same."), self._choose_speed)
         self.speed.addItems([tr(speed.title) for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(session.speed))
@@ -77,7 +84,7 @@ class TrainingBar(QWidget):
         layout.setSpacing(4)
         for group in (
             (self.train_button, *map(_tool, (self.step_action, self.stop_action, self.reset_action))),
-            (self.method, self._settings_button),
+            (self.method, self._rate_title, self.rate, self._settings_button),
             (self.speed, self._race_button),
         ):
             layout.addSpacing(8 * bool(layout.count()))
@@ -86,6 +93,8 @@ class TrainingBar(QWidget):
 
         for signal in (session.state_changed, session.preview.probe_changed, theme.changed):
             signal.connect(self._refresh)
+        session.progressed.connect(self._offer_pin)
+        self._offer_pin()
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._share_space)
@@ -122,7 +131,18 @@ class TrainingBar(QWidget):
         self.train_action.setText(text)
         self.train_action.setIcon(theme.icon(icon))
         self.stop_action.setEnabled(session.busy)
-        self.method.setCurrentIndex(self.method.findData(session.document.committed.settings.method))
+        settings = session.document.committed.settings
+        self.method.setCurrentIndex(self.method.findData(settings.method))
+        method = METHODS.get(settings.method)
+        for widget in (self._rate_title, self.rate):
+            widget.setVisible(method is not None and "rate" in method.settings)
+        self.rate.setFixedWidth(round(62 * theme.scale))
+        self.rate.setPlaceholderText(number_text(method.defaults.rate) if method else "")
+        if not self.rate.isModified():
+            self.rate.show_text(number_text(settings.rate))
+
+    def _offer_pin(self) -> None:
+        self.pin_action.setEnabled(self._session.can_pin)
 
     def _share_space(self, _old: QWidget | None, focused: QWidget | None) -> None:
         """Someone who has tabbed to a button presses it with Space."""

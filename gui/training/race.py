@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.messages import tr
+from neurodraw.core.training.comparison import method_title
 from neurodraw.core.training.optimisers.methods import METHODS
-from neurodraw.gui.training.session import TrainingSession, method_title
+from neurodraw.gui.training.session import TrainingSession
 from neurodraw.gui.widgets import Label, button
 
 FIRST_RACERS = ("sgd", "anneal")

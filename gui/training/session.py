@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import partial
 
+import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
-from neurodraw.core.training.history import History, Measure
-from neurodraw.core.training.optimisers.methods import METHODS
+from neurodraw.core.training.comparison import Trial, method_title, names_of
+from neurodraw.core.training.history import Measure
 from neurodraw.core.training.progress import Progress, StopReason
-from neurodraw.core.training.settings import Settings
-from neurodraw.core.weights import with_random_weights
+from neurodraw.core.training.settings import Settings, changed
+from neurodraw.core.training.starts import initial_parameters
+from neurodraw.core.weights import with_random_weights, with_weights
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.training.playback import ANIMATED, Frame, Playback, Speed
@@ -21,6 +23,7 @@ from neurodraw.gui.training.preview import Preview
 from neurodraw.gui.training.runs import kernel_settings, start_runs, warm_up
 
 EARLIER_RUNS = 6
+MOST_PINNED = 8
 
 
 class State(Enum):
@@ -29,10 +32,6 @@ class State(Enum):
     PAUSED = auto()
     WAITING = auto()
     """An edit made the run impossible; it goes on when another edit mends that."""
-
-
-def method_title(name: str) -> str:
-    return tr(METHODS[name].title) if name in METHODS else tr("Auto")
 
 
 class TrainingSession(QObject):
@@ -50,10 +49,13 @@ class TrainingSession(QObject):
         self.speed = ANIMATED
         self.progress: Progress | None = None
         """The leader's snapshot, while its weights are the ones on the screen."""
-        self.histories: list[History] = []
+        self.histories: list[Trial] = []
         """Of the newest run: one for each runner."""
-        self.earlier: list[History] = []
-        self.measure: Measure = "epoch"
+        self.earlier: list[Trial] = []
+        self.pinned: list[Trial] = []
+        self.names: dict[Trial, str] = {}
+        """Of the runs that are being compared: the pinned ones with the newest, or those of a race."""
+        self._race_measure: Measure = "epoch"
         self.notice, self.notice_is_error = "", False
         self.brush = 1
         """The class that painting gives to new points."""
@@ -63,7 +65,8 @@ class TrainingSession(QObject):
         self._warmed: set[Settings] | None = None
         self._yardstick = _yardstick(document.committed)
         self._new_curve = True
-        self._first_frame = self._resuming = False
+        self._first_frame = self._resuming = self._from_here = False
+        self._begun_from = document.committed
         document.model_changed.connect(self._follow_edit)
         document.rewound.connect(self.stop)
         document.replaced.connect(self._forget)
@@ -71,6 +74,22 @@ class TrainingSession(QObject):
     @property
     def busy(self) -> bool:
         return self.state is not State.IDLE
+
+    @property
+    def measure(self) -> Measure:
+        return self._race_measure if len(self.histories) > 1 else "epoch"
+
+    @property
+    def weights(self) -> np.ndarray:
+        """Those on the screen; where one is missing, the one that training would start from."""
+        parameters, project = self.document.parameters, self.document.committed
+        if not np.isnan(parameters).any():
+            return parameters
+        return initial_parameters(project.network, project.settings.seed, project.settings.init)
+
+    @property
+    def can_pin(self) -> bool:
+        return 0 < len(self.histories) <= MOST_PINNED - len(self.pinned)
 
     @property
     def obstacle(self) -> str | None:
@@ -121,7 +140,7 @@ class TrainingSession(QObject):
     def race(self, methods: Sequence[str], measure: Measure) -> None:
         """Run these methods from the weights on the screen. The winner's weights are kept."""
         self.stop()
-        self._racers, self.measure, self._new_curve = tuple(methods), measure, True
+        self._racers, self._race_measure, self._new_curve = tuple(methods), measure, True
         self.train()
 
     def stop(self) -> None:
@@ -147,24 +166,77 @@ class TrainingSession(QObject):
         if self.state is State.RUNNING:
             self.train()
 
-    def clear_earlier(self) -> None:
-        self.earlier = []
+    def try_weights(self, weights: np.ndarray) -> None:
+        """Show them in every view, with no undo step yet."""
+        self.progress = None
+        self.document.show_parameters(weights)
         self.progressed.emit()
 
+    def set_weights(self, text: str, weights: np.ndarray, merge: str | None = None) -> None:
+        probe = self.preview.probe
+        prepared = probe.prepared if probe and not probe.misfit else None
+        self.document.edit(text, with_weights(self.document.project, weights, prepared), merge)
+
+    def restart_from(self, weights: np.ndarray) -> None:
+        """Train from these weights alone. After a race, its methods race again."""
+        racers = [each.method for each in self.histories] if len(self.histories) > 1 else []
+        self.stop()
+        self.set_weights(tr("Start from a point of the surface"), weights)
+        self._racers, self._new_curve, self._from_here = tuple(racers), True, True
+        self.train()
+
+    def pin(self) -> None:
+        """Keep the newest run for comparison, and go back to its start so that the next is a fair rival."""
+        if not self.can_pin:
+            return
+        self.stop()
+        project = self.document.project
+        rewound = self.histories[0].rewound(project)
+        self.pinned, self.histories, self.progress = self.pinned + self.histories, [], None
+        self.document.edit(tr("Go back to the start of the run"), rewound)
+        self._name_runs()
+        self.progressed.emit()
+        self._tell(
+            tr("Pinned. Change something and train again.")
+            if rewound is project
+            else tr("Pinned, and back at its start. Change something and train again.")
+        )
+
+    def clear_earlier(self) -> None:
+        self.earlier, self.pinned = [], []
+        self._name_runs()
+        self.progressed.emit()
+
+    def take_over(self, former: "TrainingSession") -> None:
+        """The runs of a session that has ended on the same document, as when the language changes."""
+        self.histories, self.earlier, self.pinned = former.histories, former.earlier, former.pinned
+        self.progress, self._race_measure = former.progress, former._race_measure
+        self._new_curve, self._resets = former._new_curve, former._resets
+        self._name_runs()
+        self.progressed.emit()
+        self.state_changed.emit()
+
+    def _name_runs(self) -> None:
+        if self.pinned:
+            runs = self.pinned + self.histories
+            self.names = dict(zip(runs, names_of(runs), strict=True))
+        else:
+            self.names = {each: method_title(each.method) for each in self.histories if self.histories[1:]}
+
     def _begin(self) -> Playback | None:
+        from_here, self._from_here = self._from_here, False
         if obstacle := self.obstacle:
             self._refuse(obstacle)
             return None
-        project = self.document.project
+        project = self._begun_from = self.document.project
         if not self._racers and (len(self.histories) > 1 or not self.histories):
-            self.measure, self._new_curve = "epoch", True
+            self._new_curve = True
         self._first_frame, self._resuming = True, self.busy
-        if self._resuming and self.histories:  # Fresh starts could overtake the weights being watched.
-            project = replace(
-                project, settings=replace(project.settings, restarts=project.settings.restarts or 1)
-            )
+        if from_here or (self._resuming and self.histories):  # Fresh starts could overtake these weights.
+            restarts = 1 if from_here else project.settings.restarts or 1
+            project = replace(project, settings=replace(project.settings, restarts=restarts))
         start = partial(start_runs, project, self._racers)
-        self._playback = Playback(start, self.measure if self._racers else "epoch", self.speed, self)
+        self._playback = Playback(start, self._race_measure if self._racers else "epoch", self.speed, self)
         self._playback.advanced.connect(self._show)
         self._playback.failed.connect(self._fail)
         self._tell("")
@@ -192,10 +264,18 @@ class TrainingSession(QObject):
     def _open_histories(self, methods: list[str]) -> None:
         if self._new_curve or methods != [history.method for history in self.histories]:
             self.earlier = [] if self._racers else (self.earlier + self.histories)[-EARLIER_RUNS:]
-            self.histories = [History(method) for method in methods]
+            self.histories = [Trial(method, self._setup_of(method)) for method in methods]
         for history in self.histories:
+            history.latest = self._setup_of(history.method)
             history.carry_on(self.document.committed.network)
         self._new_curve = False
+        self._name_runs()
+
+    def _setup_of(self, method: str) -> Project:
+        project = self._begun_from
+        return (
+            replace(project, settings=changed(project.settings, method=method)) if self._racers else project
+        )
 
     def _follow_edit(self) -> None:
         state, yardstick = self.state, _yardstick(self.document.committed)
@@ -203,7 +283,7 @@ class TrainingSession(QObject):
         self.progress = None
         self._new_curve |= state is State.IDLE or bool(self._racers)
         if yardstick != self._yardstick:  # Errors on other data cannot be compared.
-            self._yardstick, self.histories, self.earlier = yardstick, [], []
+            self._yardstick, self.histories, self.earlier, self.pinned, self.names = yardstick, [], [], [], {}
         self._tell("")
         self.expect(self.document.committed.settings.method)
         self.progressed.emit()
@@ -237,7 +317,7 @@ class TrainingSession(QObject):
     def _forget(self) -> None:
         self._close_playback()
         self._racers, self._resets, self.histories, self.earlier = (), 0, [], []
-        self.progress = None
+        self.progress, self.pinned, self.names = None, [], {}
         self._enter(State.IDLE)
 
     def _close_playback(self) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, get_args
 
 from msgspec.structs import asdict, replace
@@ -100,7 +99,22 @@ INITIALISATION_TIPS = {
 def change_settings(document: Document, **changes: Any) -> None:
     project = document.project
     settings = changed(project.settings, **changes)
+    if (
+        settings.init != project.settings.init and project.is_fresh
+    ):  # Merely random weights follow the choice.
+        project = replace(project, network=project.network.without_weights())
     document.edit(tr("Change the training settings"), replace(project, settings=settings))
+
+
+def setting_field(document: Document, name: str, entry: Entry) -> Field:
+    def take(text: str) -> None:
+        value = entry.read(text.strip()) if text.strip() else getattr(Settings(), name)
+        try:
+            change_settings(document, **{name: value})
+        except InputError:
+            raise InputError(tr("That is out of range. {advice}").format(advice=tr(entry.tip))) from None
+
+    return Field(take, tr(entry.blank), tr(entry.tip))
 
 
 class SettingsForm(QWidget):
@@ -115,9 +129,7 @@ class SettingsForm(QWidget):
         ):
             layout.setRowWrapPolicy(layout.RowWrapPolicy.DontWrapRows)
             for name, entry in entries.items():
-                field = self.fields[name] = Field(
-                    partial(self._take, name, entry), tr(entry.blank), tr(entry.tip)
-                )
+                field = self.fields[name] = setting_field(document, name, entry)
                 field.setMinimumWidth(110)
                 field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 layout.addRow(Label(tr(entry.title)), field)
@@ -167,13 +179,6 @@ class SettingsForm(QWidget):
         self._device.setCurrentText(settings.device)
         for box, chosen in ((self.loss, settings.loss), (self.init, settings.init)):
             box.setCurrentIndex(max(box.findData(chosen), 0))
-
-    def _take(self, name: str, entry: Entry, text: str) -> None:
-        value = entry.read(text.strip()) if text.strip() else getattr(Settings(), name)
-        try:
-            change_settings(self._document, **{name: value})
-        except InputError:
-            raise InputError(tr("That is out of range. {advice}").format(advice=tr(entry.tip))) from None
 
     def _take_device(self, device: str) -> None:
         change_settings(self._document, device=device)

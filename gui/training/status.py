@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy
 
 from neurodraw.core.engine.kernel_cache import compiler
 from neurodraw.core.messages import tr, tr_later
-from neurodraw.gui.training.session import State, TrainingSession, method_title
+from neurodraw.core.training.comparison import method_title
+from neurodraw.gui.training.session import State, TrainingSession
 from neurodraw.gui.widgets import Label
 
 POLL_MS = 300
