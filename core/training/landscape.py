@@ -15,7 +15,7 @@ from neurodraw.core.tasks.split import Split
 WORK_IN_A_SURFACE = 2e8
 """Multiplications. Past this, a surface gets fewer rows and then a coarser grid."""
 WORK_IN_A_GRADIENT = 2e7
-FINEST_GRID, COARSEST_GRID = 72, 20
+FINEST_GRID, COARSEST_GRID = 80, 20
 FEWEST_ROWS = 100
 MOST_WORK_A_ROW = 20_000
 VALUES_AT_ONCE = 200_000
@@ -95,15 +95,16 @@ class Surface:
         return float(self.errors[row, column])
 
     def heights(self, side: int) -> np.ndarray:
-        """[y, x] on a finer grid, from 0 to 1: the share of the plane that lies lower. Errors span many
-        powers of ten, and on any fixed scale a shallow valley or a deep one would be lost."""
+        """[y, x] on a finer grid, from 0 to 1, rising with the error. Half of a height is the share of the
+        plane that lies lower, since on a plain scale alone one steep wall would flatten every valley."""
         from scipy.ndimage import zoom
 
-        logarithms = np.log(self.errors.clip(1e-300, 1e300))
-        levels, counts = np.unique(logarithms.round(9), return_counts=True)
-        shares = (counts.cumsum() - counts / 2) / logarithms.size
-        fine = zoom(logarithms, side / len(logarithms), order=1, mode="nearest", grid_mode=True)
-        return np.interp(fine, levels, shares)
+        errors = self.errors.clip(1e-100, 1e100)
+        levels, counts = np.unique(errors, return_counts=True)
+        shares = (counts.cumsum() - counts / 2) / errors.size
+        plain = (levels - levels[0]) / (np.quantile(errors, 0.98) - levels[0] + 1e-9 * levels[0])
+        fine = zoom(errors, side / len(errors), order=1, mode="nearest", grid_mode=True)
+        return np.interp(fine, levels, (shares + np.minimum(plain, 1)) / 2)
 
 
 def has_a_surface(graph: Graph | None) -> bool:

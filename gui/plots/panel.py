@@ -41,7 +41,7 @@ class PlotsPanel(QWidget):
         self.fit, self.errors = FitViews(judgement, case), ErrorPlot(session)
         self.scores = ScoresView(judgement, case)
         self.surface, self.gradients = SurfaceView(session), GradientPlot(session)
-        self._views = (self.errors, self.scores, self.surface, self.gradients)
+        self._views: list[QWidget] = [self.errors, self.scores, self.surface, self.gradients]
         self.export = PlotExport(session, self.fit, self.errors)
         self.export_actions = self.export.actions
         self.figures, self.annealing = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
@@ -129,7 +129,7 @@ class PlotsPanel(QWidget):
         self.fit.accuracy.setVisible(watching and bool(self.fit.accuracy.text()))
         self.pin.setVisible(not scoring and session.can_pin)
         self._clear.setVisible(not scoring and bool(session.earlier or session.pinned))
-        roomy = self.tabs.currentIndex() == SURFACE or bool(session.pinned)
+        roomy = self.tabs.currentIndex() == SURFACE or len(session.names) > 3
         for place, share in zip((0, 2), MORE_BELOW if roomy else SHARES, strict=True):
             self._layout.setStretch(place, share)
         state = progress.annealing if watching and progress and len(session.histories) == 1 else None

@@ -9,10 +9,10 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
+from neurodraw.core.comparison import Route, routes_to_show
 from neurodraw.core.messages import tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.probe import Probe
-from neurodraw.core.training.comparison import Route, routes_to_show
 from neurodraw.core.training.landscape import Landscape, Plane, Surface, has_a_surface
 from neurodraw.gui.plots.base import Plot, faded, pen, rgb, shortened
 from neurodraw.gui.plots.errors import run_colours
@@ -32,7 +32,8 @@ def _shades() -> np.ndarray:
     """[band, RGB]. Valleys are dark and ridges light in both themes, and grey leaves colour to the paths."""
     colours = theme.colours
     low, high = (colours.canvas, colours.muted) if theme.dark else (colours.muted, colours.background)
-    shares = np.linspace(*((0, 0.7) if theme.dark else (0.2, 0.97)), BANDS)[:, None]
+    first, last = (0, 0.7) if theme.dark else (0, 0.97)
+    shares = np.linspace(first, last, BANDS)[:, None]
     return (rgb(low) + shares * (rgb(high) - rgb(low))).round().astype(np.uint8)
 
 

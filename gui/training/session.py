@@ -8,9 +8,9 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from neurodraw.core.comparison import Trial, method_title, names_of
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
-from neurodraw.core.training.comparison import Trial, method_title, names_of
 from neurodraw.core.training.history import Measure
 from neurodraw.core.training.progress import Progress, StopReason
 from neurodraw.core.training.settings import Settings, changed
@@ -193,8 +193,8 @@ class TrainingSession(QObject):
         project = self.document.project
         rewound = self.histories[0].rewound(project)
         self.pinned, self.histories, self.progress = self.pinned + self.histories, [], None
-        self.document.edit(tr("Go back to the start of the run"), rewound)
         self._name_runs()
+        self.document.edit(tr("Go back to the start of the run"), rewound)
         self.progressed.emit()
         self._tell(
             tr("Pinned. Change something and train again.")
@@ -219,7 +219,8 @@ class TrainingSession(QObject):
     def _name_runs(self) -> None:
         if self.pinned:
             runs = self.pinned + self.histories
-            self.names = dict(zip(runs, names_of(runs), strict=True))
+            coming = [] if self.histories else [Trial("", self.document.committed)]
+            self.names = dict(zip(runs, names_of(runs + coming), strict=False))
         else:
             self.names = {each: method_title(each.method) for each in self.histories if self.histories[1:]}
 
@@ -283,7 +284,8 @@ class TrainingSession(QObject):
         self.progress = None
         self._new_curve |= state is State.IDLE or bool(self._racers)
         if yardstick != self._yardstick:  # Errors on other data cannot be compared.
-            self._yardstick, self.histories, self.earlier, self.pinned, self.names = yardstick, [], [], [], {}
+            self._yardstick, self.histories, self.earlier, self.pinned = yardstick, [], [], []
+        self._name_runs()
         self._tell("")
         self.expect(self.document.committed.settings.method)
         self.progressed.emit()

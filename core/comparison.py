@@ -42,7 +42,8 @@ WORDINGS = {
     **NUMBERS,
 }
 IMPLIED_BY = {"synapses": "layers", "batch": "method"}
-SOARING = 100
+LEAPS_SHOWN = 4
+SOARING = 2
 """A run whose error has grown this many times is on its way out of any picture."""
 WITH_THE_WEIGHTS = ("encoding", "seen", "ranges", "calibration", "random_weights")
 
@@ -79,23 +80,24 @@ class Trial(History):
 class Route:
     trial: Trial
     weights: np.ndarray
-    """[point, parameter]"""
+    """[point, parameter]. Of a run that soared, only the first leaps."""
     calm: np.ndarray
-    """The part before the error soared, if it did."""
+    """The part that a picture should hold."""
+
+
+def _route(trial: Trial, network: Network) -> Route | None:
+    path = trial.path_of(network)[: -1 if trial.diverged else None]  # It ended back at its best weights.
+    if not path:
+        return None
+    weights = np.array([each.parameters for each in path])
+    calm = [0, *(place for place, each in enumerate(path) if each.train_error <= SOARING * path[0].train_error)]
+    return Route(trial, weights[: calm[-1] + 1 + LEAPS_SHOWN], weights[calm])
 
 
 def routes_to_show(others: Sequence[Trial], newest: Sequence[Trial], network: Network) -> list[Route]:
     """The newest runs of this drawing, after those others that share a surface with them: that began from
     the same weights, or from any if only two can move."""
-    routes = []
-    for trial in (*others, *newest):
-        path = trial.path_of(network)
-        if path := path[:-1] if trial.diverged else path:  # It ended by going back to its best weights.
-            weights = np.array([each.parameters for each in path])
-            calm = np.logical_and.accumulate(
-                [each.train_error <= SOARING * path[0].train_error for each in path]
-            )
-            routes.append(Route(trial, weights, weights[: max(1, calm.sum())]))
+    routes = [route for trial in (*others, *newest) if (route := _route(trial, network))]
     if not routes or network.frozen.count(False) <= 2:
         return routes
     start = routes[-1].weights[0]
@@ -118,8 +120,6 @@ def names_of(trials: Sequence[Trial]) -> list[str]:
         ", ".join(tr(WORDINGS[key]).format(value=each[key]) for key in differing if key in each)
         for each in traits
     ]
-    if len(trials) == 1:
-        names = [", ".join(traits[0][key] for key in ("method", "hidden") if key in traits[0])]
     numbered = [tr("run {number}").format(number=number) for number in range(1, len(names) + 1)]
     return [
         name if name and names.count(name) == 1 else ", ".join(filter(None, (name, number)))
