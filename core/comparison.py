@@ -90,7 +90,10 @@ def _route(trial: Trial, network: Network) -> Route | None:
     if not path:
         return None
     weights = np.array([each.parameters for each in path])
-    calm = [0, *(place for place, each in enumerate(path) if each.train_error <= SOARING * path[0].train_error)]
+    calm = [
+        0,
+        *(place for place, each in enumerate(path) if each.train_error <= SOARING * path[0].train_error),
+    ]
     return Route(trial, weights[: calm[-1] + 1 + LEAPS_SHOWN], weights[calm])
 
 

@@ -39,6 +39,8 @@ def edited(before: Project, after: Project) -> Project:
 def _with_meaning_kept(before: Project, after: Project) -> Project:
     if after.network is before.network or (after.encoding, after.seen) != (before.encoding, before.seen):
         return after
+    if after.random_weights not in (None, before.random_weights):  # They were just drawn afresh.
+        return after
     untyped = before.is_fresh and _values(after.network) <= _values(before.network)
     if untyped and isinstance(before.task, TableTask) and not after.network.without_weights().is_blank:
         # Random weights that are frozen go on meaning what they did on the screen.

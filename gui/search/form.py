@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from neurodraw.core.comparison import method_title
 from neurodraw.core.messages import tr, tr_later
 from neurodraw.core.network.activations import ACTIVATIONS, DEFAULT_ACTIVATION
 from neurodraw.core.network.model import Network
@@ -32,7 +33,6 @@ from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui import preferences
 from neurodraw.gui.plots.base import shortened
 from neurodraw.gui.search.request import Mode, Request
-from neurodraw.gui.training.session import method_title
 from neurodraw.gui.widgets import Label, Section, form
 
 REMEMBERED = "search"

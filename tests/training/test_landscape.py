@@ -40,7 +40,8 @@ def test_heights_and_gradients_are_autograds(seed, classifies, random_network, a
 
     error(parameters := torch.tensor(weights, requires_grad=True)).backward()
     expected = [
-        parameters.grad[[k for k, s in enumerate(network.synapses) if s.target in layer]].square().mean() ** 0.5
+        parameters.grad[[k for k, s in enumerate(network.synapses) if s.target in layer]].square().mean()
+        ** 0.5
         for layer in check(network).layers[1:]
     ]
     assert landscape.gradient_sizes(weights) == pytest.approx(np.array(expected), rel=1e-9)

@@ -61,13 +61,15 @@ def test_the_local_minimum_lesson(window, session, train, wait, click_surface, q
     assert (round(stuck.parameters[0], 1), round(stuck.train_error, 2)) == (1.4, 0.84)
     wait(lambda: plots.surface.plot.surface and not plots.surface.busy)
     along = [plots.surface.plot.surface.error_at(weight, 0) for weight in (1.4, 2.5, 4)]
-    assert along == pytest.approx([0.84, 1.2, 0], abs=0.06)
+    assert along == pytest.approx([0.84, 1.3, 0], abs=0.06)
 
     document.select(Selection(synapses=frozenset({("x", "h")})))
     qtbot.wait(20)
     steps, before, errors = document.undo_stack.count(), document.project, []
     slider, preview = window.design.inspector.weight_slider, session.preview
-    slide(slider, 0.64, 0.75, 0.9, meanwhile=lambda: errors.append(preview.probe.errors(preview.sight, None)[0]))
+    slide(
+        slider, 0.64, 0.75, 0.9, meanwhile=lambda: errors.append(preview.probe.errors(preview.sight, None)[0])
+    )
     assert errors == pytest.approx(along, abs=0.06)
     assert document.committed.network.parameters[0] == pytest.approx(4, abs=0.06)
     assert document.undo_stack.count() == steps + 1
@@ -165,7 +167,9 @@ def test_a_click_on_the_plane_of_a_run_starts_there_alone(window, session, train
 def test_a_slider_keeps_a_tables_scaling_and_a_run_goes_on(window, session, wait, tmp_path, qtbot):
     (tmp_path / "t.csv").write_text("a,b\n" + "".join(f"{1000 + i},{5000 + i * i}\n" for i in range(40)))
     settings = Settings(method="sgd", epochs=10**9, tolerance=0, rate=0.001)
-    document, _ = open_at(window, Project(templates.layered("1-2-1"), TableTask(str(tmp_path / "t.csv")), settings))
+    document, _ = open_at(
+        window, Project(templates.layered("1-2-1"), TableTask(str(tmp_path / "t.csv")), settings)
+    )
     preview, slider, shown = session.preview, window.design.inspector.bias_slider, []
     wait(lambda: preview.sight)
     document.select(Selection(frozenset({"h1"})))

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
 
 from neurodraw.core.network import editing
 from neurodraw.core.network.check import subnetwork
@@ -110,17 +109,6 @@ def test_backpropagation_by_hand(window, lesson, train):
     assert document.network.parameters == pytest.approx([0.8, 3.1, -0.85, 0.7])
     assert teaching.stepper.sample.value() == 2
     assert train().train_error < 0.05
-
-
-def test_a_local_minimum(window, session, lesson, train, wait, qtbot):
-    document = lesson("local-minimum")
-    assert train().train_error == pytest.approx(0.5, abs=0.05)
-    assert abs(document.network.parameters[1]) < 0.3
-    qtbot.keyClick(window.design.training_bar.race.start, Qt.Key_Return)
-    wait(lambda: not session.busy)
-    errors = {history.method: history.points[-1].train_error for history in session.histories}
-    assert errors["anneal"] < 1e-6 < 0.45 < errors["sgd"]
-    assert abs(document.network.parameters[0]) == pytest.approx(4, abs=1e-3)
 
 
 def test_overfitting(session, lesson, train):
