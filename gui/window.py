@@ -124,6 +124,7 @@ class MainWindow(QMainWindow):
         if index != DESIGN:
             self._withdraw_offer()
         self.tabs.setCurrentIndex(index)
+        self.statusBar().setVisible(index == DESIGN)
         self._pages.setCurrentWidget(self.workspaces.get(index, self.design))
         for menu in self.menus.of_design:
             menu.menuAction().setEnabled(index == DESIGN)

@@ -226,7 +226,7 @@ class Inspector(QWidget):
         if text:
             parse(text)
         require_clear_commas(text)
-        self._commands.change_neurons(tr("Formula"), formula=text or None)
+        self._commands.set_formula(text or None)
 
     def _set_bias(self, text: str) -> None:
         self._commands.change_neurons(tr("Bias"), bias=_parameter(text))

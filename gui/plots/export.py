@@ -24,6 +24,7 @@ class PlotExport(QObject):
     def __init__(self, session: TrainingSession, fit: FitViews, errors: Plot) -> None:
         super().__init__(errors)
         self._session, self._fit, self._errors = session, fit, errors
+        self._in_front = errors
         self.actions = []
         for text, run in (
             (tr("Error history as CSV…"), self._export_history),
@@ -39,16 +40,22 @@ class PlotExport(QObject):
     def save_history(self, path: Path) -> None:
         write_bytes(path, to_csv(self._session.earlier + self._session.pinned + self._session.histories))
 
+    def follow(self, plot: Plot) -> None:
+        """The error plot that is saved: the curves, the surface or the gradients."""
+        self._in_front = plot
+        self._enable()
+
     def _enable(self) -> None:
         trained = bool(self._session.histories or self._session.pinned)
-        for action, enabled in zip(self.actions, (trained, trained, self._fit.view is not None), strict=True):
+        states = trained, trained or self._in_front is not self._errors, self._fit.view is not None
+        for action, enabled in zip(self.actions, states, strict=True):
             action.setEnabled(enabled)
 
     def _export_history(self) -> None:
         self._ask("errors", ("CSV (*.csv)",), self.save_history)
 
     def _export_errors(self) -> None:
-        self._ask("errors", PICTURES, lambda path: save_plot(self._errors, path))
+        self._ask("errors", PICTURES, lambda path: save_plot(self._in_front, path))
 
     def _export_fit(self) -> None:
         if view := self._fit.picture:

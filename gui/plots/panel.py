@@ -113,6 +113,8 @@ class PlotsPanel(QWidget):
     def _turn(self) -> None:
         scoring = self.tabs.currentIndex() == SCORES
         self.figures.setVisible(not scoring)
+        others = {SURFACE: self.surface.plot, GRADIENTS: self.gradients}
+        self.export.follow(others.get(self.tabs.currentIndex(), self.errors))
         for tab, view in enumerate(self._views):
             view.setVisible(tab == self.tabs.currentIndex())
         self.scores.cross_validation.button.setVisible(scoring)

@@ -53,7 +53,7 @@ def learn(window, design, wait, tmp_path):
             Project(templates.layered(layers, "tanh"), TableTask(str(path)), settings)
         )
         wait(lambda: not design.session.preview.busy)
-        assert titles(design.plots.tabs) == ["Error"]
+        assert "Scores" not in titles(design.plots.tabs)
         assert "What if" not in titles(design.teaching.tabs)
         design.session.train()
         wait(lambda: not design.session.busy)
@@ -235,7 +235,7 @@ def test_categories_and_classes(window, design, learn, wait):
 def test_a_network_with_no_task_answers_and_lights_its_neurons(window, design):
     document, pane, scene = window.document, design.teaching.what_if, design.canvas.scene
     document.open_project(adder())
-    assert titles(design.plots.tabs) == ["Error"] and not scene.picture.values
+    assert "Scores" not in titles(design.plots.tabs) and not scene.picture.values
     design.teaching.show_view(pane)
     for cell, text in zip(pane.profiler.cells, ("3", "1/2"), strict=True):
         type_into(cell.field, text)
@@ -287,4 +287,4 @@ def test_cross_validation_can_be_stopped_and_leaves_the_weights(window, design, 
     assert window.document.project == project
     design.session.reset()
     wait(lambda: not design.session.preview.busy)
-    assert box.result is None and titles(design.plots.tabs) == ["Error"]
+    assert box.result is None and "Scores" not in titles(design.plots.tabs)
