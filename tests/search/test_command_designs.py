@@ -111,3 +111,18 @@ def test_more_time_is_not_advised_where_shrinking_cannot_meet_a_limit(command, t
 
 def test_python_takes_the_name_of_a_table_for_that_table(table):
     assert nd.design(str(table), seconds=1).winner.inputs == ["=a+1"]
+
+
+@pytest.mark.parametrize("split", [[], ["--split", "last"], ["--group", "site"]])
+def test_a_winner_keeps_its_test_rows_though_its_few_columns_repeat(command, tmp_path, split):
+    rng = np.random.default_rng(0)
+    switch, site, junk = rng.integers(2, size=300), rng.integers(30, size=300), rng.random(300)
+    state = np.where(switch ^ (rng.random(300) < 0.1), "on", "off")
+    rows = (",".join(map(str, row)) for row in zip(site, switch, junk, state, strict=True))
+    (path := tmp_path / "t.csv").write_text("\n".join(["site,switch,junk,state", *rows]))
+    task = ["--data", path, "--inputs", "switch,junk", *split]
+    command("train", "2-2", *task, "--epochs", 1, "-o", tmp_path / "line.json")
+    command("search", *task, "--seconds", 1, "--max-parameters", 2, "--winner", tmp_path / "w.json")
+    winner, offered = nd.load(tmp_path / "w.json"), nd.held_out_rows(nd.load(tmp_path / "line.json"))
+    assert winner.task.inputs == ("switch",) and len(offered) > 40
+    assert nd.held_out_rows(winner) == nd.held_out_rows(nd.train(winner, seed=1).project) == offered
