@@ -1,6 +1,6 @@
 """The Design workspace: tools and training above, then the task and selection, the canvas, and the plots."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSizeF, Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QSplitter, QToolButton, QVBoxLayout, QWidget
 
@@ -28,7 +28,7 @@ from neurodraw.gui.widgets import Section, action_button, scrolling
 
 SIDE_MARGINS = 32
 """With room for a scroll bar."""
-LOWER_SHARE = 210 / 610
+LOWER_SHARE, MOST_FOR_A_LESSON = 210 / 610, 0.8
 
 
 class DesignWorkspace(QWidget):
@@ -85,10 +85,12 @@ class DesignWorkspace(QWidget):
         layout.addWidget(self._bar)
         layout.addWidget(_splitter(Qt.Orientation.Horizontal, columns), 1)
         self.side.installEventFilter(self)
+        self.lesson.document().documentLayout().documentSizeChanged.connect(self._fit_lesson)
         self._lent_height = False
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._share_height)
         self.teaching.turned.connect(self._soon.start)
+        self.teaching.formula.textChanged.connect(self._soon.start)
         self.teaching.stepper.opened.connect(self._make_room_for_steps)
         document.changed.connect(self._show_lesson)
         self.session.state_changed.connect(self._show_run)
@@ -168,6 +170,12 @@ class DesignWorkspace(QWidget):
             lower = min(wanted, total // 2) if wanted else round(total * LOWER_SHARE * theme.scale**0.5)
             self._middle.setSizes([total - lower, lower])
         self._lent_height = theme.presenting
+
+    def _fit_lesson(self, text: QSizeF) -> None:
+        """The task and the selection get what the lesson leaves."""
+        total = self._left.height()
+        height = min(round(text.height()) + 4, round(total * MOST_FOR_A_LESSON))
+        self._left.setSizes([height, total - height])
 
     def _name_tools(self) -> None:
         """The three kinds of neuron have their names beside them while there is room."""

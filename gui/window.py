@@ -37,6 +37,7 @@ from neurodraw.gui.panels.problems import Verdict
 from neurodraw.gui.recovery import Recovery, leave_copy
 from neurodraw.gui.tables.files import choose_table_file
 from neurodraw.gui.theme import RESOURCES, theme
+from neurodraw.gui.training.session import State
 from neurodraw.gui.training.status import TrainingStatus
 from neurodraw.gui.widgets import Banner, action_button
 
@@ -101,6 +102,7 @@ class MainWindow(QMainWindow):
         document.saved.connect(self._clear_banner)
         document.parameters_changed.connect(self._follow_table)  # A new task emits it too.
         document.rewound.connect(self._clear_banner)
+        document.model_changed.connect(self._retire_banner)
         self.setWindowIcon(theme.icon("neurodraw"))
         self.setAcceptDrops(True)
         self.resize(1280, 720)
@@ -309,6 +311,7 @@ class MainWindow(QMainWindow):
 
     def _build(self) -> None:
         self.design = DesignWorkspace(self.document)
+        self.design.session.state_changed.connect(self._follow_run)
         self.menus = Menus(self)
         self.banner = Banner()
         self.verdict = Verdict(self.document)
@@ -348,24 +351,37 @@ class MainWindow(QMainWindow):
         self._retitle()
 
     def _rebuild(self) -> None:
-        """In another language. A workspace that holds results stays as it is."""
+        """In another language. A workspace hands its results to a new one, unless it is too busy to."""
         index = self.tabs.currentIndex()
         former = self.design.session
         former.shut_down()
         self.document.recheck()
-        for place, workspace in list(self.workspaces.items()):
-            if not workspace.busy and workspace.standings is None:
-                self.workspaces.pop(place).shut_down()
+        leaving = {place: each for place, each in self.workspaces.items() if each.hand_over()}
+        self.workspaces = {place: each for place, each in self.workspaces.items() if place not in leaving}
+        staying = bool(self.workspaces)
         self._build()
+        for place, workspace in leaving.items():
+            self.show_workspace(place)
+            self.workspaces[place].take_over(workspace)
+            workspace.shut_down()
         self.design.session.take_over(former)
         self.show_workspace(index)
-        if self.workspaces:
+        if staying:
             self.banner.show_message(
-                tr("A workspace with results keeps them, and its language. A new window has the new one.")
+                tr("Compress is at work. Choose the language again when it has finished.")
             )
 
     def _clear_banner(self) -> None:
         self.banner.clear()
+
+    def _retire_banner(self) -> None:
+        """What it said was about the network as it was. The offer is about the table, and stays."""
+        if self.banner.text != self._offer:
+            self.banner.clear()
+
+    def _follow_run(self) -> None:
+        if self.design.session.state is State.RUNNING:
+            self._retire_banner()
 
     def _show_new_file(self) -> None:
         self._table = _table_of(self.document.committed.task)

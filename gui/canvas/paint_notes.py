@@ -76,10 +76,11 @@ def _neurons_and_names(painter: QPainter, picture: Picture, area: QRectF, scale:
 
 
 def _around(picture: Picture, neuron_id: str, pill: QRectF) -> Iterator[QRectF]:
-    """Above it, or else beside it: first on the side that has no synapses."""
+    """Above it, or else beside it. An input has a free side, which comes first."""
     kind = picture.geometry.network.by_id[neuron_id].kind
     box, pill = shapes.box(kind), pill.translated(picture.geometry.centre(neuron_id))
     across = (box.right() + pill.width() / 2 + 2) * (-1 if kind == "input" else 1)
     up = box.top() - pill.height() / 2 - 1
-    for x, y in ((0, up), (across, 0), (across, up / 2), (-across, 0), (-across, up / 2), (across, up)):
+    first = [(across, 0), (0, up)] if kind == "input" else [(0, up), (across, 0)]
+    for x, y in (*first, (across, up / 2), (-across, 0), (-across, up / 2), (across, up)):
         yield pill.translated(x, y)

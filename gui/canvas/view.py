@@ -20,7 +20,7 @@ from neurodraw.gui.theme import theme
 
 FIT_MARGINS = QMarginsF(36, 52, 36, 16)
 LARGEST_FIT, LARGEST_FIT_IN_A_HALL = 1.2, 3.2
-NOTE_ROOM = QMarginsF(24, 18, 24, 0)
+NOTE_ROOM = QMarginsF(40, 18, 24, 0)
 """Around the drawing, while numbers stand beside its neurons."""
 REST_PER_WORK = 9
 """While weights change, painting rests this many times as long as it works, and training gets the rest."""

@@ -103,6 +103,8 @@ class PlotsPanel(QWidget):
         session, applies = self._session, self._judgement.applies
         judging = applies and not session.busy and not session.names
         judging &= isinstance(session.document.committed.task, TableTask)
+        probe = session.preview.probe
+        judging &= probe is None or len(probe.train.features) > 1  # One row has no scores worth a look.
         if self.tabs.currentIndex() == SCORES and (session.state is State.RUNNING or not applies):
             self._show_errors()
         offer_tab(self.tabs, SCORES, applies)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import Column
@@ -16,6 +16,8 @@ from neurodraw.gui.training.fields import Field
 from neurodraw.gui.widgets import Label
 
 FIELD_WIDTH = 72
+SHORT_NAME = 4
+"""Longer names stand above their fields."""
 
 
 class SampleForm(QScrollArea):
@@ -43,14 +45,18 @@ class SampleForm(QScrollArea):
 
     def _build(self, features: Sequence[Column], targets: Sequence[Column]) -> None:
         row, self.fields = QHBoxLayout(content := QWidget()), []
+        is_wordy = any(len(column.name) > SHORT_NAME for column in (*features, *targets))
+        direction = QBoxLayout.Direction.TopToBottom if is_wordy else QBoxLayout.Direction.LeftToRight
         row.setContentsMargins(4, 2, 4, 2)
         for title, columns in ((tr("Type the inputs:"), features), (tr("and the target:"), targets)):
             row.addWidget(Label(title, "muted"))
             for column in columns:
                 self.fields.append(field := self._field(column, len(self.fields)))
                 field.setAccessibleName(column.name)
-                row.addWidget(Label(shortened(column.name, 20)))
-                row.addWidget(field)
+                row.addLayout(pair := QBoxLayout(direction))
+                pair.setSpacing(0 if is_wordy else 4)
+                pair.addWidget(Label(shortened(column.name, 20)))
+                pair.addWidget(field)
             row.addSpacing(8)
         row.addStretch()
         self.setWidget(content)

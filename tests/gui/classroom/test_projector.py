@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from neurodraw.core.network import editing, templates
@@ -180,3 +180,25 @@ def test_at_a_projector_the_drawing_fills_the_screen_and_can_be_read(
     for neuron in picture.geometry.network.neurons:
         assert name_box(painter, picture, neuron, scale)
         assert painter.font().pixelSize() * scale >= 16
+
+
+def test_a_banner_goes_once_the_network_is_edited_or_trained(window, train):
+    for go_on in (lambda: window.design.canvas.commands.use_template(templates.layered("1-2-1")), train):
+        window.show_error("That file could not be read.")
+        go_on()
+        assert not window.banner.isVisible()
+
+
+def test_a_hint_and_the_layer_headings_keep_apart(window, presenting, qtbot):
+    window.document.open_project(Project(templates.layered("2-8-1")))
+    canvas, hint = window.design.canvas, window.design.hint
+    canvas.set_tool("hidden")
+    qtbot.wait(20)
+    hint.hide()
+    for drop in range(-40, 0, 8):
+        canvas.fit()
+        canvas.look(canvas.camera.panned(QPointF(0, drop / 2)))
+        qtbot.waitUntil(lambda: canvas.settled)
+        strip = canvas.grab(hint.geometry()).toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+        rows = np.frombuffer(strip.constBits(), np.uint8).reshape(strip.height(), -1)[:, : strip.width()]
+        assert rows.min() > 200  # Only the grid's dots.

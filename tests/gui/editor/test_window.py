@@ -157,7 +157,7 @@ def test_a_change_of_language_keeps_the_work_and_its_history(window, hand, qtbot
         assert window.verdict.state.text() == "»Not computable"
         assert window.design.problems.item(0).text().startswith("»")
         assert window.document.project == drawn
-        assert not window.workspaces
+        assert window.workspaces[1].start_button.text() == "»Search"
         QApplication.processEvents()
         hand.press("Ctrl+Z")
         assert window.document.report.computable
