@@ -148,7 +148,7 @@ class Exercise:
         network, known = work.network, self._columns_known_to(work)
         data = self._data if known is None else _without_unused(self._data, known)
         seated = prepare(network, data, 0.0, encoding=known)
-        if set(seated.class_names or ()) != set(self.classes or ()):
+        if sorted(seated.class_names or ()) != sorted(self.classes or ()):
             message = tr("The outputs stand for other answers than the exercise's: {names}.")
             raise InputError(message.format(names=listed(seated.output_names)))
         return seated
@@ -156,6 +156,8 @@ class Exercise:
     def _columns_known_to(self, work: Project) -> Encoding | None:
         task, own = self.assignment.task, work.encoding
         if isinstance(task, TableTask):
+            if own and any(len({c.name for c in part}) < len(part) for part in (own.features, own.targets)):
+                raise InputError(tr("The file names one column twice."))
             return own
         columns = (
             formula_columns(task, work.network) if isinstance(task, FormulaTask) else self._data.encoding

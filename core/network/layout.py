@@ -1,5 +1,6 @@
 """Where neurons stand when nobody has placed them: a column for each layer, with few crossings."""
 
+import re
 from collections.abc import Iterable, Mapping
 from statistics import fmean
 
@@ -13,6 +14,7 @@ Point = tuple[float, float]
 
 COLUMN_GAP = 140.0
 ROW_GAP = 80.0
+PIXEL_GAP = 48.0
 FARTHEST = 1e8
 """A position beyond this counts as none."""
 SWEEPS = 4
@@ -48,7 +50,8 @@ def tidy(network: Network) -> Network:
             column.sort(key=lambda i: fmean([rows[other] for other in side[i] or [i]]))
             rows.update(_centred(column))
     heights = {neuron_id: row * ROW_GAP for neuron_id, row in rows.items()}
-    tallest = max(map(len, columns), default=0)
+    grid = _pixel_grid(network)
+    tallest = max(map(len, columns[bool(grid) :]), default=0)
     if _is_tangled(network, columns):
         tallest = max(tallest, FEW_ROWS + 1)
         synapses = [synapse.ends for synapse in network.synapses]
@@ -57,9 +60,18 @@ def tidy(network: Network) -> Network:
     # Tall layers stand further apart, or their synapses would be all but vertical.
     gap = round(1.8 * tallest * ROW_GAP / max(len(columns), 3), -1) if tallest > FEW_ROWS else 0
     gap = max(COLUMN_GAP, gap)
-    return with_positions(
-        network, {i: (x * gap, heights[i]) for x, column in enumerate(columns) for i in column}
-    )
+    positions = {i: (x * gap, heights[i]) for x, column in enumerate(columns) for i in column}
+    return with_positions(network, positions | grid)
+
+
+def _pixel_grid(network: Network) -> dict[str, Point]:
+    """Inputs that are all named by row and column, as r1c1, stand as the picture that they make."""
+    found = {neuron.id: re.fullmatch(r"r([0-9]{1,3})c([0-9]{1,3})", neuron.name) for neuron in network.inputs}
+    places = {i: (int(match[2]), int(match[1])) for i, match in found.items() if match}
+    if not found or len(set(places.values())) < len(found):
+        return {}
+    width, height = map(max, zip(*places.values(), strict=True))
+    return {i: ((x - width) * PIXEL_GAP, (y - (height + 1) / 2) * PIXEL_GAP) for i, (x, y) in places.items()}
 
 
 def placed(network: Network) -> Network:

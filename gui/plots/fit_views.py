@@ -54,7 +54,7 @@ class FitViews(QWidget):
         self._take_probe()
 
     @property
-    def picture(self) -> Picture | LiveView | None:
+    def picture(self) -> Picture | None:
         """What there is to save of the view in front."""
         if isinstance(self.view, JudgedView):
             return self.view.picture if self.view.is_ready else None

@@ -123,6 +123,8 @@ def test_columns_go_by_name_and_the_target_is_never_an_input():
         misses = (rows - exercise.prepared.data.target_values)[holdout.train]
         assert exercise.judge(trained.project).figures.error == pytest.approx(np.mean(misses**2))
     names = [column.name for column in exercise.prepared.data.columns]
+    twice = Encoding((Column(names[0]),) * 2, (Column(names[3]),))
+    assert "twice" in exercise.judge(nd.Project(nd.layered("2-1"), encoding=twice)).reason
     leak = Encoding(tuple(map(Column, names[:0:-1])), (Column(names[3]),))
     assert not exercise.judge(
         nd.Project(nd.layered("3-1").with_parameters([1, 0, 0, 0]), encoding=leak)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QToolButton
 
 import neurodraw.core as nd
 from neurodraw.core.engine.graph import flatten
+from neurodraw.core.network.layout import tidy
 from neurodraw.core.pixels import weight_pictures
 from neurodraw.core.preparation import prepare_project
 from neurodraw.resources import ROOT
@@ -79,6 +80,12 @@ def test_place_and_size_do_not_change_a_picture_and_a_tap_has_one():
     assert nd.picture_of(moved) == pytest.approx(nd.picture_of(DIGITS[4]), abs=2e-3)
     for strokes in ([[(1, 1)]], [[(1, 1), (1, 1)]], [[(0, 0), (1, 0)]], [[(0, 0)], [(0, 1)]]):
         assert 0 < nd.picture_of(strokes).max() <= 1
+
+
+def test_tidying_keeps_the_pixels_in_their_grid():
+    network = nd.load(ROOT / "examples" / "digits.json").network
+    before, after = (np.array([n.position for n in each.inputs]) for each in (network, tidy(network)))
+    assert after - after[0] == pytest.approx(before - before[0])
 
 
 def test_the_lesson(window, session, opened, train, wait, tmp_path):
