@@ -33,6 +33,8 @@ def design(arguments: argparse.Namespace, start: Project | None) -> int:
     if not arguments.json:
         _print_front(front, arguments.top)
     deliver(arguments, front, front.winner)
+    if not (arguments.winner or arguments.json):
+        print("To save the recommended network as a file of its own, add --winner NET.", file=sys.stderr)
     if front.meets_limit:
         return 0
     print(f"neurodraw: No network found meets --max-error. {_advice(arguments, study)}", file=sys.stderr)

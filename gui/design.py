@@ -1,4 +1,4 @@
-"""The Design workspace: tools and training above, then the task and selection, the canvas, and the plots."""
+"""The Draw workspace: tools and training above, then the task and selection, the canvas, and the plots."""
 
 from PySide6.QtCore import QEvent, QObject, QSizeF, Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent

@@ -28,6 +28,7 @@ class ShrinkDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Shrink"))
         self._document, self._banner = document, banner
+        banner.clear()
         self.status = Label(tr("Getting ready…"), "muted", wrap=True)
         self.progress = QProgressBar(maximum=STEPS, textVisible=False)
         self.progress.setFixedHeight(6)

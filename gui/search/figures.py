@@ -16,7 +16,20 @@ def measure_title(design: "Design") -> str:
     return tr("Error") if loss.classifies else tr("Typical miss")
 
 
+def is_on_training_rows(design: "Design") -> bool:
+    """Its error is measured there, and is no forecast for new rows."""
+    return design.study.is_exact and not design.study.formula
+
+
+def source_title(design: "Design") -> str:
+    if is_on_training_rows(design):
+        return tr("on training rows")
+    return tr("expected ± standard error") if design.relative_doubt else tr("expected")
+
+
 def measure_meaning(design: "Design") -> str:
+    if is_on_training_rows(design):
+        return tr("Measured on the training rows. New rows may be missed by more.")
     if typical_miss(design, design.error) is None:
         return tr("How wrong or unsure its answers are expected to be on new rows. Lower is better.")
     return tr("How far its answers are expected to be from the truth: the root of the mean squared error.")

@@ -71,7 +71,7 @@ class FrontCurve(Plot):
         tests = [max(shown_error(d, d.test_error), LEAST_SHOWN) for d in designs if d.test_error is not None]
         self.tests.setData(sizes[: len(tests)], tests)
         self.set_labels(tr("parameters"), figures.measure_title(front.winner).lower())
-        key = [("●", colours.accent, tr("expected ± standard error") if doubts.any() else tr("expected"))]
+        key = [("●", colours.accent, figures.source_title(front.winner))]
         key += [("◆", colours.muted, tr("on test"))] if tests else []
         self.set_key([*key, (STAR, colours.accent, tr("recommended"))])
 

@@ -53,7 +53,7 @@ class FrontList(QTableWidget):
             tr("Parameters"): tr("How many weights and biases it has."),
             figures.measure_title(winner): figures.measure_meaning(winner),
             tr("On test"): tr("On the test data, which had no part in the choice."),
-            tr("At worst"): tr("The largest miss found."),
+            tr("At worst"): tr("The largest miss on a table's training rows, or on a formula's domain."),
         }
         for column, (title, meaning) in enumerate(headings.items()):
             self.setHorizontalHeaderItem(column, item := _cell(title, column))

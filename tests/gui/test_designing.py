@@ -13,7 +13,7 @@ from neurodraw.core.network import templates
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask
 from neurodraw.gui import document_files, recovery, shrinking
-from neurodraw.gui.search import front_list
+from neurodraw.gui.search import figures, front_list
 from neurodraw.gui.tables import dialog
 from neurodraw.gui.window import DESIGN, SEARCH
 
@@ -161,7 +161,9 @@ def test_shrink_is_one_undo_step_and_says_what_went(qtbot, window, table, monkey
     trained = nd.train(window.document.project, method="lm", restarts=1, epochs=30).project
     window.show_project(trained)
     before = window.document.project
+    window.banner.show_message("What an earlier shrinking said")
     window.shrink()
+    assert not window.banner.text
     QApplication.activeModalWidget().reject()
     assert window.document.project == before
     shrink(qtbot, window)
@@ -180,3 +182,10 @@ def test_shrink_names_the_columns_that_went_and_not_a_spare_category(table):
     )
     front = nd.shrink(nd.train(drawn, TableTask(str(table))).project, seconds=1, max_parameters=3)
     assert shrinking.what_went(front).endswith("Synapses: 4 → 2. It does without: junk.")
+
+
+def test_an_error_on_the_training_rows_is_not_called_expected(table):
+    for options, is_forecast in (({}, True), ({"max_error": 2000}, False)):
+        winner = nd.design(table, seconds=1, **options).winner
+        assert ("expected" in figures.source_title(winner)) is is_forecast
+        assert ("expected" in figures.measure_meaning(winner)) is is_forecast

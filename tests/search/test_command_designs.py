@@ -46,7 +46,8 @@ def test_json_has_the_keys_of_a_ranking(command, table, tmp_path):
 
 def test_the_printed_front_and_its_csv(command, table, tmp_path):
     words = ["--seconds", 1, "--loss", "half-squared", "--top", 2, "-o", tmp_path / "r.csv"]
-    code, out, _ = command("search", "--data", table, *words)
+    code, out, err = command("search", "--data", table, *words)
+    assert "--winner" in err
     rows = list(csv.DictReader((tmp_path / "r.csv").read_text().splitlines()))
     (winner,) = [row for row in rows if row["winner"] == "True"]
     (line,) = [line for line in out.splitlines() if "recommended" in line]
