@@ -15,8 +15,8 @@ def bound(network: Network, kind: Kind) -> list[Neuron]:
 
 
 def is_unnamed(neuron: Neuron) -> bool:
-    """A port that has only the id that the program gave it."""
-    return neuron.label is None and bool(re.fullmatch(r"[xy]\d*", neuron.id))
+    """Its name, such as x2 or y, is only a letter that the program or an earlier task gave it."""
+    return bool(re.fullmatch(r"[xy]\d*", neuron.name))
 
 
 def in_order(network: Network, ids: Sequence[str]) -> Network:
@@ -61,7 +61,7 @@ class Columns:
         if self.pending or sizes != (len(self.inputs), len(self.outputs)):
             return network
         taken = self.taken(network, "input") | self.taken(network, "output")
-        names = {i: name for i, name in taken.items() if is_unnamed(network.by_id[i]) and name != i}
+        names = {i: name for i, name in taken.items() if is_unnamed(network.by_id[i])}
         return _named(network, names) if names else network
 
     def admit(self, network: Network, neuron_id: str) -> Network:

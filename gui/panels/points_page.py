@@ -79,7 +79,9 @@ class PointsPage(QWidget):
         chips.setSpacing(3)
         chips.addWidget(Label(tr("Extra inputs"), "muted"), 0, 0, 1, len(features.OF_THE_PLANE))
         for index, formula in enumerate(features.OF_THE_PLANE):
-            chip = QToolButton(text=features.feature_name(formula), checkable=True)
+            chip = QToolButton()
+            chip.setText(features.feature_name(formula))
+            chip.setCheckable(True)
             chip.setProperty("role", "chip")
             chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             chip.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
