@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from neurodraw.cli.numbers import count
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
@@ -56,6 +57,9 @@ def run(arguments: argparse.Namespace) -> int:
             tr("--{option} goes with --{owner}, which is missing.").format(option=given[0], owner="data")
         )
     table = None if arguments.data is None else table_task_from(arguments)
+    if table is None and (own := table_file(project.task)) and not Path(own).exists():
+        message = tr("The network's table is no longer at {path}. Name it, or another, with --data FILE.")
+        raise InputError(message.format(path=own))
     with progress_bar(100, "%", "cross-validating") as bar:
         report = evaluate(
             project,
@@ -74,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
     if report.evaluation:
         _print_own(report.evaluation)
     elif report.rows:
-        _print_other(report.rows)
+        _print_other(report.rows, report.unseen())
     encoding = Predictor(project).encoding
     if report.cross_validation:
         _print_cross_validation(report.cross_validation, encoding)
@@ -93,7 +97,7 @@ def _remarks(report: Report, task: TableTask) -> list[str]:
     if len(rows) < len(table):
         said.append(f"rows left out because of gaps: {len(table) - len(rows):,} of {len(table):,}")
     if seen := int(report.seen().sum()):
-        said.append(f"rows that the network may have been trained on: {seen:,} of {len(rows):,}")
+        said.append(f"rows that resemble training rows, and may be among them: {seen:,} of {len(rows):,}")
     return said + sentences(predictor.outside(rows.features), rows.lines)
 
 
@@ -112,9 +116,10 @@ def _print_own(evaluation: Evaluation) -> None:
         _print_table([("what the answer depends on", "share"), *lines])
 
 
-def _print_other(rows: Answered) -> None:
+def _print_other(rows: Answered, unseen: Scores | None) -> None:
     print(f"On the table's {len(rows):,} rows: {words.summary(rows.scores, rows.encoding.targets[0].name)}")
-    _print_scores({"network": rows.scores}, rows.encoding)
+    mixed = {"all rows": rows.scores, "surely new rows": unseen} if unseen and unseen.rows < len(rows) else {}
+    _print_scores(mixed or {"network": rows.scores}, rows.encoding)
 
 
 def _print_cross_validation(result: CrossValidation, encoding: Encoding) -> None:

@@ -6,10 +6,10 @@ import numpy as np
 
 from neurodraw.core.engine.reference import incoming
 from neurodraw.core.exchange.symbols import evaluated, traced_activation, traced_answers, traced_inputs
-from neurodraw.core.exchange.usual_rows import random_rows
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.tasks.coder import listed
+from neurodraw.core.usual_rows import random_rows
 
 ROWS = 1000
 MAX_VALUES = 10_000_000

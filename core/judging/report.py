@@ -55,6 +55,11 @@ class Report:
         data = Dataset(encoding.features, encoding.targets, self.rows.features, self.rows.targets)
         return rows_seen(data, self.project.seen)
 
+    def unseen(self) -> Scores | None:
+        """Of those `rows` that the weights have surely not learnt from, if there are any."""
+        new = ~self.seen()
+        return self.rows.only(new).scores if self.rows and new.any() else None
+
     def calibrated(self) -> Project:
         """The project with an interval from these misses: cross-validation's, or else the unseen rows'."""
         project = self.project

@@ -51,6 +51,11 @@ class Answered:
     def __len__(self) -> int:
         return len(self.lines)
 
+    def only(self, rows: np.ndarray) -> "Answered":
+        """Those of a mask."""
+        values = self.lines, self.features, self.targets, self.answers
+        return Answered(self.encoding, *(each[rows] for each in values))
+
     @cached_property
     def residuals(self) -> np.ndarray:
         """[row, target]: the true value minus the answer. For classes, 1 minus the true one's probability."""

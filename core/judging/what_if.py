@@ -9,6 +9,7 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.coder import Copied
+from neurodraw.core.usual_rows import typical_row
 
 STEPS = 61
 SPREADS_SHOWN = 2
@@ -36,7 +37,7 @@ class WhatIf:
         self.columns = self.encoding.features
         self.ranges = [self._range(place, features) for place in range(len(self.columns))]
         """What each column's curve spans."""
-        self.start = np.array([self._typical(place, features) for place in range(len(self.columns))])
+        self.start = self._start(features)
         """A typical point."""
 
     def answer(self, point: np.ndarray) -> np.ndarray:
@@ -82,11 +83,15 @@ class WhatIf:
         reach = SPREADS_SHOWN * scale if self.encoding.is_scaled else 1
         return offset - reach, offset + reach
 
-    def _typical(self, place: int, features: np.ndarray | None) -> float:
-        is_text = self.columns[place].categories is not None
-        if features is None or not len(features):
-            return 0.0 if is_text else sum(self.ranges[place]) / 2
+    def _start(self, features: np.ndarray | None) -> np.ndarray:
+        if features is not None and len(features):
+            return np.array([self._typical(place, features) for place in range(len(self.columns))])
+        spans = zip(self.columns, self.predictor.ranges, strict=True)
+        told = [bool(column.categories or ends) for column, ends in spans]
+        return np.where(told, typical_row(self.predictor), np.mean(self.ranges, axis=1))
+
+    def _typical(self, place: int, features: np.ndarray) -> float:
         values = features[:: len(features) // ROWS_FOR_A_MEDIAN + 1, place]
-        if is_text:
+        if self.columns[place].categories:
             return float(np.bincount(values.astype(int)).argmax())
         return float(np.quantile(values, 0.5, method="lower"))  # A value that occurs, so 0 or 1 for a flag.

@@ -1,10 +1,12 @@
 """Scores, the baseline and importance, against scikit-learn."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 from sklearn import metrics
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -160,3 +162,31 @@ def test_any_network_with_weights_gives_every_neurons_value(random_network, seed
             s.weight * values[s.source] for s in network.synapses if s.target == neuron.id
         )
         assert values[neuron.id] == pytest.approx(np.tanh(total) if neuron.kind == "hidden" else total)
+
+
+def test_a_moved_table_is_asked_for_and_its_new_rows_are_scored_apart(command, trained, table, tmp_path):
+    nd.save(replace(trained.project, task=nd.TableTask("gone.csv")), tmp_path / "net.json")
+    assert "gone.csv. Name it, or another, with --data" in command("evaluate", tmp_path / "net.json")[2]
+    _, output, errors = command("evaluate", tmp_path / "net.json", "--data", table)
+    own, moved = nd.evaluate(trained.project), nd.evaluate(trained.project, table)
+    assert moved.unseen() == own.test
+    assert "320 of 400" in errors
+    assert "surely new rows" in output
+    assert re.search(rf"RMSE\) +{moved.all.rmse:.4g} +{own.test.rmse:.4g}\n", output)
+
+
+def test_features_and_targets_as_a_pair_are_no_table(trained):
+    with pytest.raises(nd.InputError, match="rows of equal length"):
+        nd.evaluate(trained.project, (np.zeros((9, 4)), np.zeros(9)))
+
+
+@pytest.mark.parametrize("formula", [False, True])
+def test_without_the_table_the_case_of_a_skewed_column_starts_among_its_usual_values(formula):
+    flow = np.exp(np.random.default_rng(0).normal(3, 1.3, 300))
+    data = nd.dataset({"flow": flow}, np.log(flow))
+    if formula:
+        project = nd.design(data, seconds=0.2, max_parameters=2).project
+        assert project.encoding.features[0].formulas_only
+    else:
+        project = nd.train(nd.layered("1-1"), data, epochs=1).project
+    assert np.quantile(flow, 0.3) < WhatIf(project).start[0] < np.quantile(flow, 0.8)

@@ -119,7 +119,10 @@ def table_from(data: Any, task: TableTask | None = None) -> Table:
 def _array(data: Any) -> np.ndarray:
     if isinstance(data, np.ma.MaskedArray):
         data = data.tolist()  # With None for what is masked.
-    return np.array(data, object) if isinstance(data, list | tuple) else np.asarray(data)
+    try:
+        return np.array(data, object) if isinstance(data, list | tuple) else np.asarray(data)
+    except ValueError as error:
+        raise InputError(tr("A table needs rows of equal length, and at least one.")) from error
 
 
 def _column(array: np.ndarray, missing: Sequence[str]) -> TableColumn:

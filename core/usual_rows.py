@@ -3,14 +3,17 @@
 import numpy as np
 
 from neurodraw.core.prediction import Predictor
-from neurodraw.core.tasks.coder import Copied
+from neurodraw.core.tasks.coder import Computed, Copied, values_of
+
+GRID = 2001
 
 
 def typical_row(predictor: Predictor) -> np.ndarray:
     """Each feature's mean where the scaling tells it, else the middle of its range, to three digits."""
     low, high = _bounds(predictor)
     row = (low + high) / 2
-    for feature, (mean, _) in _scalings(predictor).items():
+    own = {feature: mean for feature, (mean, _) in _scalings(predictor).items()}
+    for feature, mean in (_through_formulas(predictor, low, high) | own).items():
         row[feature] = mean if low[feature] <= mean <= high[feature] else row[feature]
     digits = 2 - np.floor(np.log10(np.where(high > low, high - low, 1)))
     digits[(low % 1 == 0) & (high % 1 == 0) & (high - low > 1) & (digits > 0)] = 0  # A year, or a count.
@@ -28,6 +31,19 @@ def random_rows(predictor: Predictor, count: int) -> np.ndarray:
 def _scalings(predictor: Predictor) -> dict[int, tuple[float, float]]:
     pairs = zip(predictor.coder.sources, predictor.encoding.inputs, strict=False)
     return {source.feature: (s.offset, abs(s.scale)) for source, s in pairs if isinstance(source, Copied)}
+
+
+def _through_formulas(predictor: Predictor, low: np.ndarray, high: np.ndarray) -> dict[int, float]:
+    """For a feature with a formula of its own, such as a logarithm: where that formula has its mean."""
+    found = {}
+    for source, scaling in zip(predictor.coder.sources, predictor.encoding.inputs, strict=False):
+        if isinstance(source, Computed) and len(source.features) == 1:
+            (feature,) = source.features.values()
+            grid = np.linspace(low[feature], high[feature], GRID)
+            with np.errstate(all="ignore"):
+                values = values_of(source, np.broadcast_to(grid[:, None], (GRID, len(low))))
+            found[feature] = float(grid[np.nan_to_num(np.abs(values - scaling.offset), nan=np.inf).argmin()])
+    return found
 
 
 def _bounds(predictor: Predictor) -> np.ndarray:
