@@ -131,7 +131,7 @@ class Stepper(QWidget):
             project = probe.ready.imprint.on(self._document.project, network)
             self._document.edit(tr("One step of backpropagation"), project)
             if not self.is_typed:
-                self.sample.stepUp()
+                self.sample.setValue(self.sample.value() % self.sample.maximum() + 1)
 
     def _forget(self) -> None:
         self._stage, self._typed_rate, self._typed_targets, self.narration = 0, None, None, None
