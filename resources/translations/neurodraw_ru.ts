@@ -1299,15 +1299,15 @@
     </message>
     <message>
         <source>On {rows:,} random rows, float32 changed a probability by at most {error}.</source>
-        <translation>На случайных строках ({rows:,}) float32 изменил вероятность не более чем на {error}.</translation>
+        <translation>На случайных строках ({rows}) float32 изменил вероятность не более чем на {error}.</translation>
     </message>
     <message>
         <source>On {rows:,} random rows, float32 changed the answer by at most {error}.</source>
-        <translation>На случайных строках ({rows:,}) float32 изменил ответ не более чем на {error}.</translation>
+        <translation>На случайных строках ({rows}) float32 изменил ответ не более чем на {error}.</translation>
     </message>
     <message>
         <source>This network needs more than the {limit:,} columns that a spreadsheet has.</source>
-        <translation>Этой сети нужно больше столбцов, чем есть в электронной таблице ({limit:,}).</translation>
+        <translation>Этой сети нужно больше столбцов, чем есть в электронной таблице ({limit}).</translation>
     </message>
     <message>
         <source>Note</source>
@@ -1339,7 +1339,7 @@
     </message>
     <message>
         <source>A spreadsheet is written for networks of up to {limit:,} parameters.</source>
-        <translation>Электронная таблица создаётся для сетей, в которых не более {limit:,} параметров.</translation>
+        <translation>Электронная таблица создаётся для сетей, в которых не более {limit} параметров.</translation>
     </message>
     <message>
         <source>One case</source>
@@ -1359,7 +1359,7 @@
     </message>
     <message>
         <source>A spreadsheet holds names of up to {limit:,} characters.</source>
-        <translation>В электронной таблице имя может содержать не более {limit:,} знаков.</translation>
+        <translation>В электронной таблице имя может содержать не более {limit} знаков.</translation>
     </message>
     <message>
         <source>Lists</source>
@@ -1423,11 +1423,11 @@
     </message>
     <message>
         <source>Rows {rows} ({count:,} in all): “{name}” goes as far as {value}, outside the training range of {low} to {high}.</source>
-        <translation>Строки {rows} (всего {count:,}): «{name}» доходит до {value}, это вне диапазона обучения от {low} до {high}.</translation>
+        <translation>Строки {rows} (всего {count}): «{name}» доходит до {value}, это вне диапазона обучения от {low} до {high}.</translation>
     </message>
     <message>
         <source>More columns outside the training range ({count:,}): {names}.</source>
-        <translation>Ещё столбцы вне диапазона обучения ({count:,}): {names}.</translation>
+        <translation>Ещё столбцы вне диапазона обучения ({count}): {names}.</translation>
     </message>
     <message>
         <source>“{id}” is an input, so it cannot have an activation.</source>
@@ -1487,11 +1487,11 @@
     </message>
     <message>
         <source>On the {rows:,} test rows, which it has not seen:</source>
-        <translation>На тестовых строках ({rows:,}), которых она не видела:</translation>
+        <translation>На тестовых строках ({rows}), которых она не видела:</translation>
     </message>
     <message>
         <source>On the {rows:,} training rows, which says little about new ones:</source>
-        <translation>На обучающих строках ({rows:,}), что мало говорит о новых:</translation>
+        <translation>На обучающих строках ({rows}), что мало говорит о новых:</translation>
     </message>
     <message>
         <source>It does much better on the training rows, so it has partly learnt them by heart.</source>
@@ -1547,7 +1547,7 @@
     </message>
     <message>
         <source>Neurons: {neurons:,}. Synapses: {synapses:,}.</source>
-        <translation>Нейронов: {neurons:,}. Синапсов: {synapses:,}.</translation>
+        <translation>Нейронов: {neurons}. Синапсов: {synapses}.</translation>
     </message>
     <message>
         <source>A family needs a space of architectures, such as a number of hidden neurons.</source>
@@ -1646,172 +1646,228 @@
         <translation>Ничто из найденного не даёт заметного выигрыша перед выбором самого частого класса.</translation>
     </message>
     <message>
+        <source>rate {value}</source>
+        <translation>шаг {value}</translation>
+    </message>
+    <message>
+        <source>batch {value}</source>
+        <translation>пакет {value}</translation>
+    </message>
+    <message>
+        <source>decay {value}</source>
+        <translation>затухание {value}</translation>
+    </message>
+    <message>
+        <source>weights&apos; segment {value}</source>
+        <translation>отрезок весов {value}</translation>
+    </message>
+    <message>
+        <source>biases&apos; segment {value}</source>
+        <translation>отрезок смещений {value}</translation>
+    </message>
+    <message>
+        <source>starts {value}</source>
+        <translation>стартов {value}</translation>
+    </message>
+    <message>
+        <source>seed {value}</source>
+        <translation>зерно {value}</translation>
+    </message>
+    <message>
+        <source>synapses {value}</source>
+        <translation>синапсов {value}</translation>
+    </message>
+    <message>
+        <source>features {value}</source>
+        <translation>признаки {value}</translation>
+    </message>
+    <message>
+        <source>output {value}</source>
+        <translation>выход {value}</translation>
+    </message>
+    <message>
+        <source>first weights {value}</source>
+        <translation>начальные веса {value}</translation>
+    </message>
+    <message>
+        <source>run {number}</source>
+        <translation>запуск {number}</translation>
+    </message>
+    <message>
         <source>The name “{name}” must end in .html, .xlsx, .onnx, .py, .c, .h or .tex, or for a picture .svg, .png or .pdf.</source>
-        <translation type="unfinished"></translation>
+        <translation>Имя «{name}» должно оканчиваться на .html, .xlsx, .onnx, .py, .c, .h или .tex, а для рисунка — на .svg, .png или .pdf.</translation>
     </message>
     <message>
         <source>How this network was trained</source>
-        <translation type="unfinished"></translation>
+        <translation>Как обучалась эта сеть</translation>
     </message>
     <message>
         <source>A new run from random weights, not the one that gave the saved weights</source>
-        <translation type="unfinished"></translation>
+        <translation>Новый запуск со случайных весов, не тот, что дал сохранённые веса</translation>
     </message>
     <message>
         <source>training error {error}</source>
-        <translation type="unfinished"></translation>
+        <translation>ошибка на обучении {error}</translation>
     </message>
     <message>
         <source>test error {error}</source>
-        <translation type="unfinished"></translation>
+        <translation>ошибка на тесте {error}</translation>
     </message>
     <message>
         <source>A web page holds at most {count:,} weights and biases.</source>
-        <translation type="unfinished"></translation>
+        <translation>Наибольшее число весов и смещений для веб-страницы: {count}.</translation>
     </message>
     <message>
         <source>the saved weights</source>
-        <translation type="unfinished"></translation>
+        <translation>сохранённые веса</translation>
     </message>
     <message>
         <source>The network</source>
-        <translation type="unfinished"></translation>
+        <translation>Сеть</translation>
     </message>
     <message>
         <source>Blue is positive and orange negative. A thicker line is a larger weight.</source>
-        <translation type="unfinished"></translation>
+        <translation>Синий — плюс, оранжевый — минус. Чем толще линия, тем больше вес.</translation>
     </message>
     <message>
         <source>Each neuron shows its value for all inputs; the dot marks yours.</source>
-        <translation type="unfinished"></translation>
+        <translation>В нейроне показано его значение при всех входах; точка отмечает ваши.</translation>
     </message>
     <message>
         <source>Each neuron shows its value for your inputs, which are first scaled to a common size.</source>
-        <translation type="unfinished"></translation>
+        <translation>В нейроне показано его значение при ваших входах, приведённых к общему масштабу.</translation>
     </message>
     <message>
         <source>Each neuron shows its value for your inputs.</source>
-        <translation type="unfinished"></translation>
+        <translation>В нейроне показано его значение при ваших входах.</translation>
     </message>
     <message>
         <source>Try it: change the inputs</source>
-        <translation type="unfinished"></translation>
+        <translation>Попробуйте: измените входы</translation>
     </message>
     <message>
         <source>An input is beyond its slider, so the answer is only a guess.</source>
-        <translation type="unfinished"></translation>
+        <translation>Вход вышел за пределы ползунка, поэтому ответ — лишь догадка.</translation>
     </message>
     <message>
         <source>no answer</source>
-        <translation type="unfinished"></translation>
+        <translation>нет ответа</translation>
     </message>
     <message>
         <source>The answer as one input changes</source>
-        <translation type="unfinished"></translation>
+        <translation>Ответ при изменении одного входа</translation>
     </message>
     <message>
         <source>The answer for every pair of inputs</source>
-        <translation type="unfinished"></translation>
+        <translation>Ответ для каждой пары входов</translation>
     </message>
     <message>
         <source>The network&apos;s answers against the true ones</source>
-        <translation type="unfinished"></translation>
+        <translation>Ответы сети и верные ответы</translation>
     </message>
     <message>
         <source>probability</source>
-        <translation type="unfinished"></translation>
+        <translation>вероятность</translation>
     </message>
     <message>
         <source>Counts of test rows</source>
-        <translation type="unfinished"></translation>
+        <translation>Число тестовых строк</translation>
     </message>
     <message>
         <source>Counts of training rows</source>
-        <translation type="unfinished"></translation>
+        <translation>Число обучающих строк</translation>
     </message>
     <message>
         <source>Replay the training</source>
-        <translation type="unfinished"></translation>
+        <translation>Показать обучение</translation>
     </message>
     <message>
         <source>Error at most {limit}</source>
-        <translation type="unfinished"></translation>
+        <translation>Ошибка не больше {limit}</translation>
     </message>
     <message>
         <source>Accuracy at least {limit}</source>
-        <translation type="unfinished"></translation>
+        <translation>Точность не ниже {limit}</translation>
     </message>
     <message>
         <source>Synapses at most {limit}</source>
-        <translation type="unfinished"></translation>
+        <translation>Синапсов не больше {limit}</translation>
     </message>
     <message>
         <source>Hidden neurons at most {limit}</source>
-        <translation type="unfinished"></translation>
+        <translation>Скрытых нейронов не больше {limit}</translation>
     </message>
     <message>
         <source>The goal is met.</source>
-        <translation type="unfinished"></translation>
+        <translation>Цель достигнута.</translation>
     </message>
     <message>
         <source>{demand}, but it is {found}.</source>
-        <translation type="unfinished"></translation>
+        <translation>{demand}, а получилось {found}.</translation>
     </message>
     <message>
         <source>An exercise needs a task: a formula, points or a table.</source>
-        <translation type="unfinished"></translation>
+        <translation>Заданию нужна задача: формула, точки или таблица.</translation>
     </message>
     <message>
         <source>The goal asks for an accuracy, but the task has numbers and not classes.</source>
-        <translation type="unfinished"></translation>
+        <translation>В цели указана точность, но ответы в задаче — числа, а не классы.</translation>
     </message>
     <message>
         <source>The network is not trained yet.</source>
-        <translation type="unfinished"></translation>
+        <translation>Сеть ещё не обучена.</translation>
     </message>
     <message>
         <source>The outputs stand for other answers than the exercise&apos;s: {names}.</source>
-        <translation type="unfinished"></translation>
+        <translation>Выходы означают не те ответы, что в задании: {names}.</translation>
+    </message>
+    <message>
+        <source>The file names one column twice.</source>
+        <translation>В файле один столбец назван дважды.</translation>
     </message>
     <message>
         <source>Input {name} holds {value}, which is not among the exercise&apos;s inputs.</source>
-        <translation type="unfinished"></translation>
+        <translation>На входе {name} — {value}, а такого входа в задании нет.</translation>
     </message>
     <message>
         <source>a plain column</source>
-        <translation type="unfinished"></translation>
+        <translation>обычный столбец</translation>
     </message>
     <message>
         <source>Some of the network&apos;s answers are not numbers: its weights are too large.</source>
-        <translation type="unfinished"></translation>
+        <translation>Некоторые ответы сети — не числа: её веса слишком велики.</translation>
     </message>
     <message>
         <source>The exercise measures cross-entropy, so outputs must give probabilities.</source>
-        <translation type="unfinished"></translation>
+        <translation>В задании измеряется перекрёстная энтропия, поэтому выходы должны давать вероятности.</translation>
     </message>
     <message>
         <source>Its weights are identical to those of {files}.</source>
-        <translation type="unfinished"></translation>
+        <translation>Веса в точности те же, что в {files}.</translation>
     </message>
     <message>
         <source>This file has no goal, so it is not an exercise. Give the exercise first.</source>
-        <translation type="unfinished"></translation>
+        <translation>В этом файле нет цели, так что это не задание. Первым укажите задание.</translation>
     </message>
     <message>
         <source>There are no files to mark in {place}.</source>
-        <translation type="unfinished"></translation>
+        <translation>В {place} нет файлов для проверки.</translation>
     </message>
     <message>
         <source>Give at least one bound.</source>
-        <translation type="unfinished"></translation>
+        <translation>Задайте хотя бы одно ограничение.</translation>
     </message>
     <message>
         <source>This table reads differently once it is inside the file. Paste it as the task.</source>
-        <translation type="unfinished"></translation>
+        <translation>Внутри файла эта таблица читается иначе. Вставьте её в задачу из буфера обмена.</translation>
     </message>
     <message>
         <source>An exercise&apos;s table may have at most {limit:,} cells.</source>
-        <translation type="unfinished"></translation>
+        <translation>В таблице задания может быть не больше {limit} ячеек.</translation>
+    </message>
+    <message>
+        <source>Give the class a name of 1 to {limit} characters.</source>
+        <translation>Дайте классу имя длиной от 1 до {limit} символов.</translation>
     </message>
     <message>
         <source>Nothing found does measurably better than always answering the mean.</source>
@@ -1927,7 +1983,7 @@
     </message>
     <message>
         <source>There are too many architectures to try them all: over {limit:,}, or more than can be counted in a few seconds. Let Neurodraw design the network, narrow the rules, or anneal over structures.</source>
-        <translation>Архитектур слишком много, чтобы перебрать все: больше {limit:,} или больше, чем можно сосчитать за несколько секунд. Поручите Neurodraw спроектировать сеть, сузьте правила или примените отжиг по структурам.</translation>
+        <translation>Архитектур слишком много, чтобы перебрать все: больше {limit} или больше, чем можно сосчитать за несколько секунд. Поручите Neurodraw спроектировать сеть, сузьте правила или примените отжиг по структурам.</translation>
     </message>
     <message>
         <source>A search has its own loss and first weights. Choose them when you train the winner.</source>
@@ -2034,20 +2090,24 @@
         <translation>Входы или выходы изменились после обучения сети. Сбросьте веса и обучите её заново.</translation>
     </message>
     <message>
+        <source>There may be at most {limit} classes.</source>
+        <translation>Классов может быть не больше {limit}.</translation>
+    </message>
+    <message>
         <source>Test rows: {count:,} of {rows:,}, at random.</source>
-        <translation>Тестовых строк: {count:,} из {rows:,}, выбраны случайно.</translation>
+        <translation>Тестовых строк: {count} из {rows}, выбраны случайно.</translation>
     </message>
     <message>
         <source>Test rows: {count:,} of {rows:,}, the last ones.</source>
-        <translation>Тестовых строк: {count:,} из {rows:,}, последние.</translation>
+        <translation>Тестовых строк: {count} из {rows}, последние.</translation>
     </message>
     <message>
         <source>Test rows: {count:,} of {rows:,}, in whole groups.</source>
-        <translation>Тестовых строк: {count:,} из {rows:,}, целыми группами.</translation>
+        <translation>Тестовых строк: {count} из {rows}, целыми группами.</translation>
     </message>
     <message>
         <source>Test rows: {count:,} of {rows:,}, which these weights have never seen.</source>
-        <translation>Тестовых строк: {count:,} из {rows:,}; эти веса их не видели.</translation>
+        <translation>Тестовых строк: {count} из {rows}; эти веса их не видели.</translation>
     </message>
     <message>
         <source>No test rows: the test share is too small.</source>
@@ -2444,6 +2504,126 @@
     <message>
         <source>Code files</source>
         <translation>Файлы кода</translation>
+    </message>
+    <message>
+        <source>Draw</source>
+        <translation>Конструктор</translation>
+    </message>
+    <message>
+        <source>Compress is at work. Choose the language again when it has finished.</source>
+        <translation>Идёт сжатие. Выберите язык ещё раз, когда оно закончится.</translation>
+    </message>
+    <message>
+        <source>Two neurons side by side (N21)</source>
+        <translation>Два нейрона рядом (N21)</translation>
+    </message>
+    <message>
+        <source>Two neurons in a chain (N22)</source>
+        <translation>Цепочка из двух нейронов (N22)</translation>
+    </message>
+    <message>
+        <source>Two neurons, fully connected (N23)</source>
+        <translation>Два нейрона со всеми связями (N23)</translation>
+    </message>
+    <message>
+        <source>Three neurons: a fork (N31)</source>
+        <translation>Три нейрона: развилка (N31)</translation>
+    </message>
+    <message>
+        <source>Three neurons in a chain (N32)</source>
+        <translation>Цепочка из трёх нейронов (N32)</translation>
+    </message>
+    <message>
+        <source>Three neurons side by side (N33)</source>
+        <translation>Три нейрона рядом (N33)</translation>
+    </message>
+    <message>
+        <source>Three neurons: a join (N34)</source>
+        <translation>Три нейрона: слияние (N34)</translation>
+    </message>
+    <message>
+        <source>Three neurons: a chain with a skip (N35)</source>
+        <translation>Три нейрона: цепочка с обходом (N35)</translation>
+    </message>
+    <message>
+        <source>Three neurons, fully connected (N36)</source>
+        <translation>Три нейрона со всеми связями (N36)</translation>
+    </message>
+    <message>
+        <source>Hidden codes: the 8-3-8 autoencoder</source>
+        <translation>Скрытые коды: автокодировщик 8-3-8</translation>
+    </message>
+    <message>
+        <source>Several classes: three blobs</source>
+        <translation>Несколько классов: три облака</translation>
+    </message>
+    <message>
+        <source>Extra inputs: a circle with no hidden neuron</source>
+        <translation>Дополнительные входы: круг без скрытых нейронов</translation>
+    </message>
+    <message>
+        <source>Reading pictures: handwritten digits</source>
+        <translation>Чтение картинок: рукописные цифры</translation>
+    </message>
+    <message>
+        <source>Learning from a table: iris flowers</source>
+        <translation>Обучение по таблице: ирисы</translation>
+    </message>
+    <message>
+        <source>Two hidden layers: spirals</source>
+        <translation>Два скрытых слоя: спирали</translation>
+    </message>
+    <message>
+        <source>A function of two variables: a saddle of waves</source>
+        <translation>Функция двух переменных: седло из волн</translation>
+    </message>
+    <message>
+        <source>XOR with one hidden neuron</source>
+        <translation>XOR с одним скрытым нейроном</translation>
+    </message>
+    <message>
+        <source>A sharp corner from three synapses</source>
+        <translation>Острый угол из трёх синапсов</translation>
+    </message>
+    <message>
+        <source>The right inputs for a ring</source>
+        <translation>Нужные входы для кольца</translation>
+    </message>
+    <message>
+        <source>Three irises from five synapses</source>
+        <translation>Три ириса из пяти синапсов</translation>
+    </message>
+    <message>
+        <source>Two spirals on a budget</source>
+        <translation>Две спирали малыми средствами</translation>
+    </message>
+    <message>
+        <source>Backpropagation: the textbook 2-2-2 example</source>
+        <translation>Обратное распространение: пример 2-2-2 из учебника</translation>
+    </message>
+    <message>
+        <source>The learning rate: too small, right, too large</source>
+        <translation>Шаг обучения: мал, в самый раз, велик</translation>
+    </message>
+    <message>
+        <source>A local minimum, and the ridge that annealing crosses</source>
+        <translation>Локальный минимум и хребет, который переходит отжиг</translation>
+    </message>
+    <message>
+        <source>Vanishing gradients: why deep networks use ReLU</source>
+        <translation>Затухающие градиенты: зачем глубоким сетям ReLU</translation>
+    </message>
+    <message>
+        <source>Overfitting, and a penalty against it</source>
+        <translation>Переобучение и штраф против него</translation>
+    </message>
+    <message>
+        <source>Digits: weights are pictures</source>
+        <translation>Цифры: веса как картинки</translation>
+    </message>
+    <message>
+        <source>Which wiring is best? Train to the end first</source>
+        <translation>Какая схема лучше? Сначала доучите сеть</translation>
     </message>
     <message>
         <source>Previous picture</source>
@@ -3142,10 +3322,6 @@ Predict: {outputs}</source>
         <translation>верно {share:.1%}</translation>
     </message>
     <message>
-        <source>Forget the earlier runs</source>
-        <translation>Забыть прежние запуски</translation>
-    </message>
-    <message>
         <source>Error</source>
         <translation>Ошибка</translation>
     </message>
@@ -3186,10 +3362,6 @@ current {current}  ·  best {best}</source>
     <message>
         <source>A plot needs a network that has been trained on a task.</source>
         <translation>Для графика нужна сеть, обученная на задаче.</translation>
-    </message>
-    <message>
-        <source>There are too many classes to plot.</source>
-        <translation>Классов слишком много для графика.</translation>
     </message>
     <message>
         <source>Unsaved work would not survive a crash, so save often. {reason}</source>
@@ -3388,10 +3560,6 @@ current {current}  ·  best {best}</source>
         <translation>Архитектур: {count} · около {time} на {device}</translation>
     </message>
     <message>
-        <source>There is no task yet. Choose one under Design, or score on a family.</source>
-        <translation>Задачи пока нет. Выберите её на вкладке «Конструктор» или сравнивайте на семействе.</translation>
-    </message>
-    <message>
         <source>A double click opens a network in the editor.</source>
         <translation>Двойной щелчок открывает сеть в редакторе.</translation>
     </message>
@@ -3433,10 +3601,6 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     <message>
         <source>function</source>
         <translation>функция</translation>
-    </message>
-    <message>
-        <source>miss × {factor}</source>
-        <translation>невязка × {factor}</translation>
     </message>
     <message>
         <source>Accuracy {share:.1%}</source>
@@ -3931,6 +4095,14 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
         <translation>Сети (*.json)</translation>
     </message>
     <message>
+        <source>Measured on the training rows, just as it will be marked.</source>
+        <translation>Измерено на обучающих строках, как и при проверке.</translation>
+    </message>
+    <message>
+        <source>Mark by the goal and task of the open file? Answer No to choose the exercise&apos;s file.</source>
+        <translation>Проверять по цели и задаче открытого файла? Ответьте «Нет», чтобы выбрать файл задания.</translation>
+    </message>
+    <message>
         <source>A steadier score: train this drawing afresh {count} times, and test it each time on another part of the rows. Your weights stay as they are.</source>
         <translation>Более надёжная оценка: сеть обучается с нуля {count} раз и каждый раз проверяется на другой части строк. Ваши веса не меняются.</translation>
     </message>
@@ -3988,7 +4160,7 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     </message>
     <message>
         <source>{count:,} of {rows:,} rows, the worst among them.</source>
-        <translation>Строк: {count:,} из {rows:,}, включая худшие.</translation>
+        <translation>Строк: {count} из {rows}, включая худшие.</translation>
     </message>
     <message>
         <source>Click a dot to see its row.</source>
@@ -3996,11 +4168,11 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     </message>
     <message>
         <source>Row {row:,}, a training row</source>
-        <translation>Строка {row:,}, обучающая</translation>
+        <translation>Строка {row}, обучающая</translation>
     </message>
     <message>
         <source>Row {row:,}, a test row</source>
-        <translation>Строка {row:,}, тестовая</translation>
+        <translation>Строка {row}, тестовая</translation>
     </message>
     <message>
         <source>actual {actual}, predicted {predicted}</source>
@@ -4100,7 +4272,7 @@ model</source>
     </message>
     <message>
         <source>Row {row:,}: actually {value}</source>
-        <translation>Строка {row:,}: на деле {value}</translation>
+        <translation>Строка {row}: на деле {value}</translation>
     </message>
     <message>
         <source>Drag a dot, or type a value</source>
@@ -4143,6 +4315,74 @@ model</source>
         <translation>Нейроны видят числа как есть.</translation>
     </message>
     <message>
+        <source>The largest miss on a table&apos;s training rows, or on a formula&apos;s domain.</source>
+        <translation>Наибольший промах на обучающих строках таблицы или на области определения формулы.</translation>
+    </message>
+    <message>
+        <source>There is no task yet. Drop a table on the window, or choose one under Draw.</source>
+        <translation>Задачи пока нет. Перетащите таблицу в окно или выберите задачу на вкладке «Конструктор».</translation>
+    </message>
+    <message>
+        <source>There is no task yet. Choose one under Draw, or score on a family.</source>
+        <translation>Задачи пока нет. Выберите её на вкладке «Конструктор» или сравнивайте на семействе.</translation>
+    </message>
+    <message>
+        <source>miss (right axis)</source>
+        <translation>промах (правая ось)</translation>
+    </message>
+    <message>
+        <source>The perceptron rule</source>
+        <translation>Правило перцептрона</translation>
+    </message>
+    <message>
+        <source>Type the inputs:</source>
+        <translation>Введите входы:</translation>
+    </message>
+    <message>
+        <source>and the target:</source>
+        <translation>и цель:</translation>
+    </message>
+    <message>
+        <source>The letters for a weight, a weighted sum and a neuron&apos;s value</source>
+        <translation>Обозначения веса, взвешенной суммы и значения нейрона</translation>
+    </message>
+    <message>
+        <source>Textbook: w, net, out</source>
+        <translation>Учебник: w, net, out</translation>
+    </message>
+    <message>
+        <source>Thesis: c, z, N</source>
+        <translation>Диплом: c, z, N</translation>
+    </message>
+    <message>
+        <source>typed</source>
+        <translation>свой</translation>
+    </message>
+    <message>
+        <source>Pin this run</source>
+        <translation>Закрепить запуск</translation>
+    </message>
+    <message>
+        <source>rate</source>
+        <translation>шаг</translation>
+    </message>
+    <message>
+        <source>Start from a point of the surface</source>
+        <translation>Старт из точки рельефа</translation>
+    </message>
+    <message>
+        <source>Go back to the start of the run</source>
+        <translation>Возврат к началу запуска</translation>
+    </message>
+    <message>
+        <source>Pinned. Change something and train again.</source>
+        <translation>Запуск закреплён. Измените что-нибудь и обучите снова.</translation>
+    </message>
+    <message>
+        <source>Pinned, and back at its start. Change something and train again.</source>
+        <translation>Запуск закреплён, веса снова начальные. Измените что-нибудь и обучите снова.</translation>
+    </message>
+    <message>
         <source>mean squared miss</source>
         <translation>средний квадрат</translation>
     </message>
@@ -4156,203 +4396,367 @@ model</source>
     </message>
     <message>
         <source>Web page to share…</source>
-        <translation type="unfinished"></translation>
+        <translation>Веб-страница, чтобы поделиться…</translation>
     </message>
     <message>
         <source>Training as an animated GIF…</source>
-        <translation type="unfinished"></translation>
+        <translation>Обучение как анимация GIF…</translation>
     </message>
     <message>
         <source>Replaying the training…</source>
-        <translation type="unfinished"></translation>
+        <translation>Обучение воспроизводится…</translation>
     </message>
     <message>
         <source>This network is too large to replay.</source>
-        <translation type="unfinished"></translation>
+        <translation>Эта сеть слишком велика, чтобы воспроизвести её обучение.</translation>
     </message>
     <message>
         <source>There is no training to replay. Train the network on its task first.</source>
-        <translation type="unfinished"></translation>
+        <translation>Воспроизводить нечего. Сначала обучите сеть на её задаче.</translation>
     </message>
     <message>
         <source>Back to the exercise&apos;s task</source>
-        <translation type="unfinished"></translation>
+        <translation>Вернуть исходную задачу</translation>
     </message>
     <message>
         <source>The goal is met</source>
-        <translation type="unfinished"></translation>
+        <translation>Цель достигнута</translation>
     </message>
     <message>
         <source>The goal is not met yet</source>
-        <translation type="unfinished"></translation>
+        <translation>Цель пока не достигнута</translation>
     </message>
     <message>
         <source>You changed the task, seed, test share or loss. The goal keeps its own.</source>
-        <translation type="unfinished"></translation>
-    </message>
-    <message>
-        <source>Measured on the exercise&apos;s training rows, exactly as it will be marked.</source>
-        <translation type="unfinished"></translation>
+        <translation>Вы изменили задачу, зерно, долю теста или функцию потерь. Цель оценивается по исходным.</translation>
     </message>
     <message>
         <source>Choose the exercise</source>
-        <translation type="unfinished"></translation>
+        <translation>Выберите задание</translation>
     </message>
     <message>
         <source>Choose the folder of hand-ins</source>
-        <translation type="unfinished"></translation>
+        <translation>Выберите папку с работами</translation>
     </message>
     <message>
         <source>Marks</source>
-        <translation type="unfinished"></translation>
+        <translation>Оценки</translation>
     </message>
     <message>
         <source>Save as CSV…</source>
-        <translation type="unfinished"></translation>
+        <translation>Сохранить в CSV…</translation>
     </message>
     <message>
         <source>Close</source>
-        <translation type="unfinished"></translation>
+        <translation>Закрыть</translation>
     </message>
     <message>
         <source>Marking {done} of {count}…</source>
-        <translation type="unfinished"></translation>
+        <translation>Проверено {done} из {count}…</translation>
     </message>
     <message>
         <source>{passed} of {count} meet the goal</source>
-        <translation type="unfinished"></translation>
+        <translation>Цель достигнута в {passed} из {count}</translation>
     </message>
     <message>
         <source>Accuracy</source>
-        <translation type="unfinished"></translation>
+        <translation>Точность</translation>
     </message>
     <message>
         <source>File</source>
-        <translation type="unfinished"></translation>
+        <translation>Файл</translation>
     </message>
     <message>
         <source>Result</source>
-        <translation type="unfinished"></translation>
+        <translation>Итог</translation>
     </message>
     <message>
         <source>Remarks</source>
-        <translation type="unfinished"></translation>
+        <translation>Замечания</translation>
     </message>
     <message>
         <source>Identical weights come from copying, but also from training one drawing with one seed.</source>
-        <translation type="unfinished"></translation>
+        <translation>Веса совпадают при списывании, но также и при обучении одинаковых сетей с одним зерном.</translation>
     </message>
     <message>
         <source>Double-click a row to open a copy of that file.</source>
-        <translation type="unfinished"></translation>
+        <translation>Двойной щелчок по строке открывает копию файла.</translation>
     </message>
     <message>
         <source>Save the marks</source>
-        <translation type="unfinished"></translation>
+        <translation>Сохранить оценки</translation>
     </message>
     <message>
         <source>The marks are in {name}.</source>
-        <translation type="unfinished"></translation>
+        <translation>Оценки сохранены в {name}.</translation>
     </message>
     <message>
         <source>✓ passed</source>
-        <translation type="unfinished"></translation>
+        <translation>✓ зачёт</translation>
     </message>
     <message>
         <source>✗ failed</source>
-        <translation type="unfinished"></translation>
+        <translation>✗ незачёт</translation>
     </message>
     <message>
         <source>H&amp;omework</source>
-        <translation type="unfinished"></translation>
+        <translation>&amp;Задания</translation>
     </message>
     <message>
         <source>Make an exercise…</source>
-        <translation type="unfinished"></translation>
+        <translation>Создать задание…</translation>
     </message>
     <message>
         <source>Mark hand-ins…</source>
-        <translation type="unfinished"></translation>
+        <translation>Проверить работы…</translation>
     </message>
     <message>
         <source>Make an exercise</source>
-        <translation type="unfinished"></translation>
+        <translation>Создать задание</translation>
     </message>
     <message>
         <source>Training error, at most</source>
-        <translation type="unfinished"></translation>
+        <translation>Ошибка обучения, не больше</translation>
     </message>
     <message>
         <source>Accuracy in %, at least</source>
-        <translation type="unfinished"></translation>
+        <translation>Точность в %, не ниже</translation>
     </message>
     <message>
         <source>Synapses, at most</source>
-        <translation type="unfinished"></translation>
+        <translation>Синапсов, не больше</translation>
     </message>
     <message>
         <source>Hidden neurons, at most</source>
-        <translation type="unfinished"></translation>
+        <translation>Скрытых нейронов, не больше</translation>
     </message>
     <message>
         <source>The inputs and outputs alone</source>
-        <translation type="unfinished"></translation>
+        <translation>Только входы и выходы</translation>
     </message>
     <message>
         <source>This drawing, untrained</source>
-        <translation type="unfinished"></translation>
+        <translation>Эту сеть без весов</translation>
     </message>
     <message>
         <source>This drawing and its weights</source>
-        <translation type="unfinished"></translation>
+        <translation>Эту сеть с весами</translation>
     </message>
     <message>
         <source>Students start with</source>
-        <translation type="unfinished"></translation>
+        <translation>Студенты получат</translation>
     </message>
     <message>
         <source>Save a copy for students…</source>
-        <translation type="unfinished"></translation>
+        <translation>Сохранить копию для студентов…</translation>
     </message>
     <message>
         <source>Remove the goal</source>
-        <translation type="unfinished"></translation>
+        <translation>Убрать цель</translation>
     </message>
     <message>
         <source>What must a student&apos;s network achieve?</source>
-        <translation type="unfinished"></translation>
+        <translation>Чего должна достичь сеть студента?</translation>
     </message>
     <message>
         <source>The copy holds the task, its table and your notes, so it is all that students need.</source>
-        <translation type="unfinished"></translation>
+        <translation>В копии есть задача, её таблица и ваши заметки: больше студентам ничего не нужно.</translation>
     </message>
     <message>
         <source>yours: {figure}</source>
-        <translation type="unfinished"></translation>
+        <translation>у вас: {figure}</translation>
     </message>
     <message>
         <source>A bound cannot be negative, nor an accuracy above 100%.</source>
-        <translation type="unfinished"></translation>
+        <translation>Ограничение не может быть отрицательным, а точность — выше 100%.</translation>
     </message>
     <message>
         <source>Save a copy for students</source>
-        <translation type="unfinished"></translation>
+        <translation>Сохранить копию для студентов</translation>
     </message>
     <message>
         <source>Give {name} to your students. Homework &gt; Mark hand-ins marks what comes back.</source>
-        <translation type="unfinished"></translation>
+        <translation>Раздайте {name} студентам. Сданные работы проверит команда «Задания &gt; Проверить работы».</translation>
     </message>
     <message>
         <source>Each neuron&apos;s value for this case: blue +, orange −.</source>
         <translation>Значения нейронов: синий +, оранжевый −.</translation>
     </message>
     <message>
+        <source>One curve, nine wirings</source>
+        <translation>Одна кривая, девять схем</translation>
+    </message>
+    <message>
+        <source>Extra inputs</source>
+        <translation>Дополнительные входы</translation>
+    </message>
+    <message>
+        <source>Give the network this as an input, or take it away</source>
+        <translation>Добавить сети такой вход или убрать его</translation>
+    </message>
+    <message>
+        <source>Digits</source>
+        <translation>Цифры</translation>
+    </message>
+    <message>
+        <source>Clear</source>
+        <translation>Стереть</translation>
+    </message>
+    <message>
+        <source>its name</source>
+        <translation>имя</translation>
+    </message>
+    <message>
+        <source>Add to the task</source>
+        <translation>Добавить в задачу</translation>
+    </message>
+    <message>
+        <source>Teach the network this drawing, as a digit or as a class of your own.</source>
+        <translation>Научить сеть этому рисунку: как цифре или как вашему собственному классу.</translation>
+    </message>
+    <message>
+        <source>what the network sees</source>
+        <translation>так видит сеть</translation>
+    </message>
+    <message>
+        <source>Draw a digit here</source>
+        <translation>Нарисуйте здесь цифру</translation>
+    </message>
+    <message>
+        <source>not trained yet</source>
+        <translation>ещё не обучена</translation>
+    </message>
+    <message>
+        <source>Add a drawing</source>
+        <translation>Добавить рисунок</translation>
+    </message>
+    <message>
+        <source>{rows:,} pictures of 8×8 pixels, in {classes} classes. Each pixel is one input.</source>
+        <translation>Картинок 8×8 пикселей: {rows}, классов: {classes}. Каждый пиксель — один вход.</translation>
+    </message>
+    <message>
+        <source>Your drawings of {name}: {count}</source>
+        <translation>Ваших рисунков «{name}»: {count}</translation>
+    </message>
+    <message>
+        <source>Remove these drawings</source>
+        <translation>Удалить эти рисунки</translation>
+    </message>
+    <message>
+        <source>Each neuron&apos;s weights: blue is +, orange is −.</source>
+        <translation>Веса каждого нейрона: синий +, оранжевый −.</translation>
+    </message>
+    <message>
+        <source>The codes appear once a hidden layer joins the inputs to the outputs.</source>
+        <translation>Коды появятся, когда скрытый слой соединит входы с выходами.</translation>
+    </message>
+    <message>
+        <source>A row for each pattern. The deeper the blue, the nearer to 1.</source>
+        <translation>По строке на образ. Чем гуще синий, тем ближе к 1.</translation>
+    </message>
+    <message>
+        <source>input</source>
+        <translation>вход</translation>
+    </message>
+    <message>
+        <source>hidden code</source>
+        <translation>скрытый код</translation>
+    </message>
+    <message>
+        <source>output</source>
+        <translation>выход</translation>
+    </message>
+    <message>
+        <source>blew up</source>
+        <translation>разошёлся</translation>
+    </message>
+    <message>
+        <source>Pad</source>
+        <translation>Планшет</translation>
+    </message>
+    <message>
+        <source>Codes</source>
+        <translation>Коды</translation>
+    </message>
+    <message>
         <source>Importance</source>
         <translation>Важность</translation>
     </message>
     <message>
+        <source>the weights into layer</source>
+        <translation>веса, ведущие в слой</translation>
+    </message>
+    <message>
+        <source>size of the gradient</source>
+        <translation>величина градиента</translation>
+    </message>
+    <message>
+        <source>now</source>
+        <translation>сейчас</translation>
+    </message>
+    <message>
+        <source>{run}, at its start</source>
+        <translation>{run}, в начале</translation>
+    </message>
+    <message>
+        <source>Forget the earlier and the pinned runs</source>
+        <translation>Забыть прежние и закреплённые запуски</translation>
+    </message>
+    <message>
+        <source>Pin this run, to compare the next with it</source>
+        <translation>Закрепить запуск, чтобы сравнить с ним следующий</translation>
+    </message>
+    <message>
         <source>Scores</source>
         <translation>Оценки</translation>
+    </message>
+    <message>
+        <source>Surface</source>
+        <translation>Рельеф</translation>
+    </message>
+    <message>
+        <source>Gradients</source>
+        <translation>Градиенты</translation>
+    </message>
+    <message>
+        <source>error {error}</source>
+        <translation>ошибка {error}</translation>
+    </message>
+    <message>
+        <source>The error here is about {error}. Click to train from here.</source>
+        <translation>Ошибка здесь около {error}. Щёлкните, чтобы обучать отсюда.</translation>
+    </message>
+    <message>
+        <source>Across</source>
+        <translation>По горизонтали</translation>
+    </message>
+    <message>
+        <source>Up</source>
+        <translation>По вертикали</translation>
+    </message>
+    <message>
+        <source>{axis}. You can also select two synapses or neurons.</source>
+        <translation>{axis}. Можно также выделить два синапса или нейрона.</translation>
+    </message>
+    <message>
+        <source>The plane of the run</source>
+        <translation>Плоскость запуска</translation>
+    </message>
+    <message>
+        <source>the weights&apos; main direction</source>
+        <translation>главное направление весов</translation>
+    </message>
+    <message>
+        <source>their second direction</source>
+        <translation>второе направление</translation>
+    </message>
+    <message>
+        <source>weight {source} → {target}</source>
+        <translation>вес {source} → {target}</translation>
+    </message>
+    <message>
+        <source>bias of {neuron}</source>
+        <translation>смещение {neuron}</translation>
     </message>
     <message>
         <source>Open in the editor</source>
@@ -4368,11 +4772,19 @@ model</source>
     </message>
     <message>
         <source>Parameters: {size:,}. The recommended network, {name}, has {other:,}.</source>
-        <translation>Параметров: {size:,}. У рекомендуемой сети, {name}, их {other:,}.</translation>
+        <translation>Параметров: {size}. У рекомендуемой сети, {name}, их {other}.</translation>
     </message>
     <message>
         <source>Typical miss</source>
         <translation>Типичный промах</translation>
+    </message>
+    <message>
+        <source>on training rows</source>
+        <translation>на обучающих строках</translation>
+    </message>
+    <message>
+        <source>Measured on the training rows. New rows may be missed by more.</source>
+        <translation>Измерено на обучающих строках. На новых промах может быть больше.</translation>
     </message>
     <message>
         <source>How wrong or unsure its answers are expected to be on new rows. Lower is better.</source>
@@ -4463,16 +4875,8 @@ model</source>
         <translation>Худший</translation>
     </message>
     <message>
-        <source>The largest miss found.</source>
-        <translation>Наибольший найденный промах.</translation>
-    </message>
-    <message>
         <source>About {time}</source>
         <translation>Около {time}</translation>
-    </message>
-    <message>
-        <source>There is no task yet. Drop a table on the window, or choose one under Design.</source>
-        <translation>Задачи пока нет. Перетащите таблицу в окно или выберите задачу на вкладке «Конструктор».</translation>
     </message>
     <message>
         <source>Open a table…</source>
@@ -4504,11 +4908,11 @@ model</source>
     </message>
     <message>
         <source>networks tried: {count:,}</source>
-        <translation>испробовано сетей: {count:,}</translation>
+        <translation>испробовано сетей: {count}</translation>
     </message>
     <message>
         <source>architectures: {count:,}</source>
-        <translation>архитектур: {count:,}</translation>
+        <translation>архитектур: {count}</translation>
     </message>
     <message>
         <source>Done in {time}</source>
@@ -4532,7 +4936,7 @@ model</source>
     </message>
     <message>
         <source>Hidden neurons: {neurons:,} → {neurons_left:,}. Synapses: {synapses:,} → {synapses_left:,}.</source>
-        <translation>Скрытых нейронов: {neurons:,} → {neurons_left:,}. Синапсов: {synapses:,} → {synapses_left:,}.</translation>
+        <translation>Скрытых нейронов: {neurons} → {neurons_left}. Синапсов: {synapses} → {synapses_left}.</translation>
     </message>
     <message>
         <source>More options</source>
@@ -4847,12 +5251,12 @@ model</source>
         <translation>устройство: {device}</translation>
     </message>
     <message>
-        <source>Dismiss</source>
-        <translation>Закрыть</translation>
+        <source>From −{reach:g} to {reach:g}</source>
+        <translation>От −{reach:g} до {reach:g}</translation>
     </message>
     <message>
-        <source>Design</source>
-        <translation>Конструктор</translation>
+        <source>Dismiss</source>
+        <translation>Закрыть</translation>
     </message>
     <message>
         <source>Compress</source>
@@ -4867,60 +5271,12 @@ model</source>
         <translation>Поиск или сжатие ещё идёт. Остановить и закрыть?</translation>
     </message>
     <message>
-        <source>A workspace with results keeps them, and its language. A new window has the new one.</source>
-        <translation>Вкладка с результатами сохраняет и их, и прежний язык. В новом окне язык будет новым.</translation>
-    </message>
-    <message>
-        <source>N21: two side by side</source>
-        <translation>N21: два рядом</translation>
-    </message>
-    <message>
-        <source>N22: a chain of two</source>
-        <translation>N22: цепочка из двух</translation>
-    </message>
-    <message>
-        <source>N23: two, fully connected</source>
-        <translation>N23: два, полносвязная</translation>
-    </message>
-    <message>
-        <source>N31: a fork</source>
-        <translation>N31: развилка</translation>
-    </message>
-    <message>
-        <source>N32: a chain of three</source>
-        <translation>N32: цепочка из трёх</translation>
-    </message>
-    <message>
-        <source>N33: three side by side</source>
-        <translation>N33: три рядом</translation>
-    </message>
-    <message>
-        <source>N34: a join</source>
-        <translation>N34: слияние</translation>
-    </message>
-    <message>
-        <source>N35: a chain with a skip</source>
-        <translation>N35: цепочка с обходом</translation>
-    </message>
-    <message>
-        <source>N36: three, fully connected</source>
-        <translation>N36: три, полносвязная</translation>
-    </message>
-    <message>
-        <source>A circle with no hidden neuron</source>
-        <translation>Круг без скрытых нейронов</translation>
-    </message>
-    <message>
-        <source>Iris flowers: a real table</source>
-        <translation>Ирисы: настоящая таблица</translation>
-    </message>
-    <message>
-        <source>A saddle of waves</source>
-        <translation>Седло из волн</translation>
-    </message>
-    <message>
         <source>When is a network computable?</source>
         <translation>Когда сеть вычислима?</translation>
+    </message>
+    <message>
+        <source>The perceptron learns a straight line</source>
+        <translation>Перцептрон находит прямую</translation>
     </message>
     <message>
         <source>Why XOR needs a hidden neuron</source>
@@ -4929,18 +5285,6 @@ model</source>
     <message>
         <source>Backpropagation by hand</source>
         <translation>Обратное распространение вручную</translation>
-    </message>
-    <message>
-        <source>A local minimum that annealing escapes</source>
-        <translation>Локальный минимум, из которого выходит отжиг</translation>
-    </message>
-    <message>
-        <source>Overfitting</source>
-        <translation>Переобучение</translation>
-    </message>
-    <message>
-        <source>The thesis&apos;s study</source>
-        <translation>Исследование из дипломной работы</translation>
     </message>
 </context>
 </TS>
