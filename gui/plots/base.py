@@ -117,7 +117,7 @@ class _Axis(pg.AxisItem):
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((minVal, maxVal))
         room = (56 if self.orientation == "bottom" else 34) * theme.scale
-        least = (high - low) / min(max(2.0, size / room), MAX_TICKS)
+        least = (high - low) / min(max(3.0, size / room), MAX_TICKS)
         if not 0 < least < math.inf:
             return []
         if self.logMode and high - low >= (2 if self.orientation == "left" else 1):

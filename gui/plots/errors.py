@@ -24,7 +24,9 @@ MOST_DECADES_UP = 4
 
 def run_colours(session: TrainingSession) -> dict[Trial, str]:
     """Of the pinned runs and the newest, in every view."""
-    colours = {run: series_colour(index) for index, run in enumerate(session.pinned + session.histories)}
+    first = 1 if session.pinned else 0  # Blue is too like the newest run's colour.
+    runs = enumerate(session.pinned + session.histories, first)
+    colours = {run: series_colour(index) for index, run in runs}
     return colours | {run: theme.colours.accent for run in session.histories if not session.histories[1:]}
 
 

@@ -28,6 +28,7 @@ def _row(first: QWidget, *rest: QWidget) -> QHBoxLayout:
     row = QHBoxLayout()
     row.setSpacing(0)
     row.addWidget(first, 1)
+    row.addStretch()
     for widget in rest:
         row.addWidget(widget, 0, Qt.AlignmentFlag.AlignRight)
     return row
@@ -50,6 +51,8 @@ class PlotsPanel(QWidget):
             "trash", tr("Forget the earlier and the pinned runs"), session.clear_earlier
         )
         self.pin = icon_button("pin", tr("Pin this run, to compare the next with it"), session.pin)
+        self.pin.setText(tr("Pin"))
+        self.pin.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         for title in (tr("Error"), tr("Scores"), tr("Surface"), tr("Gradients")):
             self.tabs.addTab(title)
@@ -61,12 +64,12 @@ class PlotsPanel(QWidget):
         layout.addWidget(self.fit)
         layout.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignLeft)
         below = QVBoxLayout()  # Messages take their room from the error plot alone, so the fit keeps still.
-        below.addLayout(_row(self.figures, self.pin, self._clear))
+        below.addWidget(self.figures)
         below.addWidget(self.fit.accuracy)
         for view in self._views:
             below.addWidget(view, 1)
         below.addWidget(self.annealing)
-        below.addLayout(_row(self.notice, self.scores.cross_validation.button))
+        below.addLayout(_row(self.notice, self.pin, self._clear, self.scores.cross_validation.button))
         layout.addLayout(below)
         for widget in (self.fit, *self._views):
             widget.setSizePolicy(widget.sizePolicy().Policy.Ignored, widget.sizePolicy().Policy.Ignored)
@@ -133,7 +136,7 @@ class PlotsPanel(QWidget):
         self.fit.accuracy.setVisible(watching and bool(self.fit.accuracy.text()))
         self.pin.setVisible(not scoring and session.can_pin)
         self._clear.setVisible(not scoring and bool(session.earlier or session.pinned))
-        roomy = self.tabs.currentIndex() == SURFACE or len(session.names) > 3
+        roomy = self.tabs.currentIndex() in (SURFACE, GRADIENTS) or len(session.names) > 3
         for place, share in zip((0, 2), MORE_BELOW if roomy else SHARES, strict=True):
             self._layout.setStretch(place, share)
         state = progress.annealing if watching and progress and len(session.histories) == 1 else None

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QShowEvent
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
 from neurodraw.core.comparison import Route, routes_to_show
@@ -85,11 +85,11 @@ class SurfacePlot(Plot):
             path.setData(*places.T, pen=pen(colour, 1.8), shadowPen=halo, **dots)
         x, y = plane.places_of(weights)
         self.marker.setData([x], [y], size=11 * theme.scale, pen=pen(colours.text), brush=colours.background)
-        errors, shades = self.surface.errors, _shades().tolist()
+        errors = self.surface.errors
         lowest = "≈ " * (not self.surface.from_all_rows) + figure(errors.min())
         self.set_key(
             [
-                ("■", QColor(*shades[0]).name(), tr("error {error}").format(error=lowest)),
+                ("□" if theme.dark else "■", colours.muted, tr("error {error}").format(error=lowest)),
                 ("■" if theme.dark else "□", colours.muted, figure(errors.max())),
                 ("○", colours.text, tr("now")),
                 *(("━", colour, shortened(name)) for _, colour, name in runs if name),

@@ -77,7 +77,6 @@ class TrainingBar(QWidget):
         self._settings_popup, self._race_popup = Popup(self.settings, self), Popup(self.race, self)
         self.race.started.connect(self._race_popup.hide)
         self._settings_button, self._race_button = _tool(self.settings_action), _tool(self.race_action)
-        self._race_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -130,6 +129,8 @@ class TrainingBar(QWidget):
         self.train_button.setToolTip(plain_tooltip(session.obstacle or tr("Train or pause (Space)")))
         self.train_action.setText(text)
         self.train_action.setIcon(theme.icon(icon))
+        styles = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
+        self._race_button.setToolButtonStyle(styles[theme.scale > 1])  # Large type needs the room.
         self.stop_action.setEnabled(session.busy)
         settings = session.document.committed.settings
         self.method.setCurrentIndex(self.method.findData(settings.method))

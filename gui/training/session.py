@@ -85,6 +85,9 @@ class TrainingSession(QObject):
         parameters, project = self.document.parameters, self.document.committed
         if not np.isnan(parameters).any():
             return parameters
+        probe = None if self.preview.loading else self.preview.probe
+        if probe and probe.whole and probe.graph and probe.graph.parameter_count == len(parameters):
+            return probe.complete(parameters)
         return initial_parameters(project.network, project.settings.seed, project.settings.init)
 
     @property
