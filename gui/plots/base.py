@@ -99,7 +99,7 @@ def _tick_text(value: float) -> str:
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if max(size, 1e4) <= abs(value) < 1e12:
             return f"{value / size:.10g}{suffix}".replace("-", "−")
-    return f"{value + 0.0:.10g}".replace("-", "−")
+    return f"{value + 0.0:.10g}".replace("e-0", "e-").replace("-", "−")
 
 
 class _Axis(pg.AxisItem):

@@ -20,7 +20,7 @@ from neurodraw.gui.training.status import error_title, figure
 from neurodraw.gui.widgets import Label, icon_button, offer_tab, set_role
 
 ERROR, SCORES, SURFACE, GRADIENTS = range(4)
-SHARES, MORE_BELOW = (11, 9), (8, 13)
+SHARES, MORE_BELOW = (10, 10), (8, 12)
 """Of the height, for the views above and below."""
 
 
@@ -136,7 +136,7 @@ class PlotsPanel(QWidget):
         self.fit.accuracy.setVisible(watching and bool(self.fit.accuracy.text()))
         self.pin.setVisible(not scoring and session.can_pin)
         self._clear.setVisible(not scoring and bool(session.earlier or session.pinned))
-        roomy = self.tabs.currentIndex() in (SURFACE, GRADIENTS) or len(session.names) > 3
+        roomy = self.tabs.currentIndex() in (SURFACE, GRADIENTS) or bool(session.pinned)
         for place, share in zip((0, 2), MORE_BELOW if roomy else SHARES, strict=True):
             self._layout.setStretch(place, share)
         state = progress.annealing if watching and progress and len(session.histories) == 1 else None

@@ -215,6 +215,8 @@ class SurfaceView(QWidget):
             if titles.keys() == self._titles.keys()
             else []
         )
+        if not kept:
+            self._working.cancel()
         self._titles, self._chosen = titles, self._chosen and bool(kept)
         for index, box in enumerate((self.across, self.up)):
             box.clear()
@@ -229,12 +231,13 @@ class SurfaceView(QWidget):
         if not self.isVisible():
             return
         weights = session.weights
-        if not (
-            probe and probe.describes(network) and has_a_surface(probe.graph) and np.isfinite(weights).all()
-        ):
+        usable = network.frozen.count(False) >= 2 and np.isfinite(weights).all()  # The probe lags an edit.
+        if not (usable and probe and probe.describes(network) and has_a_surface(probe.graph)):
             self._asked = None
             self._working.cancel()
             self.plot.show_surface(None)
+            return
+        if session.preview.loading:  # The probe may be of other activations, or of other frozen weights.
             return
         if network is not self._network:
             self._offer(network)

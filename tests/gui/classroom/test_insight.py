@@ -193,6 +193,10 @@ def test_views_and_the_rate_appear_only_where_they_apply(window):
     assert (plots.tabs.isTabVisible(GRADIENTS), plots.tabs.currentIndex()) == (False, ERROR)
     document.edit_network("", templates.layered("3-3-1"))
     assert not plots.tabs.isTabVisible(SURFACE)
+    open_at(window, "learning-rate", SURFACE)
+    document.select(Selection(frozenset({"y"})))
+    window.design.canvas.commands.toggle_frozen()
+    assert not plots.tabs.isTabVisible(SURFACE)
 
 
 def test_curves_outlive_a_change_of_language_and_a_races_axis_does_not_outlive_it(window, session, wait):
