@@ -91,7 +91,8 @@ def test_a_window_in_russian_shows_russian(russian, window):
     for menu in (window.menus.examples, window.menus.lessons, window.menus.exports):
         menu.aboutToShow.emit()
     shown = set(shown_texts(window))
-    assert {"Обучить", "Поиск", "Гонка", "Три облака", "Переобучение", "Модель ONNX…"} <= shown
+    assert {"Обучить", "Поиск", "Гонка", "Три облака", "Модель ONNX…"} <= shown
+    assert "Переобучение и штраф против него" in shown
     english = {source for source, text in catalogue("ru").items() if source != text}
     assert shown & english <= {"auto", "Export"}  # A device's name, and an action that pyqtgraph hides.
     assert window.windowTitle().startswith("N34: слияние")
