@@ -15,6 +15,7 @@ from neurodraw.gui.plots.export import PlotExport
 from neurodraw.gui.plots.fit_views import FitViews
 from neurodraw.gui.plots.gradients import GradientPlot
 from neurodraw.gui.plots.surface import SurfaceView
+from neurodraw.gui.theme import theme
 from neurodraw.gui.training.session import State
 from neurodraw.gui.training.status import error_title, figure
 from neurodraw.gui.widgets import Label, icon_button, offer_tab, set_role
@@ -83,6 +84,7 @@ class PlotsPanel(QWidget):
         session.preview.probe_changed.connect(self._offer_views)
         session.document.replaced.connect(self._show_errors)
         self.tabs.currentChanged.connect(self._turn)
+        theme.changed.connect(self._turn)
         self._offer_views()
         self._follow_judgement()
         self._turn()
@@ -118,6 +120,8 @@ class PlotsPanel(QWidget):
     def _turn(self) -> None:
         scoring = self.tabs.currentIndex() == SCORES
         self.figures.setVisible(not scoring)
+        # Large type would leave a surface no room to be read from a hall.
+        self.fit.setVisible(theme.scale == 1 or self.tabs.currentIndex() != SURFACE)
         others = {SURFACE: self.surface.plot, GRADIENTS: self.gradients}
         self.export.follow(others.get(self.tabs.currentIndex(), self.errors))
         for tab, view in enumerate(self._views):
