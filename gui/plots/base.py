@@ -239,14 +239,15 @@ class Plot(pg.PlotWidget):
         self._key.setTextWidth(self.width() - left)
         height = self._key.boundingRect().height() if self._key_entries else 0
         across = down = 0.0
+        tails = 3 * bool(self._labels["bottom"])  # pyqtgraph lets the name hang below its axis.
         if self.is_square:
             wide = self.width() - 12 - self._axes["left"].minimumWidth()
-            high = self.height() - 8 - height - self._axes["bottom"].minimumHeight()
+            high = self.height() - 8 - height - tails - self._axes["bottom"].minimumHeight()
             across, down = max(wide - high, 0) / 2, max(high - wide, 0) / 2
         self._key.setPos(
             left + min(across, max(0, self.width() - left - self._key.document().idealWidth())), down
         )
-        self.plotItem.layout.setContentsMargins(across, 8 + height + down, 12 + across, down)
+        self.plotItem.layout.setContentsMargins(across, 8 + height + down, 12 + across, down + tails)
 
     def _scale_second_axis(self) -> None:
         zero, factor = self._second_scale
