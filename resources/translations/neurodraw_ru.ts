@@ -2506,6 +2506,10 @@
         <translation>Файлы кода</translation>
     </message>
     <message>
+        <source>Pin</source>
+        <translation>Закрепить</translation>
+    </message>
+    <message>
         <source>Draw</source>
         <translation>Конструктор</translation>
     </message>

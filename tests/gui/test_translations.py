@@ -92,7 +92,7 @@ def test_a_window_in_russian_shows_russian(russian, window):
         menu.aboutToShow.emit()
     shown = set(shown_texts(window))
     assert {"Обучить", "Поиск", "Гонка", "Три облака", "Модель ONNX…"} <= shown
-    assert "Переобучение и штраф против него" in shown
+    assert "9. Переобучение и штраф против него" in shown
     english = {source for source, text in catalogue("ru").items() if source != text}
     assert shown & english <= {"auto", "Export"}  # A device's name, and an action that pyqtgraph hides.
     assert window.windowTitle().startswith("N34: слияние")
