@@ -145,6 +145,11 @@ def test_a_size_limit_holds_for_every_entry(most):
     assert len(nd.check(front.winner.network).layers) <= 3 and front.winner.parameter_count > most - 3
 
 
+def test_a_limit_below_the_straight_line_holds_on_more_rows_than_are_studied():
+    front = nd.design(nd.dataset(*bent(12_000, 4)), max_parameters=3, seconds=0.1, workers=1)
+    assert front.winner.parameter_count <= 3
+
+
 def test_a_largest_miss_holds_on_the_whole_domain_and_in_float32():
     task = nd.FormulaTask("exp(-x) * y + 1 / (2 + x)", ((0, 2), (-1, 1)))
     front = nd.design(task, max_error=0.01, seconds=1.5, workers=1)

@@ -94,7 +94,8 @@ class Pool:
                     self._best[_shape(design)] = design
 
     def replace_all(self, designs: list[Design]) -> None:
-        self._fixed = {design.kind: design for design in designs if design.kind != "network"}
+        """A baseline that is too large to be listed stays, as the yardstick."""
+        self._fixed |= {design.kind: design for design in designs if design.kind != "network"}
         self._best = {_shape(design): design for design in designs if design.kind == "network"}
 
     def baseline(self, kind: Kind) -> Design | None:
