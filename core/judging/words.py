@@ -52,6 +52,13 @@ def summary(scores: Scores, target: str) -> str:
         return tr("it names the right class for {share:.1%}.").format(share=scores.accuracy)
     if not math.isfinite(scores.rmse or 0):
         return tr("some get no answer, or one too large to count with.")
+    if (scores.r2 or 0) < 0:
+        if scores.targets:
+            return tr("it does worse than always answering with their average.")
+        message = tr(
+            "it typically misses “{name}” by {rmse}, more than always answering their average would."
+        )
+        return message.format(name=target, rmse=figure(scores.rmse))
     explained = f"{max(0, scores.r2 or 0):.1%}"
     if scores.targets:
         return tr("it explains {share} of the targets' variation, on average.").format(share=explained)
@@ -77,4 +84,9 @@ def _shortfall(scores: Scores) -> float:
 
 
 def _is_overfitted(train: Scores, test: Scores) -> bool:
-    return _shortfall(test) > max(OVERFIT * _shortfall(train), _shortfall(train) + 0.1)
+    # R² also falls where the test rows merely vary less, so the misses themselves must have grown.
+    pairs = zip(train.targets.values() or [train], test.targets.values() or [test], strict=True)
+    grown = test.accuracy is not None or any(
+        (new.rmse or 0) > OVERFIT * (old.rmse or 0) for old, new in pairs
+    )
+    return grown and _shortfall(test) > max(OVERFIT * _shortfall(train), _shortfall(train) + 0.1)

@@ -190,3 +190,15 @@ def test_without_the_table_the_case_of_a_skewed_column_starts_among_its_usual_va
     else:
         project = nd.train(nd.layered("1-1"), data, epochs=1).project
     assert np.quantile(flow, 0.3) < WhatIf(project).start[0] < np.quantile(flow, 0.8)
+
+
+def test_test_rows_that_hardly_vary_are_not_taken_for_learning_by_heart(tmp_path):
+    x, noise = np.random.default_rng(0).normal(size=(2, 200))
+    x[160:], noise[160:] = 0.01 * x[160:], 0.5 + 0.1 * noise[160:]
+    pd.DataFrame({"x": x, "y": 5 * x + noise}).to_csv(tmp_path / "calm.csv", index=False)
+    task = nd.TableTask(str(tmp_path / "calm.csv"), split="last")
+    report = nd.evaluate(nd.train(nd.layered("1-1"), task, **QUICK).project)
+    assert report.test.r2 < 0 and report.test.rmse < report.train.rmse
+    said = verdict(report.evaluation)
+    assert "more than always answering their average" in said
+    assert "by heart" not in said
