@@ -158,7 +158,8 @@ class Canvas(EditableView):
                 set_font(painter, round(11 * theme.scale), 1)
                 painter.setPen(QColor(theme.colours.muted))
                 corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
-                painter.drawText(self.rect().adjusted(0, 0, -10, -6), corner, lighting.caption)
+                flags = corner | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(10, 0, -10, -2), flags, lighting.caption)
 
     def paint_overlay(self, painter: QPainter, picture: Picture) -> None:
         geometry, accent = picture.geometry, picture.colours.accent

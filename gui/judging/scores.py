@@ -50,7 +50,7 @@ def _measures(target: Column, judged: Scores) -> list[Measure]:
             (tr("Right answers"), tr("Accuracy: the share of rows given their true class."), _accuracy),
             *(
                 (
-                    tr("{name} found").format(name=shortened(name, 24)),
+                    tr("“{name}” found").format(name=shortened(name, 24)),
                     tip.format(name=name),
                     partial(_recall, name),
                 )

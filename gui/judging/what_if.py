@@ -157,7 +157,7 @@ class WhatIfView(QWidget):
 def _rivals(classes: Sequence[str], shares: np.ndarray) -> str:
     """The likeliest classes with their chances, as a key to the curves. It is HTML."""
     return "&nbsp;&nbsp; ".join(
-        f'<b style="color: {class_colour(index)}">━</b> {as_text(shortened(classes[index], 16))} '
+        f'<b style="color: {class_colour(index)}">━</b> {as_text(shortened(classes[index], 16))}: '
         + share_text(shares[index], 0)
         for index in sorted(np.argsort(-shares, kind="stable")[:MOST_RIVALS].tolist())
     )
@@ -185,11 +185,11 @@ def _lighting(what_if: WhatIf, point: np.ndarray, answer: np.ndarray) -> Lightin
     graph, encoding = what_if.predictor.graph, what_if.encoding
     texts = [share_text(share, 0) for share in answer] if encoding.classes else list(map(figure, answer))
     if encoding.classes and graph.output_count == 1:  # It stands for both classes.
-        texts = [f"{value_text(encoding.targets[0], int(answer.argmax()))} {share_text(answer.max(), 0)}"]
+        texts = [f"{value_text(encoding.targets[0], int(answer.argmax()))} ({share_text(answer.max(), 0)})"]
     differs = encoding.classes or encoding.is_scaled or encoding.final
     outputs = graph.ids[-graph.output_count :]
     answers = dict(zip(outputs, texts[-len(outputs) :], strict=True)) if differs else {}
     caption = tr("Each neuron's value for this case: blue +, orange −.")
     if encoding.is_scaled:
-        caption += "\n" + tr("The neurons see scaled numbers.")
+        caption += " " + tr("The neurons see scaled numbers.")
     return Lighting(what_if.neuron_values(point), answers, caption)

@@ -216,13 +216,14 @@ def test_categories_and_classes(window, design, learn, wait):
     type_into(bill.field, "32,5")
     assert (island.choice.currentText(), pane.answer.text()) == (MARKUP, f"kind: {MARKUP}")
     shares = probabilities(project, {"island": [MARKUP], "bill": [32.5]})[0]
+    assert "tern: " in design.teaching.what_if.rivals.text()
     lit = design.canvas.scene.picture.answers
     assert [lit[neuron.id] for neuron in project.network.outputs] == [f"{share:.0%}" for share in shares]
     test = np.array(held_out_rows(project)) - 2
     right = (predict(project, {name: table[name] for name in ("island", "bill")}) == table["kind"])[test]
     scores = table_of(design.plots.scores)
     assert scores["Right answers"][1] == f"{right.mean():.1%}"
-    assert scores["tern found"][1] == f"{right[table['kind'][test] == 'tern'].mean():.1%}"
+    assert scores["“tern” found"][1] == f"{right[table['kind'][test] == 'tern'].mean():.1%}"
     turn_to(design, wait, "Misses")
     for label in window.findChildren(QLabel):
         assert "<b>big" not in label.toolTip()
