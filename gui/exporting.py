@@ -110,7 +110,8 @@ class Exporter(QObject):
 
     def _history_of(self, project: Project) -> History | None:
         """A copy, since a run goes on while the user chooses a name."""
-        histories = self._session.histories + self._session.earlier if self._session else []
+        session = self._session
+        histories = session.histories + session.pinned + session.earlier if session else []
         return next((copy(h) for h in histories if leads_to(h.path_of(project.network), project)), None)
 
     def _animate(self, project: Project, history: History | None, path: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QCoreApplication, QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from neurodraw.core.exchange.replay import Replay, figures
@@ -15,7 +15,7 @@ from neurodraw.core.network.layout import placed
 from neurodraw.core.probe import Probe
 from neurodraw.core.project import Project
 from neurodraw.gui.canvas.painting import paint_network
-from neurodraw.gui.plots.views import View, views_for
+from neurodraw.gui.plots.views import hidden_view
 from neurodraw.gui.teaching.responses import response_images
 from neurodraw.gui.theme import theme
 
@@ -27,7 +27,7 @@ FRAME_MS, FIRST_MS, LAST_MS = 120, 600, 2000
 def gif_frames(project: Project, replay: Replay) -> Iterator[Image.Image]:
     """One for each waypoint. Plots are widgets, so this runs on the window's thread."""
     probe, colours = Probe(project, require_computable(project.network)), theme.colours
-    drawing, view = placed(project.network), _hidden_view(probe)
+    drawing, view = placed(project.network), hidden_view(probe, (PLOT.width(), PLOT.height()))
     try:
         for waypoint in replay.path:
             network = drawing.with_parameters(waypoint.parameters)
@@ -37,17 +37,14 @@ def gif_frames(project: Project, replay: Replay) -> Iterator[Image.Image]:
             with QPainter(image) as painter:
                 painter.setFont(theme.font())
                 responses = response_images(network, probe, sight, colours)
-                area = DRAWING if view else DRAWING.united(PLOT)
-                paint_network(painter, QRectF(area), network, colours, responses=responses)
-                if view:
-                    view.show_sight(sight)
-                    painter.drawPixmap(PLOT, view.grab())
+                paint_network(painter, QRectF(DRAWING), network, colours, responses=responses)
+                view.show_sight(sight)
+                painter.drawPixmap(PLOT, view.grab())
                 _caption(painter, figures(waypoint), replay.caption)
             pixels = Image.frombytes("RGBX", (WHOLE.width(), WHOLE.height()), bytes(image.constBits()))
             yield pixels.convert("RGB")
     finally:
-        if view:
-            view.deleteLater()
+        view.deleteLater()
 
 
 def save_gif(frames: Sequence[Image.Image], path: Path) -> None:
@@ -55,19 +52,6 @@ def save_gif(frames: Sequence[Image.Image], path: Path) -> None:
     durations, buffer = [FIRST_MS, *[FRAME_MS] * (len(frames) - 2), LAST_MS], io.BytesIO()
     frames[0].save(buffer, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     write_bytes(path, buffer.getvalue())
-
-
-def _hidden_view(probe: Probe) -> View | None:
-    if not (kinds := list(views_for(probe))):
-        return None
-    view = kinds[0]()
-    view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    view.resize(PLOT.size())
-    view.show()
-    view.show_probe(probe)
-    view.grab()
-    QCoreApplication.sendPostedEvents()  # The axes and the key ask for their room when first painted.
-    return view
 
 
 def _caption(painter: QPainter, upper: str, lower: str) -> None:

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QPainter
 
 from neurodraw.core.files import StrPath, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import require_computable
-from neurodraw.core.probe import Probe
+from neurodraw.core.probe import Probe, Sight
 from neurodraw.core.project import Project
 from neurodraw.gui.judging.importance import Bars
 from neurodraw.gui.picture_formats import picture_bytes
@@ -41,6 +41,20 @@ def views_for(probe: Probe | None) -> dict[type[View], str]:
     return views
 
 
+def hidden_view(probe: Probe, size: tuple[int, int], sight: Sight | None = None) -> View:
+    """The first that suits the task, laid out off the screen. The caller deletes it."""
+    view = next(iter(views_for(probe)))()
+    view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    view.resize(*size)
+    view.show()
+    view.show_probe(probe)
+    view.show_sight(sight)
+    view.grab()
+    QCoreApplication.sendPostedEvents()  # The axes and the key ask for their room when first painted.
+    view.grab()
+    return view
+
+
 def save_plot(view: Picture, path: StrPath) -> None:
     """As it is on the screen."""
 
@@ -63,13 +77,7 @@ def save_fit(project: Project, path: StrPath) -> None:
     probe = Probe(project, report)
     if probe.misfit:
         raise InputError(probe.misfit)
-    view = next(iter(views_for(probe)))()
-    view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    view.resize(*FIGURE_SIZE)
-    view.show()
-    view.show_probe(probe)
-    view.show_sight(probe.look(np.array(project.network.parameters), sharp=True))
-    view.grab()  # Lays the axes out.
+    view = hidden_view(probe, FIGURE_SIZE, probe.look(np.array(project.network.parameters), sharp=True))
     try:
         save_plot(view, path)
     finally:

@@ -104,6 +104,8 @@ def test_the_page_and_the_gif_replay_the_run_that_was_watched(menu, document, qt
     session.speed = INSTANT
     session.train()
     qtbot.waitUntil(lambda: not session.busy, timeout=200_000)
+    session.pin()
+    document.undo()  # Pinning went back to the first weights.
     monkeypatch.setattr(replay, "_new_run", lambda project: pytest.fail("the run was recorded"))
     for action in exporting.export_actions(document, menu[2], session=session)[:2]:
         action.trigger()
