@@ -1866,6 +1866,14 @@
         <translation>В таблице задания может быть не больше {limit} ячеек.</translation>
     </message>
     <message>
+        <source>it does worse than always answering with their average.</source>
+        <translation>сеть отвечает хуже, чем если бы всегда называла их среднее.</translation>
+    </message>
+    <message>
+        <source>it typically misses “{name}” by {rmse}, more than always answering their average would.</source>
+        <translation>сеть обычно ошибается в «{name}» на {rmse}: больше, чем если бы всегда называла их среднее.</translation>
+    </message>
+    <message>
         <source>Give the class a name of 1 to {limit} characters.</source>
         <translation>Дайте классу имя длиной от 1 до {limit} символов.</translation>
     </message>
@@ -2504,6 +2512,10 @@
     <message>
         <source>Code files</source>
         <translation>Файлы кода</translation>
+    </message>
+    <message>
+        <source>“{name}” found</source>
+        <translation>«{name}»: узнано</translation>
     </message>
     <message>
         <source>Pin</source>
@@ -4193,10 +4205,6 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     <message>
         <source>Accuracy: the share of rows given their true class.</source>
         <translation>Точность: доля строк, которым назван верный класс.</translation>
-    </message>
-    <message>
-        <source>{name} found</source>
-        <translation>{name}: узнано</translation>
     </message>
     <message>
         <source>Typical miss (RMSE)</source>

@@ -95,7 +95,7 @@ def test_a_window_in_russian_shows_russian(russian, window):
     assert "9. Переобучение и штраф против него" in shown
     english = {source for source, text in catalogue("ru").items() if source != text}
     assert shown & english <= {"auto", "Export"}  # A device's name, and an action that pyqtgraph hides.
-    assert window.windowTitle().startswith("N34: слияние")
+    assert window.windowTitle().startswith("Три нейрона: слияние (N34)")
 
     mnemonics = [QKeySequence.mnemonic(entry.text()).toString() for entry in window.menus.actions()]
     assert all(mnemonics) and len(set(mnemonics)) == len(mnemonics)
