@@ -16,7 +16,7 @@ import numpy as np
 from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.engine.threads import CORES, on_this_thread
 from neurodraw.core.messages import tr
-from neurodraw.core.search.design import verdict
+from neurodraw.core.search.design import choosing, verdict
 from neurodraw.core.search.design.front import Design, Front
 from neurodraw.core.search.design.jobs import Job, MemberJob, Outcome, Workshop
 from neurodraw.core.search.design.pool import Pool, on_all_rows
@@ -90,7 +90,7 @@ def _fit_on_all_rows(pool: Pool) -> Steps:
             return on_all_rows(design, network, rows)
 
     with ThreadPoolExecutor(pool.study.options.workers or CORES, "neurodraw-search") as threads:
-        futures = [threads.submit(fit, design) for design in pool.short_list()[::-1]]
+        futures = [threads.submit(fit, design) for design in choosing.short_list(pool)[::-1]]
         try:
             while wait(futures, HEARTBEAT_SECONDS).not_done:
                 yield
@@ -144,11 +144,11 @@ def _results(workers: Workers, journal: Journal, jobs: Sequence[Job]) -> Iterato
 
 def _front(schedule: Schedule, journal: Journal, complete: bool) -> Front:
     pool, limit = schedule.pool, schedule.study.options.max_error
-    winner = pool.choice()
+    winner = choosing.choice(pool)
     explain = partial(_explain, pool, winner, schedule.was_cut_short)
     reason, notes = explain()
     return Front(
-        entries=tuple(pool.short_list()),
+        entries=tuple(choosing.short_list(pool)),
         winner=winner,
         verdict=reason,
         notes=notes,

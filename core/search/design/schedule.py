@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from neurodraw.core.messages import tr
+from neurodraw.core.search.design import choosing
 from neurodraw.core.search.design.committee import Committee
 from neurodraw.core.search.design.jobs import Job, MemberJob, Outcome, StudentJob
 from neurodraw.core.search.design.pool import Pool
@@ -88,7 +89,7 @@ class Schedule:
             return
         rungs = self._rungs(allowed)
         for below, rung in zip([0, *rungs], rungs, strict=False):
-            if not self.pool.could_gain(below) or self._is_over(until) or self._has_stalled(below):
+            if not choosing.could_gain(self.pool, below) or self._is_over(until) or self._has_stalled(below):
                 break
             start = self.pool.frontier(rung)[-1].sparse
             course = Course(round(1.2 * rung), rung, below + 1)
@@ -99,7 +100,7 @@ class Schedule:
             yield from self._run(jobs)
         if (member := self._best_member()) and not self._is_over(until):
             size = min(member.size, rungs[-1])
-            least = min(self.pool.choice().parameter_count, size) // 2
+            least = min(choosing.choice(self.pool).parameter_count, size) // 2
             courses = [Course(size, size, least, pace=pace) for pace in (0.08, 0.15)]
             yield from self._run([self._job(member, course, allowed / 4) for course in courses])
         if is_last:
@@ -116,7 +117,7 @@ class Schedule:
 
     def _thin_out(self) -> Steps:
         """Try the choice, and a somewhat larger network, without their weakest inputs."""
-        chosen = self.pool.choice()
+        chosen = choosing.choice(self.pool)
         starts = dict.fromkeys(
             (chosen, self.pool.frontier(min(1.3 * chosen.parameter_count, self.pool.most))[-1])
         )
@@ -137,7 +138,7 @@ class Schedule:
 
     def _refinement(self, number: int, largest: int, seconds: float) -> StudentJob:
         """Most go for about the size that would be chosen now, and one for a size below it."""
-        pool, rng, chosen = self.pool, self._rng, self.pool.choice()
+        pool, rng, chosen = self.pool, self._rng, choosing.choice(self.pool)
         size = chosen.parameter_count
         if limit := self.study.options.max_error:
             size = size if (chosen.largest_miss or 0) < limit else pool.frontier(pool.most)[-1].sparse.size

@@ -1,6 +1,7 @@
 """Why the recommended network is the one to take, in words that claim no more than the error bars allow."""
 
 from neurodraw.core.messages import tr
+from neurodraw.core.search.design import choosing
 from neurodraw.core.search.design.front import Design
 from neurodraw.core.search.design.pool import Pool
 from neurodraw.core.tasks.coder import listed
@@ -108,7 +109,7 @@ def _against_the_large(pool: Pool, winner: Design) -> str:
     best = pool.frontier(pool.most)[-1]
     if not winner.hidden or pool.study.options.max_parameters:
         return ""
-    if pool.is_close_enough(winner):
+    if choosing.is_close_enough(pool, winner):
         return tr("That is close enough to need no more.")
     if _ratio(pool, best, winner) > 0.995:
         return tr("No larger network found is better.")
