@@ -19,8 +19,8 @@ from neurodraw.core.judging.scores import Answered, Scores
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project, load, save, table_file
-from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.model import Encoding, TableTask
+from neurodraw.core.tasks.port_coding import listed
 
 MOST_LINES = 20
 """Of classes, or of inputs. --json has them all."""

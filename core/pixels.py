@@ -11,16 +11,16 @@ from neurodraw.core.network import editing
 from neurodraw.core.network.layout import ROW_GAP, placed
 from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.coder import Coder, Copied
 from neurodraw.core.tasks.digits import class_names, digits_columns
 from neurodraw.core.tasks.handwriting import SIDE, Stroke
 from neurodraw.core.tasks.model import MAX_NAME_LENGTH, DigitsTask, Sign
+from neurodraw.core.tasks.port_coding import Copied, PortCoder
 from neurodraw.core.weights import edited
 
 MOST_PICTURES = 150
 
 
-def weight_pictures(graph: Graph, coder: Coder, parameters: np.ndarray) -> dict[str, np.ndarray]:
+def weight_pictures(graph: Graph, coder: PortCoder, parameters: np.ndarray) -> dict[str, np.ndarray]:
     """For each neuron that pixels feed: the weights of those synapses, as [row, column]."""
     pixels = np.full(graph.neuron_count, -1)
     pixels[: graph.input_count] = [s.feature if isinstance(s, Copied) else -1 for s in coder.sources]

@@ -18,7 +18,6 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import Project, as_project
-from neurodraw.core.tasks.coder import Coder, Computed
 from neurodraw.core.tasks.digits import digits_columns
 from neurodraw.core.tasks.expression import natural_order, parse
 from neurodraw.core.tasks.formulas import formula_columns
@@ -32,6 +31,7 @@ from neurodraw.core.tasks.model import (
     TableTask,
 )
 from neurodraw.core.tasks.points import points_columns
+from neurodraw.core.tasks.port_coding import Computed, PortCoder
 from neurodraw.core.tasks.tokens import plain_name
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Predictor:
         if not project.network.has_weights:
             raise InputError(tr("Some weights or biases are not set. Train the network first."))
         self.parameters = np.array(project.network.parameters, np.float64)
-        self.coder = Coder(project.network, _encoding_of(project))
+        self.coder = PortCoder(project.network, _encoding_of(project))
         self.encoding = self.coder.encoding
         self._missing = project.task.missing if isinstance(project.task, TableTask) else None
 
@@ -236,11 +236,11 @@ def _implied_encoding(project: Project) -> Encoding:
     network, task = project.network, project.task
     with suppress(InputError):
         if isinstance(task, FormulaTask):
-            return Coder(network, formula_columns(task, network)).encoding
+            return PortCoder(network, formula_columns(task, network)).encoding
         if isinstance(task, DigitsTask):
-            return Coder(network, digits_columns(task)).encoding
+            return PortCoder(network, digits_columns(task)).encoding
         if isinstance(task, PointsTask | PaintedTask):
-            return Coder(network, points_columns(task, len(network.outputs))).encoding
+            return PortCoder(network, points_columns(task, len(network.outputs))).encoding
     return Encoding(
         tuple(map(Column, _feature_names(network))), tuple(Column(n.name) for n in network.outputs)
     )

@@ -19,10 +19,10 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import bound, in_order
 from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.coder import Coder
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.dismissed import Offered, offered_with, split_as_offered
 from neurodraw.core.tasks.model import READING_OPTIONS, Encoding, FormulaTask, Ranges, Seen, TableTask, Task
+from neurodraw.core.tasks.port_coding import PortCoder
 from neurodraw.core.tasks.ports import has_all, slots
 from neurodraw.core.tasks.prepare import Prepared, Rows, prepare
 
@@ -57,7 +57,7 @@ class Imprint:
             places = {column.name: place for place, column in enumerate(self.columns.features)}
             features = self.test.features[:, [places[column.name] for column in encoding.features]]
             with suppress(InputError), np.errstate(all="ignore"):
-                coder, parameters = Coder(network, encoding), np.array(network.parameters, float)
+                coder, parameters = PortCoder(network, encoding), np.array(network.parameters, float)
                 answers = coder.decode(plain_outputs(flatten(network), parameters, coder.encode(features)))
                 calibration = calibration_from(project, self.test.targets - answers)
         return replace(project, calibration=calibration)

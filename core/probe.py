@@ -17,8 +17,8 @@ from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.network.templates import from_edges
 from neurodraw.core.preparation import PreparedProject, kept_task, prepare_project
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.coder import input_names, output_names
 from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.port_coding import input_names, output_names
 from neurodraw.core.tasks.prepare import Prepared, Rows, ports
 from neurodraw.core.training.measures import error_from_sums
 from neurodraw.core.training.starts import initialize

@@ -10,8 +10,8 @@ from neurodraw.core.network.layout import tidy
 from neurodraw.core.network.model import Kind, Network
 from neurodraw.core.project import Project
 from neurodraw.core.tasks import scaling
-from neurodraw.core.tasks.coder import Coder, input_names, output_names
 from neurodraw.core.tasks.model import Encoding
+from neurodraw.core.tasks.port_coding import PortCoder, input_names, output_names
 from neurodraw.core.tasks.ports import scalings_by_id
 
 FIRST_HIDDEN_NEURONS = 4
@@ -41,7 +41,7 @@ def with_ports(project: Project, columns: Encoding) -> Project:
 
 def _fits(network: Network, columns: Encoding) -> bool:
     try:
-        Coder(network, columns)
+        PortCoder(network, columns)
     except InputError:
         return False
     return True

@@ -3,7 +3,7 @@
 import numpy as np
 
 from neurodraw.core.prediction import Predictor
-from neurodraw.core.tasks.coder import Computed, Copied, values_of
+from neurodraw.core.tasks.port_coding import Computed, Copied, values_of
 
 GRID = 2001
 

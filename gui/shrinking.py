@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QVBoxLayout, Q
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
 from neurodraw.core.search.design.api import study_of
-from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.port_coding import listed
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.search.request import fronts

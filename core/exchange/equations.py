@@ -10,8 +10,8 @@ from neurodraw.core.network.notation import Notation
 from neurodraw.core.network.scores import are_logits, levels
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.coder import Coder, Computed, OneHot
 from neurodraw.core.tasks.functions import FUNCTIONS
+from neurodraw.core.tasks.port_coding import Computed, OneHot, PortCoder
 
 SUM, PRODUCT, POWER, ATOM = range(4)
 
@@ -28,16 +28,16 @@ class WholeFormula:
     legend: dict[str, tuple[str, str]]
 
 
-def coder_of(project: Project) -> Coder | None:
+def coder_of(project: Project) -> PortCoder | None:
     """The one that `predict` uses. With no weights there may be none."""
     if project.network.has_weights:
         return Predictor(project).coder
-    return Coder(project.network, project.encoding) if project.encoding else None
+    return PortCoder(project.network, project.encoding) if project.encoding else None
 
 
 def whole_formula(
     network: Network,
-    coder: Coder | None,
+    coder: PortCoder | None,
     notation: Notation,
     numbers: bool,
     slope: tuple[str, int] | None = None,
@@ -65,7 +65,7 @@ def _bracketed(part: Part, needed: int) -> str:
 
 
 class _Around:
-    def __init__(self, network: Network, coder: Coder, symbols: Symbols, notation: Notation) -> None:
+    def __init__(self, network: Network, coder: PortCoder, symbols: Symbols, notation: Notation) -> None:
         self.network, self.coder, self.symbols, self.notation = network, coder, symbols, notation
 
     def inputs(self) -> Iterator[Equation]:

@@ -10,7 +10,7 @@ from neurodraw.core.network.formulas import Equation, Symbols, align
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.notation import Latex
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.coder import Coder
+from neurodraw.core.tasks.port_coding import PortCoder
 
 NOTATION = Latex()
 LATEX = Language(
@@ -41,7 +41,7 @@ def latex_document(project: Project) -> str:
 
 
 def latex_formula(
-    project: Project, coder: Coder | None, numbers: bool, slope: tuple[str, int] | None = None
+    project: Project, coder: PortCoder | None, numbers: bool, slope: tuple[str, int] | None = None
 ) -> str:
     """For a document that loads amsmath. Without `numbers`, the parameters' values follow the formula."""
     network = project.network

@@ -20,8 +20,8 @@ from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import check_size
 from neurodraw.core.project import Project, from_object
-from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.model import Column, Encoding, Scaling, TableTask
+from neurodraw.core.tasks.port_coding import listed
 
 MAX_MODEL_BYTES = 256 << 20
 MAX_NODES = 20_000

@@ -8,7 +8,7 @@ from neurodraw.core.engine.reference import incoming
 from neurodraw.core.exchange.symbols import evaluated, traced_activation, traced_answers, traced_inputs
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.prediction import Predictor
-from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.port_coding import listed
 from neurodraw.core.usual_rows import random_rows
 
 ROWS = 1000

@@ -17,7 +17,7 @@ import numpy as np
 
 from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.scores import are_logits, logit
-from neurodraw.core.tasks.coder import Coder, Computed, OneHot
+from neurodraw.core.tasks.port_coding import Computed, OneHot, PortCoder
 
 INFIX = {
     "add": "+",
@@ -93,7 +93,7 @@ def traced_activation(name: str, argument: Any) -> Symbol:
     return value
 
 
-def traced_logits(coder: Coder, outputs: Sequence[Any]) -> list[Symbol]:
+def traced_logits(coder: PortCoder, outputs: Sequence[Any]) -> list[Symbol]:
     """For a classifier whose outputs have activations; for any other network, nothing."""
     activations = coder.output_activations
     if coder.encoding.classes is None or are_logits(activations):
@@ -102,7 +102,7 @@ def traced_logits(coder: Coder, outputs: Sequence[Any]) -> list[Symbol]:
     return [logit(SYMBOLS, given(each), name, lone) for each, name in zip(outputs, activations, strict=True)]
 
 
-def traced_inputs(coder: Coder, features: Sequence[Any]) -> list[Symbol]:
+def traced_inputs(coder: PortCoder, features: Sequence[Any]) -> list[Symbol]:
     """What each input neuron holds before scaling."""
     givens = [given(feature) for feature in features]
     traced = []
@@ -117,7 +117,7 @@ def traced_inputs(coder: Coder, features: Sequence[Any]) -> list[Symbol]:
     return traced
 
 
-def traced_answers(coder: Coder, outputs: Sequence[Any]) -> list[Symbol]:
+def traced_answers(coder: PortCoder, outputs: Sequence[Any]) -> list[Symbol]:
     """From the output neurons' values to the targets in the user's units, or the classes' probabilities."""
     encoding, activations = coder.encoding, coder.output_activations
     sums = [given(output) for output in outputs]

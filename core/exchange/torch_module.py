@@ -12,7 +12,7 @@ from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.scores import are_logits, logit
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.coder import Computed, OneHot
+from neurodraw.core.tasks.port_coding import Computed, OneHot
 
 
 class NetworkModule(nn.Module):

@@ -20,8 +20,8 @@ from neurodraw.core.network.svg import svg
 from neurodraw.core.prediction import Predictor, likeliest
 from neurodraw.core.probe import Probe
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.coder import input_names, output_names
 from neurodraw.core.tasks.model import FormulaTask, TableTask
+from neurodraw.core.tasks.port_coding import input_names, output_names
 from neurodraw.core.training.history import History
 
 MOST_PARAMETERS = 200_000

@@ -27,11 +27,11 @@ def migrated(file: File, network: Network) -> File:
 
 
 def _means(network: Network, encoding: Encoding) -> dict[str, float]:
-    from neurodraw.core.tasks.coder import Coder, Copied  # Opening a file need not wait for NumPy.
+    from neurodraw.core.tasks.port_coding import Copied, PortCoder  # Opening a file need not wait for NumPy.
 
     means = {column.name: s.offset for column, s in zip(encoding.targets, encoding.outputs, strict=False)}
     with suppress(InputError):
-        for source, scaling in zip(Coder(network, encoding).sources, encoding.inputs, strict=False):
+        for source, scaling in zip(PortCoder(network, encoding).sources, encoding.inputs, strict=False):
             if isinstance(source, Copied):
                 means[encoding.features[source.feature].name] = scaling.offset
     return means

@@ -19,10 +19,10 @@ from neurodraw.core.prediction import Predictor, likeliest
 from neurodraw.core.probe import Probe
 from neurodraw.core.project import Project
 from neurodraw.core.tasks import scaling
-from neurodraw.core.tasks.coder import Coder, Computed, listed
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.formulas import formula_columns
 from neurodraw.core.tasks.model import Encoding, FormulaTask, TableTask
+from neurodraw.core.tasks.port_coding import Computed, PortCoder, listed
 from neurodraw.core.tasks.prepare import Prepared, prepare
 from neurodraw.core.training.measures import error_from_sums
 
@@ -214,7 +214,7 @@ class Exercise:
         columns, train = data.encoding, self.prepared.holdout.train
         if data.scaled and not loss.classifies:
             columns = scaling.learnt(network, coder, data.feature_values[train], data.target_values[train])
-        return error_from_sums(loss, sums, Coder(network, columns).encode_targets(targets), 1.0)
+        return error_from_sums(loss, sums, PortCoder(network, columns).encode_targets(targets), 1.0)
 
 
 def _without_unused(data: Dataset, known: Encoding) -> Dataset:

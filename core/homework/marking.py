@@ -15,7 +15,7 @@ from neurodraw.core.files import StrPath, require_outputs, write_bytes
 from neurodraw.core.homework.exercise import Exercise, Figures, Outcome
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.project import Project, load, table_file, weights_checksum
-from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.port_coding import listed
 
 TWINS_NAMED = 3
 SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}

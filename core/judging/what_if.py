@@ -8,7 +8,7 @@ from neurodraw.core.engine.reference import forward_graph
 from neurodraw.core.network.model import Network
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project
-from neurodraw.core.tasks.coder import Copied
+from neurodraw.core.tasks.port_coding import Copied
 from neurodraw.core.usual_rows import typical_row
 
 STEPS = 61

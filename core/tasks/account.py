@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from neurodraw.core.messages import tr, tr_later
-from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.port_coding import listed
 
 LINES_NAMED = 5
 NAMES_SHOWN = 12

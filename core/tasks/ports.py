@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import bound, in_order
 from neurodraw.core.network.model import Kind, Network
-from neurodraw.core.tasks.coder import PORTS_CHANGED, input_names, listed
 from neurodraw.core.tasks.dataset import Dataset, number_text
 from neurodraw.core.tasks.model import Column, Encoding, Scaling
+from neurodraw.core.tasks.port_coding import PORTS_CHANGED, input_names, listed
 from neurodraw.core.tasks.tokens import plain_name
 
 PORTS: tuple[Kind, ...] = ("input", "output")

@@ -11,7 +11,6 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import bound
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks import scaling
-from neurodraw.core.tasks.coder import Coder, input_names, output_names
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.digits import digits_columns, digits_dataset
 from neurodraw.core.tasks.first_split import entries_if_trained_on
@@ -30,6 +29,7 @@ from neurodraw.core.tasks.model import (
     Task,
 )
 from neurodraw.core.tasks.points import painted_dataset, points_columns, points_dataset
+from neurodraw.core.tasks.port_coding import PortCoder, input_names, output_names
 from neurodraw.core.tasks.ports import (
     aligned,
     has_all,
@@ -63,7 +63,7 @@ class Prepared:
     train: Rows
     test: Rows
     feature_ranges: tuple[tuple[float, float], ...]
-    coder: Coder
+    coder: PortCoder
     network: Network
     """As given, but for the order of its inputs where a new category came between them."""
     data: Dataset
@@ -173,7 +173,7 @@ def prepare(
     fresh = fresh or network.is_blank
     scalings = scalings_by_id(network, encoding) if encoding and not fresh else {}
     network, data = _matched(network, task, seed, encoding, fresh)
-    coder = Coder(network, data.encoding)
+    coder = PortCoder(network, data.encoding)
     if encoding and encoding.final and not fresh and data.encoding.classes is None:
         message = tr(
             "This imported network ends in a softmax, so it learns classes, not numbers. "
@@ -191,7 +191,7 @@ def prepare(
 
     learns = data.scaled and (fresh or bool(scalings and unweighted_ports(network)))
     new = scaling.learnt(network, coder, train.features, train.targets) if learns else None
-    coder = Coder(network, new if new and fresh else scaling.kept(network, scalings, data.encoding, new))
+    coder = PortCoder(network, new if new and fresh else scaling.kept(network, scalings, data.encoding, new))
     ranges = data.ranges or tuple((float(v.min()), float(v.max())) for v in data.feature_values.T)
     saved = None if isinstance(task, FormulaTask) and not scalings else coder.encoding
     return Prepared(saved, train, test, ranges, coder, network, data, holdout, record, known)
@@ -242,7 +242,7 @@ def _worked_out(
     )
 
 
-def _require_defined(network: Network, coder: Coder, data: Dataset) -> None:
+def _require_defined(network: Network, coder: PortCoder, data: Dataset) -> None:
     if any(neuron.formula for neuron in network.inputs):
         defined = np.abs(coder.unscaled_inputs(data.feature_values)) <= MAX_MAGNITUDE
         if not defined.all():

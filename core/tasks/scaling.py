@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from neurodraw.core.network.activations import ACTIVATIONS, LINEAR
 from neurodraw.core.network.model import Network
-from neurodraw.core.tasks.coder import Coder, OneHot, values_of
 from neurodraw.core.tasks.model import Encoding, Scaling
+from neurodraw.core.tasks.port_coding import OneHot, PortCoder, values_of
 from neurodraw.core.tasks.ports import scalings_by_id, unweighted_ports
 from neurodraw.core.tasks.wild_cells import tame
 
@@ -16,7 +16,7 @@ MARGIN = 0.1
 """Of a bounded output's range, left free at each end: it only nears its bounds."""
 
 
-def learnt(network: Network, coder: Coder, features: np.ndarray, targets: np.ndarray) -> Encoding:
+def learnt(network: Network, coder: PortCoder, features: np.ndarray, targets: np.ndarray) -> Encoding:
     inputs = [
         Scaling() if isinstance(source, OneHot) else _standardising(values_of(source, features))
         for source in coder.sources

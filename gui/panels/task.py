@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QSizePolicy, QTabBar, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.refitting import with_ports
-from neurodraw.core.tasks.coder import input_names
 from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import DigitsTask, FormulaTask, PaintedTask, PointsTask, TableTask, Task
+from neurodraw.core.tasks.port_coding import input_names
 from neurodraw.gui.panels.points_page import PointsPage
 from neurodraw.gui.panels.task_pages import FormulaPage, TablePage
 from neurodraw.gui.pixels.task_page import DigitsPage

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.preparation import kept_task
 from neurodraw.core.probe import held_out_lines
-from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import MAX_SAMPLES, FormulaTask, TableTask, Task
+from neurodraw.core.tasks.port_coding import listed
 from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.core.tasks.typed import read_count, read_number, require_clear_commas
 from neurodraw.gui.document import Document

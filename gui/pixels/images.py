@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from neurodraw.core.pixels import weight_pictures
 from neurodraw.core.probe import Probe
-from neurodraw.core.tasks.coder import Copied
 from neurodraw.core.tasks.model import DigitsTask
+from neurodraw.core.tasks.port_coding import Copied
 from neurodraw.gui.plots.base import signed_colours, signed_levels
 from neurodraw.gui.theme import theme
 

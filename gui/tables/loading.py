@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
-from neurodraw.core.tasks.coder import input_names, listed, output_names
 from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.port_coding import input_names, listed, output_names
 
 if TYPE_CHECKING:
     import numpy as np

@@ -11,8 +11,8 @@ from neurodraw.core.exchange.latex_document import latex_formula
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network import formulas
 from neurodraw.core.network.notation import Html
-from neurodraw.core.tasks.coder import Coder
 from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.port_coding import PortCoder
 from neurodraw.gui.teaching.notes import Reader
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.session import TrainingSession
@@ -94,14 +94,14 @@ class FormulaView(Reader):
         parameter = self._parameter()
         return None if parameter is None else (self.output.currentData(), parameter)
 
-    def _coder(self) -> Coder | None:
+    def _coder(self) -> PortCoder | None:
         """None while the drawing does not fit the columns."""
         project, probe = self._document.project, self._session.preview.probe
         with suppress(InputError):
             if not (project.is_fresh and isinstance(project.task, TableTask)):
                 return coder_of(project)
             if probe and not probe.misfit:  # It has read the table, which is not for this thread to do.
-                return Coder(project.network, probe.prepared.coder.encoding)
+                return PortCoder(project.network, probe.prepared.coder.encoding)
         return None
 
     def _refresh(self) -> None:

@@ -9,8 +9,8 @@ from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.project import Project
 from neurodraw.core.search.design.sparse import NEW, SparseNetwork
 from neurodraw.core.search.design.study import Study
-from neurodraw.core.tasks.coder import Computed
 from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.port_coding import Computed
 
 
 def with_every_input(study: Study, sparse: SparseNetwork) -> Network:

@@ -7,8 +7,8 @@ import numpy as np
 
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.model import Network, Neuron
-from neurodraw.core.tasks.coder import Coder, Computed
 from neurodraw.core.tasks.model import Encoding
+from neurodraw.core.tasks.port_coding import Computed, PortCoder
 
 SKEWED = 1.0
 SHIFTS = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
@@ -51,7 +51,7 @@ def _spellings(name: str) -> Iterator[str]:
 def _reads(neuron: Neuron, ports: Network, columns: Encoding) -> list[int]:
     """The features that its formula finds. A column named `pi`, or much as another, may be missed."""
     with suppress(InputError):
-        (source,) = Coder(Network((neuron, *ports.outputs)), columns).sources
+        (source,) = PortCoder(Network((neuron, *ports.outputs)), columns).sources
         if isinstance(source, Computed):
             return list(source.features.values())
     return []

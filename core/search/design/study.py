@@ -20,11 +20,11 @@ from neurodraw.core.search.design.options import DesignOptions
 from neurodraw.core.search.design.sparse import SparseNetwork
 from neurodraw.core.search.problem import ports_for
 from neurodraw.core.tasks import scaling
-from neurodraw.core.tasks.coder import Coder
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.formulas import MAX_MAGNITUDE, targets_of
 from neurodraw.core.tasks.holdout import units_of
 from neurodraw.core.tasks.model import FormulaTask, TableTask, Task
+from neurodraw.core.tasks.port_coding import PortCoder
 from neurodraw.core.tasks.split import Samples, Units
 from neurodraw.core.tasks.wild_cells import wild_rows
 from neurodraw.core.training.conditioning import Conditioning
@@ -227,9 +227,9 @@ class Study:
         self.ports, encoding = Network((*plain.inputs, *extra, *plain.outputs)), self.coder.encoding
         if self.prepared.data.scaled:
             only = Network((*extra, *plain.outputs))
-            learnt = scaling.learnt(only, Coder(only, columns), features, targets)
+            learnt = scaling.learnt(only, PortCoder(only, columns), features, targets)
             encoding = replace(encoding, inputs=encoding.inputs + learnt.inputs)
-        self.coder = Coder(self.ports, encoding)
+        self.coder = PortCoder(self.ports, encoding)
 
     def _encoded(self, features: np.ndarray, targets: np.ndarray) -> Samples:
         with np.errstate(all="ignore"):

@@ -4,7 +4,7 @@ from neurodraw.core.messages import tr
 from neurodraw.core.search.design import choosing
 from neurodraw.core.search.design.front import Design
 from neurodraw.core.search.design.pool import Pool
-from neurodraw.core.tasks.coder import listed
+from neurodraw.core.tasks.port_coding import listed
 
 CLEAR = 2.0
 """Standard errors."""

@@ -11,8 +11,8 @@ import polars as pl
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.account import LINES_NAMED, Dropped
-from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.dataset import number_text
+from neurodraw.core.tasks.port_coding import listed
 from neurodraw.core.tasks.tokens import plain_name
 
 MAX_COLUMNS = 10_000

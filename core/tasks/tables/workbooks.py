@@ -13,8 +13,8 @@ import polars as pl
 from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.tasks.coder import listed
 from neurodraw.core.tasks.dataset import number_text
+from neurodraw.core.tasks.port_coding import listed
 from neurodraw.core.tasks.tables.cells import DOUBTFUL
 from neurodraw.core.tasks.tables.grid import Grid
 from neurodraw.core.tasks.tables.layout import SAMPLE_ROWS, find_head

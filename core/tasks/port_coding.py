@@ -78,7 +78,7 @@ def output_names(encoding: Encoding, outputs: int | None = None) -> list[str]:
     return list(encoding.classes)
 
 
-class Coder:
+class PortCoder:
     """Raises InputError if the network's inputs and outputs do not fit the encoding."""
 
     def __init__(self, network: Network, encoding: Encoding) -> None:
