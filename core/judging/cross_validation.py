@@ -103,9 +103,19 @@ def cross_validate(
 
 
 def _part(data: Dataset, rows: np.ndarray) -> Dataset:
-    """With all the categories and classes of the whole."""
-    values = data.feature_values[rows], data.target_values[rows]
-    return Dataset(data.features, data.targets, *values, noisy=data.noisy, scaled=data.scaled)
+    """With all the categories and classes of the whole, and its groups and times, which training heeds."""
+    groups, times = (None if each is None else each[rows] for each in (data.groups, data.times))
+    return Dataset(
+        data.features,
+        data.targets,
+        data.feature_values[rows],
+        data.target_values[rows],
+        noisy=data.noisy,
+        scaled=data.scaled,
+        groups=groups,
+        times=times,
+        split=data.split,
+    )
 
 
 def _description(kind: str, folds: int, frozen: bool) -> str:

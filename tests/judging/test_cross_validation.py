@@ -47,6 +47,22 @@ def test_in_time_only_the_past_is_trained_on(data):
         assert times[train].max() < times[test].min()
 
 
+@pytest.mark.parametrize(
+    "alike", [{"groups": np.arange(60) // 5}, {"times": np.arange(60) // 5}, {"split": "last"}]
+)
+def test_a_fold_is_trained_as_its_rows_alone_would_be(alike):
+    rng = np.random.default_rng(0)
+    runs = rng.normal(size=(12, 3)).repeat(5, axis=0) + rng.normal(0, 0.02, (60, 3))
+    data, network = replace(nd.dataset(runs[:, :2], runs[:, 2]), **alike), nd.layered("2-3-1")
+    *_, last = cross_validate(nd.Project(network), data, 2)
+    train, test = divisions(data, 2)[1]
+    by_row = "feature_values", "target_values", "lines", "groups", "times"
+    kept = {name: values[train] for name in by_row if (values := getattr(data, name)) is not None}
+    alone = nd.train(network, replace(data, **kept), test_fraction=0).project
+    answers = last.rows.answers[np.isin(last.rows.lines, data.line_numbers[test])]
+    assert answers.ravel() == pytest.approx(np.ravel(nd.predict(alone, data.feature_values[test])))
+
+
 def test_classes_are_spread_evenly(data):
     labels = np.array(["rare"] * 8 + ["usual"] * 52)
     assert [test[:8].sum() for _, test in divisions(nd.dataset(data.feature_values, labels))] == [2] * 4
