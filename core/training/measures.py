@@ -4,9 +4,8 @@ import numpy as np
 
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, with_outputs
-from neurodraw.core.engine.losses import Loss, loss_on
+from neurodraw.core.engine.losses import Loss
 from neurodraw.core.engine.reference import NUMPY
-from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.network.scores import logits
 from neurodraw.core.tasks.split import Samples
 
@@ -28,13 +27,6 @@ def error_from_sums(loss: Loss, sums: np.ndarray, targets: np.ndarray, scale: np
     errors, answers, _ = loss.of_sums(sums, targets)
     is_unscaled = loss.classifies or loss.is_cross_entropy
     return float(errors.mean()) if is_unscaled else _mean_error(loss, answers, targets, scale)
-
-
-def error_of(
-    sums: np.ndarray, targets: np.ndarray, classifies: bool, scale: np.ndarray | float = 1.0
-) -> float:
-    """Of linear outputs under the default loss."""
-    return _mean_error(loss_on((LINEAR,) * sums.shape[1], classifies), sums, targets, scale)
 
 
 @np.errstate(all="ignore")
