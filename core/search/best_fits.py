@@ -11,8 +11,8 @@ from neurodraw.core.search.architecture import Architecture, carry
 from neurodraw.core.search.containment import Catalogue, best_inside, catalogue
 from neurodraw.core.search.dispatch import Dispatcher
 from neurodraw.core.search.effort import Effort, Scale
+from neurodraw.core.search.fit_measures import FITTING_ERROR, SCORE
 from neurodraw.core.search.fitting import Fit, Fitted
-from neurodraw.core.search.judging import FITTING_ERROR, SCORE
 from neurodraw.core.search.moves import neighbour
 from neurodraw.core.search.rules import Space
 

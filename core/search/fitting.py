@@ -14,10 +14,10 @@ from neurodraw.core.engine.devices import leave_device
 from neurodraw.core.engine.graph import Graph, flatten, with_outputs
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.threads import on_this_thread
-from neurodraw.core.search import judging
+from neurodraw.core.search import fit_measures
 from neurodraw.core.search.architecture import Architecture, parameter_places
 from neurodraw.core.search.effort import Effort, steps_of
-from neurodraw.core.search.judging import FITTING_ERROR, FLOAT32_SLACK, SCORE, error_on, readings_of
+from neurodraw.core.search.fit_measures import FITTING_ERROR, FLOAT32_SLACK, SCORE, error_on, readings_of
 from neurodraw.core.search.problem import FLOOR, Problem
 from neurodraw.core.search.workers import StoppedError
 from neurodraw.core.tasks.split import Samples
@@ -256,7 +256,7 @@ class Trainer:
         problem, graph = self.problem, inner.graph
         stiffness = np.where(np.arange(graph.parameter_count) < graph.synapse_count, inner.l2, 0)
         if self.learns_the_noise:
-            ends[0, 0], stiffness = judging.likeliest(inner, np.nan_to_num(ends[0, 0]), stopped)
+            ends[0, 0], stiffness = fit_measures.likeliest(inner, np.nan_to_num(ends[0, 0]), stopped)
         measures, check = np.full((len(functions), problem.measure_count), np.inf), problem.check
         drawn = conditioning.to_drawn(np.concatenate(ends)).reshape(ends.shape)
         chosen = np.zeros_like(ends[:, 0])
@@ -277,13 +277,15 @@ class Trainer:
                 )
             if (points := problem.validation) and problem.parts is not None:
                 readings = readings_of(problem, graph, chosen[row], points.inputs)
-                errors = judging.row_errors(
+                errors = fit_measures.row_errors(
                     problem, readings, problem.targets(points, functions[row, None])[0]
                 )
-                measures[row, SCORE:] = judging.validated(errors, problem.parts)
+                measures[row, SCORE:] = fit_measures.validated(errors, problem.parts)
             elif problem.is_validated:
                 parameters, unit = conditioning.to_inner(chosen[row]), conditioning.error_unit()
-                measures[row, SCORE:] = judging.cross_validated(problem, inner, parameters, stiffness, unit)
+                measures[row, SCORE:] = fit_measures.cross_validated(
+                    problem, inner, parameters, stiffness, unit
+                )
         return Fitted(chosen, measures)
 
     def _heeding_float32(

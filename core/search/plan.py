@@ -22,9 +22,9 @@ from neurodraw.core.search.dispatch import STARTS_IN_A_PADDED_BATCH
 from neurodraw.core.search.effort import Effort, Scale
 from neurodraw.core.search.enumeration import TooManyError, architectures, count_architectures
 from neurodraw.core.search.families import Family
+from neurodraw.core.search.fit_measures import FITTING_ERROR
 from neurodraw.core.search.fitting import Fit, Trainer
 from neurodraw.core.search.journal import digest
-from neurodraw.core.search.judging import FITTING_ERROR
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.problem import Problem, pose
 from neurodraw.core.search.rules import Space

@@ -16,7 +16,7 @@ from neurodraw.core.network.scores import logits
 from neurodraw.core.project import Project
 from neurodraw.core.search.architecture import Architecture, canonical, from_network
 from neurodraw.core.search.best_fits import BestFits
-from neurodraw.core.search.judging import (
+from neurodraw.core.search.fit_measures import (
     FITTING_ERROR,
     PART_ERRORS,
     SCORE,

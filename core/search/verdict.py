@@ -1,7 +1,7 @@
 """A ranking in a few sentences, which claim no more than the error bars allow."""
 
 from neurodraw.core.messages import tr
-from neurodraw.core.search.judging import standard_error
+from neurodraw.core.search.fit_measures import standard_error
 from neurodraw.core.search.results import Entry, Standings
 
 CLEAR = 2.0

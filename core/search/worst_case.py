@@ -16,8 +16,8 @@ from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import Architecture
 from neurodraw.core.search.best_fits import BestFits, Steps
 from neurodraw.core.search.effort import Effort, Scale, steps_of
+from neurodraw.core.search.fit_measures import FITTING_ERROR
 from neurodraw.core.search.fitting import Fit, Fitted
-from neurodraw.core.search.judging import FITTING_ERROR
 
 SAMPLE = 64
 """Random functions, which give the median."""

@@ -11,7 +11,7 @@ from neurodraw.core.engine.objective import Objective
 from neurodraw.core.network import templates
 from neurodraw.core.network.editing import with_output_activation
 from neurodraw.core.search.cross_validation import left_out_readings
-from neurodraw.core.search.judging import standard_error
+from neurodraw.core.search.fit_measures import standard_error
 from neurodraw.core.search.verdict import verdict
 
 QUICK = {"restarts": 8, "epochs": 200}
