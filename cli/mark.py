@@ -5,6 +5,7 @@ import argparse
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
 from neurodraw.core.files import require_outputs
 from neurodraw.core.homework.marking import Marking
+from neurodraw.core.messages import one_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +28,6 @@ def run(arguments: argparse.Namespace) -> int:
         print_json({"results": [mark.as_json() for mark in marks]})
         return 0
     for mark in marks:
-        line = f"{'passed' if mark.passed else 'FAILED'}  {mark.file}: {mark.reason}"
-        print("".join(letter if letter.isprintable() else " " for letter in line))
+        print(one_line(f"{'passed' if mark.passed else 'FAILED'}  {mark.file}: {mark.reason}"))
     print(f"{sum(mark.passed for mark in marks)} of {len(marks)} passed")
     return 0

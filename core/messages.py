@@ -19,6 +19,11 @@ def tr_later(text: str) -> str:
     return text
 
 
+def one_line(text: str) -> str:
+    """With a space for each line break or other control character."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def use_translator(translate: Callable[[str], str]) -> None:
     global _translate
     _translate = translate

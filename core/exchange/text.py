@@ -2,6 +2,8 @@
 
 import re
 
+from neurodraw.core.messages import one_line
+
 _NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]*(?:[eE][-+]?[0-9]+)?")
 
 
@@ -22,8 +24,7 @@ def c_string(text: str) -> str:
 
 def c_comment(text: str) -> str:
     """On one line, with nothing that ends or nests a comment or starts a trigraph."""
-    visible = "".join(letter if letter.isprintable() else " " for letter in text)
-    return re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)", " ", visible)
+    return re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)", " ", one_line(text))
 
 
 def identifier(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from neurodraw.core.messages import tr
+from neurodraw.core.messages import one_line, tr
 from neurodraw.core.network import routing
 from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.network.layout import placed, position
@@ -55,7 +55,7 @@ def _picture(low: np.ndarray, high: np.ndarray, parts: list[str]) -> str:
 
 def _text(text: str) -> str:
     """XML has no way to write most control characters."""
-    return html.escape("".join(letter if letter.isprintable() else " " for letter in text))
+    return html.escape(one_line(text))
 
 
 def _synapses(network: Network, curves: np.ndarray) -> Iterator[str]:
