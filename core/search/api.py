@@ -5,12 +5,11 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any, overload
 
 from neurodraw.core.messages import InputError, tr
+from neurodraw.core.preparation import as_task
 from neurodraw.core.search.design.api import design
 from neurodraw.core.search.families import Family
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import Space
-from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.model import FormulaTask, Task
 from neurodraw.core.training.settings import Settings, changed
 
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ def find_architecture(target: Any, space: None = None, **options: Any) -> "Front
 @overload
 def find_architecture(target: Any, space: Space | int | tuple[int, int], **options: Any) -> "Standings": ...
 def find_architecture(
-    target: Task | Dataset | Family | str,
+    target: Any,
     space: Space | int | tuple[int, int] | None = None,
     *,
     on_progress: Callable[[Any], object] | None = None,
@@ -31,8 +30,8 @@ def find_architecture(
 ) -> "Standings | Front":
     """Rank the architectures of `space`, or of the thesis's rule with so many hidden neurons, on `target`.
 
-    A string is a formula on [0, 1]. `options` are fields of Options and of Settings. If `on_progress`
-    returns True, the search stops there, and the same call later resumes it.
+    It is a family, or whatever `train` takes. `options` are fields of Options and of Settings.
+    If `on_progress` returns True, the search stops there, and the same call later resumes it.
 
     With no `space`, this is `design`.
     """
@@ -45,9 +44,11 @@ def find_architecture(
     from neurodraw.core.search.plan import SearchPlan
     from neurodraw.core.search.run import run_search
 
+    if (task := target if isinstance(target, Family) else as_task(target)) is None:
+        raise InputError(tr("There is no task: give a formula or a table to learn."))
     own = {name: options.pop(name) for name in Options.__annotations__ if name in options}
     plan = SearchPlan(
-        FormulaTask(target) if isinstance(target, str) else target,
+        task,
         space if isinstance(space, Space) else Space(space),
         changed(Settings(), **options),
         Options(**own),

@@ -76,6 +76,11 @@ def test_the_winner_is_an_ordinary_project_with_its_test_rows(front, table_file,
     assert nd.train(project, epochs=0).test_error == pytest.approx(front.winner.test_error)
 
 
+def test_a_ranking_takes_a_table_s_name_as_a_design_does(table_file):
+    standings = nd.find_architecture(str(table_file), 0, restarts=1, epochs=5)
+    assert standings.ranking.winner.project.task.path == str(table_file)
+
+
 def test_test_rows_have_no_part_in_the_design():
     table, y = bent(100, 2)
     spoilt = np.where(np.arange(100) < 80, y, y[::-1])
