@@ -83,7 +83,10 @@ class DesignWorkspace(QWidget):
         self._named_tools: list[QToolButton] = []
         self._bar = self._toolbar()
         layout.addWidget(self._bar)
-        layout.addWidget(_splitter(Qt.Orientation.Horizontal, columns), 1)
+        self._columns = _splitter(Qt.Orientation.Horizontal, columns)
+        self._widths_at_the_desk = [width for _, width, _ in columns]
+        self._columns.splitterMoved.connect(self._note_widths)
+        layout.addWidget(self._columns, 1)
         self.side.installEventFilter(self)
         self.lesson.document().documentLayout().documentSizeChanged.connect(self._fit_lesson)
         self._lent_height = False
@@ -93,9 +96,16 @@ class DesignWorkspace(QWidget):
         self.teaching.formula.textChanged.connect(self._soon.start)
         self.teaching.stepper.opened.connect(self._make_room_for_steps)
         document.changed.connect(self._show_lesson)
+        document.replaced.connect(self._show_goal)
         self.session.state_changed.connect(self._show_run)
         theme.changed.connect(self._rescale)
         self._rescale()
+
+    def present(self, on: bool) -> None:
+        """Once the theme has its size. The side panel gives way, unless it holds an exercise's goal."""
+        self.side.setVisible(not on or self.canvas.document.committed.goal is not None)
+        if not on:
+            self._columns.setSizes(self._widths_at_the_desk)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._name_tools()
@@ -157,6 +167,14 @@ class DesignWorkspace(QWidget):
         has_notes = bool(self.canvas.document.committed.notes)
         self.lesson.setVisible(has_notes and self.teaching.stepper.isVisible())
         self._left.setHidden(self.lesson.isHidden() and self.side.isHidden())
+
+    def _show_goal(self) -> None:
+        if self.canvas.document.committed.goal is not None:
+            self.side.show()
+
+    def _note_widths(self) -> None:
+        if not theme.presenting and all(self._columns.sizes()):
+            self._widths_at_the_desk = self._columns.sizes()
 
     def _show_run(self) -> None:
         if self.session.busy:

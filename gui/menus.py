@@ -30,7 +30,7 @@ class Menus(QMenuBar):
         self.present = switch(
             self, tr("Presentation mode"), window.present, theme.scale > 1, "F11", icon="present"
         )
-        self.side = switch(self, tr("Task and selection panel"), design.side.setVisible, True, "F9")
+        self.side = switch(self, tr("Task and selection panel"), self._turn_side, True, "F9")
         workspaces = [
             make(title, partial(window.show_workspace, index), f"Ctrl+{index + 1}")
             for index, title in enumerate(window.workspace_titles)
@@ -127,6 +127,11 @@ class Menus(QMenuBar):
     def _set_dark(self, dark: bool) -> None:
         preferences.settings().setValue("dark", dark)
         theme.apply(dark=dark)
+
+    def _turn_side(self, _: bool) -> None:
+        """By what is on the screen: a goal or a double click also brings the panel."""
+        side = self._window.design.side
+        side.setVisible(side.isHidden())
 
     def _follow(self) -> None:
         self.dark.setChecked(theme.dark)

@@ -190,8 +190,8 @@ class MainWindow(QMainWindow):
         """Larger type and lines on the whole screen, with the room given to the network and the plots."""
         if on:
             self._before_presenting = self.windowState() & ~Qt.WindowState.WindowFullScreen
-        self.design.side.setVisible(not on)
         theme.apply(presenting=on)
+        self.design.present(on)
         self.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before_presenting)
         self.design.canvas.fit()
 
@@ -346,7 +346,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(QStatusBar(sizeGripEnabled=False))
         self.statusBar().addPermanentWidget(self.verdict)
         self.statusBar().addPermanentWidget(TrainingStatus(self.design.session), 1)
-        self.design.side.setVisible(theme.scale == 1)
+        self.design.present(theme.presenting)
         self.show_workspace(DESIGN)
         self._retitle()
 

@@ -248,6 +248,9 @@ class Plot(pg.PlotWidget):
             left + min(across, max(0, self.width() - left - self._key.document().idealWidth())), down
         )
         self.plotItem.layout.setContentsMargins(across, 8 + height + down, 12 + across, down + tails)
+        # The margins of a larger size would have kept the plot from shrinking to this one.
+        self.plotItem.layout.activate()
+        self.plotItem.setGeometry(QRectF(self.rect()))
 
     def _scale_second_axis(self) -> None:
         zero, factor = self._second_scale

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from neurodraw.core.messages import tr
@@ -15,6 +15,21 @@ from neurodraw.gui.widgets import plain_tooltip
 
 SMALLEST_TILE = 8
 """In pixels. Smaller cells have no gaps, and only those with a count are drawn."""
+SMALLEST_TYPE = 7
+
+
+def _write_count(painter: QPainter, box: QRectF, count: int, colour: str) -> None:
+    """Whole or not at all: a number that is cut short reads as another."""
+    font = small_font()
+    while QFontMetricsF(font).horizontalAdvance(str(count)) > box.width():
+        if font.pixelSize() <= SMALLEST_TYPE:
+            return
+        font.setPixelSize(font.pixelSize() - 1)
+    painter.save()
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(count))
+    painter.restore()
 
 
 class ConfusionMatrix(QWidget):
@@ -97,12 +112,8 @@ class ConfusionMatrix(QWidget):
             painter.setBrush(faded(hue, 0.15 + 0.8 * share) if count else QColor(colours.hover))
             painter.drawRoundedRect(box, cell / 14, cell / 14)
             if cell >= metrics.height():
-                write(
-                    painter,
-                    box,
-                    str(count),
-                    "white" if share > 0.55 else colours.text if count else colours.muted,
-                )
+                ink = "white" if share > 0.55 else colours.text if count else colours.muted
+                _write_count(painter, box, count, ink)
         painter.save()
         painter.translate(left - name_width - line, top + side)
         painter.rotate(-90)

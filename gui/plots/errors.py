@@ -126,6 +126,8 @@ class ErrorPlot(Plot):
         x, y = np.array([(getattr(p, measure), getattr(p, field)) for p in history.points], float).T
         # A log axis has no zero: the start is drawn just before the first step.
         x[x <= 0] = x[x > 0].min(initial=1.0) / 2
+        # An error of exactly 0 lies a little below the others, which it would else squeeze into one line.
+        y[y == 0] = y[y > 0].min(initial=1.0) / 100
         heights = np.log10(np.maximum(y, SMALLEST_ERROR))
         # What has blown up leaves through the top of the view, and Qt is slow over lines that go far beyond.
         return np.log10(x), np.minimum(heights, np.nan_to_num(heights[0], posinf=0) + 5 * MOST_DECADES_UP)

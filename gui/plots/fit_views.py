@@ -34,7 +34,7 @@ class FitViews(QWidget):
         self._kinds: list[type[AnyView]] = []
         self._built: dict[type[AnyView], AnyView] = {}
         self.view: AnyView | None = None
-        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight)
         self.accuracy = Label(role="muted")
         self._blank = Label(role="muted", wrap=True)
         self._blank.setAlignment(Qt.AlignmentFlag.AlignCenter)

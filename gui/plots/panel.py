@@ -4,8 +4,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QTabBar, QVBoxLayout, QWidget
 
+from neurodraw.core.hidden_codes import copies_its_inputs
 from neurodraw.core.messages import tr
-from neurodraw.core.tasks.model import TableTask
+from neurodraw.core.tasks.model import DigitsTask, TableTask
 from neurodraw.core.training.landscape import has_a_surface, is_deep
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.judgement import Judgement
@@ -21,7 +22,7 @@ from neurodraw.gui.training.status import error_title, figure
 from neurodraw.gui.widgets import Label, icon_button, offer_tab, set_role
 
 ERROR, SCORES, SURFACE, GRADIENTS = range(4)
-SHARES, MORE_BELOW = (10, 10), (8, 12)
+SHARES, MORE_BELOW, MORE_ABOVE = (10, 10), (8, 12), (12, 8)
 """Of the height, for the views above and below."""
 
 
@@ -54,7 +55,7 @@ class PlotsPanel(QWidget):
         self.pin = icon_button("pin", tr("Pin this run, to compare the next with it"), session.pin)
         self.pin.setText(tr("Pin"))
         self.pin.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight)
         for title in (tr("Error"), tr("Scores"), tr("Surface"), tr("Gradients")):
             self.tabs.addTab(title)
         for label in (self.figures, self.fit.accuracy, self.annealing, self.notice):
@@ -70,7 +71,7 @@ class PlotsPanel(QWidget):
         for view in self._views:
             below.addWidget(view, 1)
         below.addWidget(self.annealing)
-        below.addLayout(_row(self.notice, self.pin, self._clear, self.scores.cross_validation.button))
+        below.addLayout(_row(self.notice, self._clear, self.pin, self.scores.cross_validation.button))
         layout.addLayout(below)
         for widget in (self.fit, *self._views):
             widget.setSizePolicy(widget.sizePolicy().Policy.Ignored, widget.sizePolicy().Policy.Ignored)
@@ -109,7 +110,8 @@ class PlotsPanel(QWidget):
         judging = applies and not session.busy and not session.names
         judging &= isinstance(session.document.committed.task, TableTask)
         probe = session.preview.probe
-        judging &= probe is None or len(probe.train.features) > 1  # One row has no scores worth a look.
+        # One row has no scores worth a look, and nor has an autoencoder: a linear model would just copy.
+        judging &= probe is None or (len(probe.train.features) > 1 and not copies_its_inputs(probe))
         if self.tabs.currentIndex() == SCORES and (session.state is State.RUNNING or not applies):
             self._show_errors()
         offer_tab(self.tabs, SCORES, applies)
@@ -138,10 +140,11 @@ class PlotsPanel(QWidget):
         watching = self.tabs.currentIndex() == ERROR
         scoring = self.tabs.currentIndex() == SCORES
         self.fit.accuracy.setVisible(watching and bool(self.fit.accuracy.text()))
-        self.pin.setVisible(not scoring and session.can_pin)
+        # Pin keeps its place, or a second click would fall on the bin.
+        self.pin.setVisible(not scoring and bool(session.can_pin or session.earlier or session.pinned))
+        self.pin.setEnabled(session.can_pin)
         self._clear.setVisible(not scoring and bool(session.earlier or session.pinned))
-        roomy = self.tabs.currentIndex() in (SURFACE, GRADIENTS) or bool(session.pinned)
-        for place, share in zip((0, 2), MORE_BELOW if roomy else SHARES, strict=True):
+        for place, share in zip((0, 2), self._shares(), strict=True):
             self._layout.setStretch(place, share)
         state = progress.annealing if watching and progress and len(session.histories) == 1 else None
         self.annealing.setVisible(state is not None)
@@ -156,6 +159,12 @@ class PlotsPanel(QWidget):
                     best=figure(progress.train_error),
                 )
             )
+
+    def _shares(self) -> tuple[int, int]:
+        if self.tabs.currentIndex() in (SURFACE, GRADIENTS) or self._session.pinned:
+            return MORE_BELOW
+        digits = isinstance(self._session.document.committed.task, DigitsTask)
+        return MORE_ABOVE if digits and self.tabs.currentIndex() == ERROR else SHARES
 
     def _errors(self) -> list[str]:
         """On the training and the test rows: from the run, or else for the weights on the screen."""

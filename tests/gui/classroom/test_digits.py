@@ -124,3 +124,4 @@ def test_the_autoencoder_shows_a_code_for_each_pattern(window, opened):
     assert len(np.unique(codes.hidden.round(), axis=0)) == 8
     assert codes.outputs == pytest.approx(np.eye(8), abs=0.1)
     view.grab()
+    assert not window.design.plots.scores.isVisible()

@@ -73,3 +73,14 @@ def test_a_teacher_sets_and_marks_an_exercise(window, train, wait, tmp_path, mon
     dialog.table.cellActivated.emit(0, 0)
     opened = window.opened[-1].document
     assert (opened.path, opened.network.parameters) == (None, window.document.network.parameters)
+
+
+def test_the_goal_stays_in_sight_at_a_projector(window, outcome):
+    window.present(True)
+    window.files.open(exercises()[0][1], as_copy=True)
+    outcome()
+    assert window.design.goal.isVisible()
+    window.present(False)
+    window.present(True)
+    assert window.design.goal.isVisible()
+    window.present(False)

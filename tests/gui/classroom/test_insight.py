@@ -238,3 +238,19 @@ def test_a_second_axis_reads_in_its_own_units(qtbot):
     plot.set_second_axis("red", zero=3, factor=1000)
     plot.setYRange(2, 5, padding=0)
     assert plot.getAxis("right").range == pytest.approx([-0.001, 0.002])
+
+
+def test_pin_keeps_its_place_so_that_a_second_click_forgets_nothing(window, session, train, qtbot):
+    _, plots = open_at(window, "learning-rate")
+    train()
+    qtbot.wait(20)
+    place = plots.pin.geometry().center()
+    plots.pin.click()
+    qtbot.wait(20)
+    assert (plots.childAt(place), plots.pin.isEnabled(), len(session.pinned)) == (plots.pin, False, 1)
+
+
+def test_an_error_of_zero_leaves_room_for_the_errors_before_it(window, train):
+    _, plots = open_at(window, "perceptron")
+    assert train().train_error == 0
+    assert -4 < plots.errors.viewRange()[1][0] < -2

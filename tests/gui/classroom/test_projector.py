@@ -16,6 +16,7 @@ from neurodraw.core.training.starts import initialize
 from neurodraw.gui.canvas import shapes
 from neurodraw.gui.canvas.paint_neurons import caption, name_box
 from neurodraw.gui.canvas.paint_notes import placed_notes
+from neurodraw.gui.plots.fits import MapPlot
 
 
 @pytest.fixture
@@ -202,3 +203,26 @@ def test_a_hint_and_the_layer_headings_keep_apart(window, presenting, qtbot):
         strip = canvas.grab(hint.geometry()).toImage().convertToFormat(QImage.Format.Format_Grayscale8)
         rows = np.frombuffer(strip.constBits(), np.uint8).reshape(strip.height(), -1)[:, : strip.width()]
         assert rows.min() > 200  # Only the grid's dots.
+
+
+def test_a_map_stays_square_and_whole_when_its_room_shrinks(qtbot, window):
+    qtbot.addWidget(plot := MapPlot())
+    plot.show()
+    for size in ((300, 900), (300, 200), (900, 200), (250, 300)):
+        plot.resize(*size)
+        qtbot.wait(20)
+        area = plot.plotItem.vb.sceneBoundingRect()
+        assert QRectF(plot.rect()).contains(area)
+        assert area.width() == pytest.approx(area.height(), abs=6)
+
+
+def test_the_columns_come_back_from_the_projector_as_they_went(window, qtbot):
+    qtbot.wait(20)
+    size, before = window.size(), window.design.side.width()
+    window.present(True)
+    window.menus.side.trigger()
+    assert window.design.side.isVisible()
+    qtbot.wait(20)
+    window.present(False)
+    window.resize(size)
+    qtbot.waitUntil(lambda: window.design.side.width() == before)
