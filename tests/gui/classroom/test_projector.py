@@ -206,7 +206,8 @@ def test_a_hint_and_the_layer_headings_keep_apart(window, presenting, qtbot):
 
 
 def test_a_map_stays_square_and_whole_when_its_room_shrinks(qtbot, window):
-    qtbot.addWidget(plot := MapPlot())
+    plot = MapPlot()
+    plot.setParent(window)
     plot.show()
     for size in ((300, 900), (300, 200), (900, 200), (250, 300)):
         plot.resize(*size)
