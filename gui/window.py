@@ -24,7 +24,7 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.probe import held_out_lines
 from neurodraw.core.project import Project, load
 from neurodraw.core.refitting import FIRST_HIDDEN_NEURONS
-from neurodraw.core.tasks.model import TableTask, Task
+from neurodraw.core.tasks.model import Task
 from neurodraw.core.tasks.prepare import ports
 from neurodraw.core.weights import with_random_weights
 from neurodraw.gui import language, preferences
@@ -34,6 +34,7 @@ from neurodraw.gui.document import Document
 from neurodraw.gui.document_files import OTHER_PATTERNS, DocumentFiles
 from neurodraw.gui.menus import Menus
 from neurodraw.gui.panels.problems import Verdict
+from neurodraw.gui.panels.task import table_of
 from neurodraw.gui.recovery import Recovery, leave_copy
 from neurodraw.gui.tables.files import choose_table_file
 from neurodraw.gui.theme import RESOURCES, theme
@@ -68,10 +69,6 @@ def _first_project(task: Task) -> Project:
     return Project(Columns(tuple(inputs), tuple(outputs)).name_all(network), task)
 
 
-def _table_of(task: Task | None) -> str | None:
-    return (task.path or task.text) if isinstance(task, TableTask) else None
-
-
 class MainWindow(QMainWindow):
     opened: ClassVar[list["MainWindow"]] = []
 
@@ -85,7 +82,7 @@ class MainWindow(QMainWindow):
         """Search and Compress, once visited."""
         self._browsed: tuple[object, Project | None] = None, None
         """The results that were last opened from, and what was opened."""
-        self._table = _table_of(self.document.committed.task)
+        self._table = table_of(self.document.committed.task)
         self._before_presenting = Qt.WindowState.WindowNoState
         self._build()
         self.files.failed.connect(self.show_error)
@@ -279,7 +276,7 @@ class MainWindow(QMainWindow):
             self.banner.clear()
 
     def _follow_table(self) -> None:
-        before, self._table = self._table, _table_of(self.document.committed.task)
+        before, self._table = self._table, table_of(self.document.committed.task)
         if self._table and self._table != before and self.tabs.currentIndex() == DESIGN:
             self._offer_design()
         elif not self._table or self.document.live:
@@ -384,7 +381,7 @@ class MainWindow(QMainWindow):
             self._retire_banner()
 
     def _show_new_file(self) -> None:
-        self._table = _table_of(self.document.committed.task)
+        self._table = table_of(self.document.committed.task)
         self._clear_banner()
         self.show_workspace(DESIGN)
 

@@ -59,18 +59,17 @@ class Marking:
         hand_ins: StrPath | Iterable[StrPath],
         source: StrPath | None = None,
     ) -> None:
-        """`source` is the file of an exercise that is given as a project. It is no hand-in."""
+        """`source` is the file of an exercise that is given as a project. With synapses in it, it may
+        be a student's work, and is marked like the others."""
         project = exercise if isinstance(exercise, Project) else load(exercise)
         if project.goal in (None, Goal()):
             raise InputError(tr("This file has no goal, so it is not an exercise. Give the exercise first."))
         self.exercise = Exercise(project)
-        own = [
-            source if isinstance(exercise, Project) else exercise,
-            table_file(self.exercise.assignment.task),
-        ]
+        own = [table_file(self.exercise.assignment.task), source if not project.network.synapses else None]
+        own += [] if isinstance(exercise, Project) else [exercise]
         given = [hand_ins] if isinstance(hand_ins, str | os.PathLike) else list(hand_ins)
         self.files = _files_in(given, {Path(path).resolve() for path in own if path})
-        self.inputs = [*own, *self.files]
+        self.inputs = [source, *own, *self.files]
         """No result may replace these."""
         self._marks: list[Mark] = []
 

@@ -112,7 +112,9 @@ def add_layer(
     network = delete(
         network, (), [s.ends for s in network.synapses if s.source in sources and s.target in targets]
     )
-    rows = [(edge + COLUMN_GAP, middle + (row - (size - 1) / 2) * ROW_GAP) for row in range(size)]
+    lefts = (x for neuron in network.neurons if (x := position(neuron)[0]) >= edge + SAME_COLUMN)
+    halfway = round((edge + min(lefts, default=edge + 2 * COLUMN_GAP)) / 2, -1)
+    rows = [(halfway, middle + (row - (size - 1) / 2) * ROW_GAP) for row in range(size)]
     network, layer = add_neurons(network, "hidden", rows, activation)
     if sources or targets:
         network = _with_synapses(network, [(sources, layer), (layer, targets)])

@@ -81,6 +81,8 @@ class View(QWidget):
     def fit(self) -> None:
         """Show everything, and go on doing so as the canvas changes size."""
         frame = QRectF(self.rect()) - FIT_MARGINS
+        if theme.presenting and self.scene.lighting:  # Names in large type would run into its caption.
+            frame.adjust(0, 0, 0, -FIT_MARGINS.bottom())
         self.camera = Camera.fitting(
             self._extent, frame, LARGEST_FIT_IN_A_HALL if theme.presenting else LARGEST_FIT
         )

@@ -34,7 +34,7 @@ def mark_a_folder(document: Document, open_file: Callable[[Path], object], windo
     """The open file may be a student's, with a goal of their own making, so the teacher is asked."""
     exercise: Project | Path = document.project
     start = str(document.path.parent if document.path else preferences.last_folder())
-    answer = Button.No
+    answer, source = Button.No, document.path
     if document.committed.goal is not None:
         question = tr("Mark by the goal and task of the open file? Answer No to choose the exercise's file.")
         answer = ask(window, question, Button.Yes | Button.No | Button.Cancel, Button.Yes)
@@ -46,9 +46,9 @@ def mark_a_folder(document: Document, open_file: Callable[[Path], object], windo
         )
         if not name:
             return
-        exercise, start = Path(name), str(Path(name).parent)
+        exercise, start, source = Path(name), str(Path(name).parent), None
     if folder := QFileDialog.getExistingDirectory(window, tr("Choose the folder of hand-ins"), start):
-        MarksDialog(partial(Marking, exercise, folder, document.path), Path(folder), open_file, window).show()
+        MarksDialog(partial(Marking, exercise, folder, source), Path(folder), open_file, window).show()
 
 
 class MarksDialog(QDialog):

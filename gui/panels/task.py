@@ -19,6 +19,10 @@ from neurodraw.gui.widgets import Label, button, offer_tab, set_role
 DIGITS = 3
 
 
+def table_of(task: Task | None) -> str | None:
+    return (task.path or task.text) if isinstance(task, TableTask) else None
+
+
 class TaskPanel(QWidget):
     """Each tab remembers its last task, so a look at another costs nothing."""
 
@@ -50,7 +54,10 @@ class TaskPanel(QWidget):
         self._refresh()
 
     def set_task(self, task: Task, merge: str | None = None) -> None:
-        self._document.edit(tr("Change the task"), replace(self._document.project, task=task), merge)
+        project = self._document.project
+        # An example's title would head the exports of the user's own table.
+        title = project.title if table_of(task) in (None, table_of(project.task)) else None
+        self._document.edit(tr("Change the task"), replace(project, task=task, title=title), merge)
 
     def open_table(self, path: Path) -> None:
         self.table.open_table(path)

@@ -85,3 +85,8 @@ def test_lining_up_spreads_neurons_that_would_overlap():
 def test_an_edit_past_the_size_limit_is_refused():
     with pytest.raises(InputError, match="at most"):
         editing.add_layer(trained("1-200-1"), 10_000)
+
+
+def test_a_layer_stands_halfway_across_a_wide_gap():
+    ports = editing.with_positions(templates.layered("1-1"), {"x": (0, 0), "y": (600, 0)})
+    assert {neuron.position[0] for neuron in editing.add_layer(ports, 2)[0].hidden} == {300}

@@ -84,3 +84,28 @@ def test_the_goal_stays_in_sight_at_a_projector(window, outcome):
     window.present(True)
     assert window.design.goal.isVisible()
     window.present(False)
+
+
+def test_a_student_whose_file_is_open_is_marked_too(window, wait, tmp_path, monkeypatch):
+    exercise = nd.load(exercises()[0][1])
+    for name in ("first", "second"):
+        nd.save(
+            nd.train(replace(exercise, network=nd.layered("2-1")), epochs=5).project,
+            tmp_path / f"{name}.json",
+        )
+    window.files.open(tmp_path / "second.json")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    monkeypatch.setattr(marks, "ask", lambda *_: marks.Button.Yes)
+    window.menus.homework.mark_hand_ins()
+    dialog = window.findChild(marks.MarksDialog)
+    wait(lambda: dialog.marks)
+    assert [mark.file for mark in dialog.marks] == ["first.json", "second.json"]
+
+
+def test_an_exercise_on_a_table_of_your_own_does_not_bear_an_examples_title(window):
+    window.files.open(ROOT / "examples" / "iris.json", as_copy=True)
+    iris = window.document.project
+    window.design.task.set_task(replace(iris.task, split="last"))
+    assert window.document.project.title == iris.title
+    window.design.task.set_task(nd.TableTask(text="a,b\n1,2\n2,4\n3,5\n"))
+    assert window.document.project.title is None
