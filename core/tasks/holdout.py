@@ -99,6 +99,11 @@ def random_units(
         order = order[np.argsort(classes[order], kind="stable")]
         found, firsts = np.unique(classes[order], return_index=True)
         order = np.delete(order, firsts[~np.isin(found, data.target_values[barred[units], 0])])
+        if seen.any() and data.groups is None:
+            # All of a new class is unseen, so it would fill the test and have little left to learn from.
+            for new in np.setdiff1d(found, data.target_values[seen, 0]):
+                share = max(1, round((classes == new).sum() * test_fraction))
+                order = np.delete(order, np.flatnonzero(classes[order] == new)[share:])
     count = min(max(least, round(len(sizes) * test_fraction)), len(order), len(sizes) - 1)
     chosen = np.zeros(len(sizes), bool)
     chosen[order[((np.arange(count) + 0.5) * len(order) / max(count, 1)).astype(int)]] = True

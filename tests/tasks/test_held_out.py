@@ -12,7 +12,7 @@ from neurodraw.core.preparation import prepare_project
 from neurodraw.core.project import from_object, to_object
 from neurodraw.core.tasks import seen
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.holdout import Rule
+from neurodraw.core.tasks.holdout import Rule, hold_out
 from neurodraw.core.tasks.model import Column
 from neurodraw.core.tasks.prepare import ports
 
@@ -233,3 +233,14 @@ def test_the_saved_table_keeps_its_options_and_takes_new_ones(tmp_path, capsys):
     assert train(network, "--data", str(table))["rows_used"] == 20
     assert train(network, "--reset", "--split", "last")["test_rows"] == [19, 20, 21, 22]
     assert train(network, "--missing", "none")["rows_used"] == 21
+
+
+def test_a_class_that_is_added_after_training_is_tested_like_the_others():
+    rows = [f"{number},{'abc'[number // 50]}\n" for number in range(150)]
+    before, after = (nd.TableTask(text="size,kind\n" + "".join(rows[:end])) for end in (100, 150))
+    trained = nd.train(nd.layered("1-1"), before, epochs=1)
+    seen = ~np.isin(np.arange(150) + 2, trained.test_rows) & (np.arange(150) < 100)
+    data = nd.evaluate(nd.train(nd.layered("1-3"), after, epochs=1).project).evaluation.prepared.data
+    test = hold_out(data, 0.2, 0, seen, np.zeros(150, bool)).test
+    assert test.reshape(3, 50).sum(axis=1).tolist() == [10, 10, 10]
+    assert not (test & seen).any()
