@@ -89,7 +89,7 @@ class DesignWorkspace(QWidget):
         layout.addWidget(self._columns, 1)
         self.side.installEventFilter(self)
         self.lesson.document().documentLayout().documentSizeChanged.connect(self._fit_lesson)
-        self._lent_height = False
+        self._lent_height, self._has_goal = False, document.committed.goal is not None
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._share_height)
         self.teaching.turned.connect(self._soon.start)
@@ -105,7 +105,7 @@ class DesignWorkspace(QWidget):
         """Once the theme has its size. The side panel gives way, unless it holds an exercise's goal."""
         self.side.setVisible(not on or self.canvas.document.committed.goal is not None)
         if not on:
-            self._columns.setSizes(self._widths_at_the_desk)
+            QTimer.singleShot(0, self, self._restore_widths)  # The fields still ask for their large size.
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._name_tools()
@@ -148,10 +148,18 @@ class DesignWorkspace(QWidget):
         row.addWidget(self.training_bar)
         return bar
 
-    def _rescale(self) -> None:
+    def _fit_side(self) -> None:
         self.side.setMinimumWidth(
             max(round(240 * theme.scale), self.task.minimumSizeHint().width() + SIDE_MARGINS)
         )
+
+    def _restore_widths(self) -> None:
+        self._fit_side()
+        self._left.refresh()
+        self._columns.setSizes(self._widths_at_the_desk)
+
+    def _rescale(self) -> None:
+        self._fit_side()
         self.lesson.setMinimumWidth(round(240 * theme.scale))
         self._name_tools()
         self._make_room_for_steps()
@@ -169,8 +177,9 @@ class DesignWorkspace(QWidget):
         self._left.setHidden(self.lesson.isHidden() and self.side.isHidden())
 
     def _show_goal(self) -> None:
-        if self.canvas.document.committed.goal is not None:
-            self.side.show()
+        had_goal, self._has_goal = self._has_goal, self.canvas.document.committed.goal is not None
+        if self._has_goal or (had_goal and theme.presenting):
+            self.side.setVisible(self._has_goal)
 
     def _note_widths(self) -> None:
         if not theme.presenting and all(self._columns.sizes()):

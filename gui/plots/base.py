@@ -120,7 +120,7 @@ class _Axis(pg.AxisItem):
         least = (high - low) / min(max(3.0, size / room), MAX_TICKS)
         if not 0 < least < math.inf:
             return []
-        if self.logMode and high - low >= (2 if self.orientation == "left" else 1):
+        if self.logMode and high - low >= (2 if self.orientation == "left" and size > 2 * room else 1):
             spacing = float(math.ceil(least))
         elif self.logMode and high - low >= 0.7:
             ticks = [e + math.log10(m) for e in range(math.floor(low), math.ceil(high)) for m in (1, 2, 5)]

@@ -83,6 +83,8 @@ def test_the_goal_stays_in_sight_at_a_projector(window, outcome):
     window.present(False)
     window.present(True)
     assert window.design.goal.isVisible()
+    window.document.open_project(nd.Project())
+    assert not window.design.side.isVisible()
     window.present(False)
 
 

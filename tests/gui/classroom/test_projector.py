@@ -218,6 +218,7 @@ def test_a_map_stays_square_and_whole_when_its_room_shrinks(qtbot, window):
 
 
 def test_the_columns_come_back_from_the_projector_as_they_went(window, qtbot):
+    window.document.open_project(Project(templates.layered("2-1"), PointsTask("circle")))
     qtbot.wait(20)
     size, before = window.size(), window.design.side.width()
     window.present(True)
