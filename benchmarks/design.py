@@ -103,7 +103,8 @@ def operon(features, targets, new, seconds):
         random_state=0,
     )
     mean, spread = targets.mean(), targets.std()
-    pipeline = make_pipeline(StandardScaler(), model).fit(features, (targets - mean) / spread)
+    scaled = np.array((targets - mean) / spread, np.float32)  # It takes only a writable array.
+    pipeline = make_pipeline(StandardScaler(), model).fit(features, scaled)
     return pipeline.predict(new) * spread + mean
 
 

@@ -86,9 +86,9 @@ def _shrunk(pool: Pool, drawn: Design) -> Design:
     best = _best_value(pool, allowed)
     if pool.study.options.max_parameters:
         return best
-    # To be small is the aim, so any that is better by a standard error will do.
-    safe = [d for d in allowed if pool.quality(d) <= (1 - drawn.relative_doubt) * pool.quality(drawn)]
-    return min([best, *safe], key=lambda design: design.parameter_count)
+    # To be small is the aim. The drawing's expected error is on the low side, which leaves a margin.
+    no_worse = [design for design in allowed if pool.quality(design) <= pool.quality(drawn)]
+    return min([best, *no_worse], key=lambda design: design.parameter_count)
 
 
 def _no_worse_than(pool: Pool, yardstick: Design, slack: float) -> list[Design]:
