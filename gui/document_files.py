@@ -37,7 +37,7 @@ class DocumentFiles(QObject):
     @property
     def only_task_changed(self) -> bool:
         document = self._document
-        unchanged = replace(document.project, task=self._clean.task) == self._clean
+        unchanged = replace(document.project, task=self._clean.task, title=self._clean.title) == self._clean
         return unchanged and document.undo_stack.cleanIndex() >= 0
 
     @property
