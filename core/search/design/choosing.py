@@ -23,6 +23,8 @@ LEAST_EVIDENCE: dict[Kind, float] = {"line": 0.6, "constant": 0.8}
 """Standard errors by which the choice must beat these, where they are no larger."""
 DRAWN_SLACK, LINE_SLACK = 1.01, 1.05
 """The choice has at most so many times the error of these, however much smaller it is."""
+SHRINKING_MARGIN = 0.5
+"""In standard errors."""
 LISTED_STEP, LISTED_GAIN = 1.45, 0.97
 """An entry of the short list is so much larger than the last, with at most so much of its error."""
 
@@ -86,9 +88,10 @@ def _shrunk(pool: Pool, drawn: Design) -> Design:
     best = _best_value(pool, allowed)
     if pool.study.options.max_parameters:
         return best
-    # To be small is the aim. The drawing's expected error is on the low side, which leaves a margin.
-    no_worse = [design for design in allowed if pool.quality(design) <= pool.quality(drawn)]
-    return min([best, *no_worse], key=lambda design: design.parameter_count)
+    # To be small is the aim, but at the very edge it would be worse as often as not.
+    bound = (1 - SHRINKING_MARGIN * drawn.relative_doubt) * pool.quality(drawn)
+    safe = [design for design in allowed if pool.quality(design) <= bound]
+    return min([best, *safe], key=lambda design: design.parameter_count)
 
 
 def _no_worse_than(pool: Pool, yardstick: Design, slack: float) -> list[Design]:
