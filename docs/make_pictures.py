@@ -1,4 +1,4 @@
-"""Make the pictures in docs/images from the real window, with no display: python docs/make_pictures.py"""
+"""Make the pictures in docs/manual/images from the real window, with no display: python docs/make_pictures.py"""
 
 import os
 import tempfile
@@ -22,7 +22,7 @@ from neurodraw.gui.training.session import State
 from neurodraw.gui.training.settings import change_settings
 from neurodraw.gui.window import SEARCH, MainWindow
 
-IMAGES = Path(__file__).parent / "images"
+IMAGES = Path(__file__).parent / "manual" / "images"
 GIF_SIZE, GIF_FRAMES, GIF_LIMIT = (960, 540), 44, 1_500_000
 DULL_EPOCHS = 15
 
