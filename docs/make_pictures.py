@@ -1,4 +1,4 @@
-"""Make the pictures in docs/manual/images from the real window, with no display: python docs/make_pictures.py"""
+"""Take the manual's pictures from the real window, with no display: python docs/make_pictures.py"""
 
 import os
 import tempfile
