@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
+from importlib.resources import files as package_files
 from itertools import islice
 from pathlib import Path
 
@@ -19,7 +19,6 @@ Picture = np.ndarray | Path
 """Pixels, often a view of a file mapped into memory, or an image file that is read when needed."""
 
 PHOTOS = "photos"
-# Only files inside scikit-image's wheel: its other samples would be fetched from the network.
 # The last one is the one held back for testing.
 PHOTO_FILES = (
     "coffee.png",
@@ -89,9 +88,7 @@ def open_images(source: StrPath | ImageSet, *more: StrPath) -> ImageSet:
 
 
 def sample_photos() -> ImageSet:
-    package = find_spec("skimage")
-    assert package and package.origin
-    photos = [Path(package.origin).with_name("data") / name for name in PHOTO_FILES]
+    photos = [Path(str(package_files("neurodraw.resources")), PHOTOS, name) for name in PHOTO_FILES]
     return ImageSet(photos, files=photos)
 
 

@@ -13,6 +13,8 @@ MOST_ROWS_A_BATCH = 60_000
 STRIP_ROWS = 256
 BLOCK = 8
 SSIM_WINDOW = 7
+SSIM_DARK, SSIM_FLAT = (0.01 * 255) ** 2, (0.03 * 255) ** 2
+"""They keep SSIM's two ratios steady in dark and in flat windows."""
 # PSNR-HVS (Egiazarian and others, 2006) weighs each frequency by the inverse of JPEG's luminance table.
 SENSITIVITY = 25.735088 / np.array(
     [
@@ -91,12 +93,19 @@ def _errors_as_seen(originals: np.ndarray, decoded: np.ndarray) -> np.ndarray:
 
 
 def _similarity(originals: np.ndarray, decoded: np.ndarray) -> np.ndarray:
-    from skimage.metrics import structural_similarity
+    """SSIM (Wang and others, 2004), over every square window that lies within an image."""
+    from scipy.ndimage import uniform_filter
 
-    # One call for the stacked batch; the windows that straddle two images are then left out.
-    stacked = (batch.reshape(-1, *batch.shape[2:]) for batch in (originals, decoded))
-    _, local = structural_similarity(
-        *stacked, win_size=SSIM_WINDOW, channel_axis=2, data_range=255, full=True
-    )
-    rim = SSIM_WINDOW // 2
-    return local.reshape(originals.shape)[:, rim:-rim, rim:-rim].mean(axis=(1, 2, 3))
+    def local_mean(pixels: np.ndarray) -> np.ndarray:
+        rim = SSIM_WINDOW // 2
+        return uniform_filter(pixels, SSIM_WINDOW, axes=(1, 2))[:, rim:-rim, rim:-rim]
+
+    a, b = originals.astype(float), decoded.astype(float)
+    mean_a, mean_b = local_mean(a), local_mean(b)
+    product, squares = mean_a * mean_b, mean_a**2 + mean_b**2
+    unbiased = SSIM_WINDOW**2 / (SSIM_WINDOW**2 - 1)
+    covariance = unbiased * (local_mean(a * b) - product)
+    variances = unbiased * (local_mean(a * a + b * b) - squares)
+    brightness = (2 * product + SSIM_DARK) / (squares + SSIM_DARK)
+    structure = (2 * covariance + SSIM_FLAT) / (variances + SSIM_FLAT)
+    return (brightness * structure).mean(axis=(1, 2, 3))

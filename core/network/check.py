@@ -120,26 +120,29 @@ def _missing_ends(network: Network) -> Iterator[Problem]:
 
 
 def _cycles(network: Network, spoiled: frozenset[str]) -> Iterator[Problem]:
-    among_spoiled = [s.ends for s in network.synapses if s.source in spoiled and s.target in spoiled]
+    among_spoiled = dict.fromkeys(s.ends for s in network.synapses if spoiled.issuperset(s.ends))
     if not among_spoiled:
         return
-    import networkx as nx  # A tenth of a second that a sound network need not wait for.
+    from scipy.sparse import coo_array, csgraph  # Slow to import, and a sound network need not wait.
 
-    graph = nx.DiGraph(among_spoiled)
-    for looped, _ in list(nx.selfloop_edges(graph)):
-        graph.remove_edge(looped, looped)
+    for looped in (source for source, target in among_spoiled if source == target):
         message = tr("{name} feeds itself, so its value can never be worked out. Remove that synapse.")
         name = network.by_id[looped].name
         yield Problem("self-loop", (looped,), message.format(name=name), ((looped, looped),))
-    place = {neuron.id: index for index, neuron in enumerate(network.neurons)}
-    for component in nx.strongly_connected_components(graph):
-        if len(component) > 1:
-            ids = tuple(sorted(component, key=place.__getitem__))
-            inner = tuple((a, b) for a in ids for b in graph[a] if b in component)
-            names = ", ".join(network.by_id[i].name for i in ids[:NAMES_IN_A_MESSAGE])
-            names += ", …" if len(ids) > NAMES_IN_A_MESSAGE else ""
-            message = tr("{names} form a cycle: each waits for another. Remove one of its synapses.")
-            yield Problem("cycle", ids, message.format(names=names), inner)
+    place = {name: index for index, name in enumerate(network.by_id)}
+    sources, targets = ([place[ends[side]] for ends in among_spoiled] for side in (0, 1))
+    links = coo_array(([1] * len(sources), (sources, targets)), shape=(len(place), len(place)))
+    _, component = csgraph.connected_components(links, connection="strong")
+    cycles: dict[int, list[tuple[str, str]]] = {}
+    for source, target in among_spoiled:
+        if source != target and component[place[source]] == component[place[target]]:
+            cycles.setdefault(component[place[source]], []).append((source, target))
+    for inner in cycles.values():
+        ids = tuple(sorted({source for source, _ in inner}, key=place.__getitem__))
+        names = ", ".join(network.by_id[i].name for i in ids[:NAMES_IN_A_MESSAGE])
+        names += ", …" if len(ids) > NAMES_IN_A_MESSAGE else ""
+        message = tr("{names} form a cycle: each waits for another. Remove one of its synapses.")
+        yield Problem("cycle", ids, message.format(names=names), tuple(inner))
 
 
 def _wrong_synapses(network: Network) -> Iterator[Problem]:

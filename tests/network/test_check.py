@@ -48,6 +48,11 @@ def test_the_check_agrees_with_networkx(network):
     if wired_rightly:
         on_cycles = {name for cycle in nx.simple_cycles(graph) for name in cycle}
         assert report.spoiled == on_cycles.union(*(nx.descendants(graph, name) for name in on_cycles))
+        cycles = [problem for problem in report.problems if problem.code == "cycle"]
+        knots = [knot for knot in nx.strongly_connected_components(graph) if len(knot) > 1]
+        assert sorted(sorted(cycle.neurons) for cycle in cycles) == sorted(map(sorted, knots))
+        for cycle in cycles:
+            assert set(cycle.synapses) == {(a, b) for a, b in graph.subgraph(cycle.neurons).edges if a != b}
     if report.computable:
         outputs = {neuron.id for neuron in network.outputs}
         generations = nx.topological_generations(graph.subgraph(set(graph) - outputs))
