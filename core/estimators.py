@@ -9,6 +9,7 @@ from msgspec import structs
 
 from neurodraw.core.api import train
 from neurodraw.core.extrapolation import warn
+from neurodraw.core.extras import install_command
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import layered
@@ -28,7 +29,7 @@ try:
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
     raise ImportError(
-        "These estimators need scikit-learn 1.6 or newer: pip install -U scikit-learn"
+        f"These estimators need scikit-learn 1.6 or newer. Get it with: {install_command('sklearn')}"
     ) from error
 
 GAPS = "Input X contains NaN or empty cells. Fill them first, as with SimpleImputer."

@@ -19,6 +19,7 @@ from time import perf_counter
 import numpy as np
 from platformdirs import user_cache_path
 
+from neurodraw.core.extras import install_command
 from neurodraw.core.messages import InputError, tr
 
 # Multiplications in one step. torch spends about a millisecond a step on dispatch alone, in which time
@@ -44,8 +45,8 @@ class Trial:
 
 def require_torch(purpose: str) -> None:
     if not find_spec("torch"):
-        message = tr('{purpose} needs PyTorch. Get it with: pip install "neurodraw[gpu]"')
-        raise InputError(message.format(purpose=purpose))
+        message = tr("{purpose} needs PyTorch. Get it with: {command}")
+        raise InputError(message.format(purpose=purpose, command=install_command("gpu")))
 
 
 def require_device(device: str) -> None:

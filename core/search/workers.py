@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Protocol
 
 from neurodraw.core.engine.threads import CORES
+from neurodraw.core.extras import install_command
 from neurodraw.core.messages import InputError, tr
 
 CONNECT_SECONDS = 10
@@ -69,7 +70,8 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError as error:
-            raise InputError(tr('A scheduler needs Dask: pip install "neurodraw[cluster]".')) from error
+            message = tr("A scheduler needs Dask. Get it with: {command}")
+            raise InputError(message.format(command=install_command("cluster"))) from error
         self._address = address
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -21,4 +21,4 @@ for wish in (lambda: to_torch(trained.project), lambda: train(trained.project, d
 
 def test_without_torch_the_cpu_works_and_the_rest_says_how_to_get_it():
     result = subprocess.run([sys.executable, "-c", WITHOUT_TORCH], capture_output=True, text=True)
-    assert result.stdout.count('pip install "neurodraw[gpu]"') == 2, result.stderr
+    assert result.stdout.count(' "torch') == 2, result.stderr

@@ -1,0 +1,35 @@
+import shlex
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from neurodraw.core import extras
+
+PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
+
+
+@pytest.mark.parametrize(
+    ("installer", "start"),
+    [
+        ("pip", ["/my tools/python", "-m", "pip", "install"]),
+        ("pipx", ["pipx", "inject", "neurodraw"]),
+        ("uv", ["uv", "pip", "install", "--python", "/my tools/python"]),
+    ],
+)
+@pytest.mark.parametrize("extra", extras.EXTRAS)
+def test_the_command_fits_the_installer_and_never_asks_pypi_for_neurodraw(
+    installer, start, extra, tmp_path, monkeypatch
+):
+    prefix = tmp_path / "neurodraw"
+    prefix.mkdir()
+    if installer == "pipx":
+        (prefix / "pipx_metadata.json").touch()
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "prefix", str(prefix))
+        patch.setattr(sys, "executable", "/my tools/python")
+        patch.setattr(extras, "find_spec", lambda name: installer != "uv")
+        words = shlex.split(extras.install_command(extra))
+    assert words == start + PROJECT["optional-dependencies"][extra]
+    assert not any("neurodraw" in word for word in words[len(start) :])
