@@ -127,6 +127,11 @@ def jax_annealing(function, moves, temperature, segment, unroll):
     return train
 
 
+def with_torch_threads(threads, fit):
+    torch.set_num_threads(threads)
+    return fit()
+
+
 def torch_adam(network, start, inputs, targets, steps, rate):
     function = unrolled(network, {"sigmoid": torch.sigmoid, "tanh": torch.tanh})
     parameters = torch.tensor(start, dtype=torch.float32, requires_grad=True)

@@ -3,17 +3,21 @@
 DATA is a folder with nist/{Rat42,Thurber,Gauss1}.dat, tables/concrete.csv and tables/airfoil_self_noise.dat.
 """
 
+import os
 import sys
 import time
 import warnings
 from pathlib import Path
 
 import numpy as np
+from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.neural_network import MLPRegressor
+from threadpoolctl import threadpool_limits
 
 import neurodraw.core as nd
 
 SEEDS = range(10)
+DECAYS = (0.001, 0.01, 0.1, 1)
 
 
 def timed_training(*given, **settings):
@@ -53,54 +57,57 @@ def nist(data):
 
 
 def table(name, rows, first_held):
-    """Every fifth row is held out. scikit-learn gets standardised columns, and L-BFGS as its solver."""
+    """Every fifth row is held out, and only scores the finished models.
+
+    scikit-learn gets standardised columns and L-BFGS. Tuned, its weight decay is chosen by cross-validation.
+    """
     held = np.arange(len(rows)) % 5 == first_held
     centre, spread = rows[~held].mean(0), rows[~held].std(0)
     scaled = (rows - centre) / spread
+    network = nd.layered([rows.shape[1] - 1, 8, 1], "tanh")
+    task = nd.dataset(rows[~held, :-1], rows[~held, -1])
 
     def rmse(answers):
         return np.sqrt(np.mean((answers.ravel() - rows[held, -1]) ** 2))
 
-    theirs = []
-    for seed in SEEDS:
+    def theirs(seed, tuned):
         model = MLPRegressor(
             hidden_layer_sizes=(8,), activation="tanh", solver="lbfgs", max_iter=1000, random_state=seed
         )
+        if tuned:
+            folds = KFold(3, shuffle=True, random_state=seed)
+            model = GridSearchCV(model, {"alpha": DECAYS}, cv=folds, n_jobs=-1)
         began = time.perf_counter()
-        model.fit(scaled[~held, :-1], scaled[~held, -1])
-        theirs.append(
-            (rmse(model.predict(scaled[held, :-1]) * spread[-1] + centre[-1]), time.perf_counter() - began)
-        )
-    goal, their_seconds = np.median(theirs, axis=0)
+        with threadpool_limits(1):  # BLAS's threads only slow products this small.
+            model.fit(scaled[~held, :-1], scaled[~held, -1])
+        seconds = time.perf_counter() - began
+        return rmse(model.predict(scaled[held, :-1]) * spread[-1] + centre[-1]), seconds
 
-    network, task = (
-        nd.layered([rows.shape[1] - 1, 8, 1], "tanh"),
-        nd.dataset(rows[~held, :-1], rows[~held, -1]),
-    )
-
-    def ours_after(epochs, seed):
-        trained, seconds = timed_training(network, task, test_fraction=0, seed=seed, epochs=epochs)
+    def ours(seed, **settings):
+        trained, seconds = timed_training(network, task, test_fraction=0, seed=seed, **settings)
         return rmse(nd.predict(trained.project, rows[held, :-1])), seconds
 
-    ours = []
-    for seed in SEEDS:
-        shorter_runs = (ours_after(epochs, seed) for epochs in (10, 15, 20, 25, 30, 40, 60, 100, 200))
-        reached = next((seconds for error, seconds in shorter_runs if error <= goal), np.inf)
-        error, seconds = ours_after(None, seed)
-        ours.append((error, reached, seconds))
-    error, reached, seconds = np.median(ours, axis=0)
-    print(f"{name}, from row {first_held + 1}")
-    print(f"  scikit-learn: {goal:.2f} (best {min(theirs)[0]:.2f}) in {their_seconds:.3f} s")
-    print(f"  ours: {error:.2f} (worst {max(ours)[0]:.2f}) in {seconds:.3f} s, theirs in {reached:.3f} s")
+    plain = [theirs(seed, False) for seed in SEEDS]
+    columns = (
+        plain,
+        [ours(seed, seconds=seconds) for seed, (_, seconds) in zip(SEEDS, plain, strict=True)],
+        [theirs(seed, True) for seed in SEEDS],
+        [ours(seed) for seed in SEEDS],
+    )
+    cells = ["{:.2f} in {:.2f} s".format(*np.median(column, axis=0)) for column in columns]
+    print(f"| {name}, {first_held + 1} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
+    os.environ["PYTHONWARNINGS"] = "ignore"  # For scikit-learn's worker processes.
     nd.train(nd.thesis("N21"), nd.FormulaTask("x", noise=0.1))  # Compiles the kernels.
     polynomials()
     spirals()
     for data in map(Path, sys.argv[1:]):
         nist(data)
+        print("\n| table, first row out | scikit-learn | ours, in that time | scikit-learn, tuned | ours |")
+        print("|---|---|---|---|---|")
         for first_held in (0, 4):
             table("concrete", np.loadtxt(data / "tables/concrete.csv", delimiter=",", skiprows=1), first_held)
             table("airfoil", np.loadtxt(data / "tables/airfoil_self_noise.dat"), first_held)

@@ -1,16 +1,17 @@
 """Neurodraw against its peers, in one run: `python benchmarks/speed.py [ROW ...]`.
 
-Both sides get the same starts, samples, precision and number of steps. Each time is the best of three,
-after one run that compiles. Ours includes all of a Run's own set-up and snapshots.
+Both sides get the same starts, samples, precision and number of steps, and may use every core. Each time is
+the best of three, after one run that compiles. Ours includes all of a Run's own set-up and snapshots. JAX is
+compiled in several ways, and the fastest counts.
 """
 
 import argparse
-import subprocess
-import sys
 import time
+import timeit
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
+from itertools import product
 
 import jax
 import numpy as np
@@ -18,10 +19,12 @@ import peers
 from scipy.optimize import dual_annealing, least_squares
 from scipy.special import expit
 from sklearn.neural_network import MLPRegressor
+from threadpoolctl import threadpool_limits
 
 from neurodraw.core.engine.cpu.randomness import shuffle
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
+from neurodraw.core.engine.threads import CORES, on_this_thread
 from neurodraw.core.network import templates
 from neurodraw.core.tasks.split import Samples, Split
 from neurodraw.core.training.optimisers.start import start_population
@@ -31,8 +34,9 @@ from neurodraw.core.training.starts import initialize, random_starts
 
 N36 = templates.thesis("N36")
 ROWS = {}
-ELSEWHERE = [("tables.py", "--only", "predicting"), ("search.py", "scale"), ("window_training.py",)]
-"""The rows that follow a whole run. The last needs a display."""
+VECTOR_BITS = (256, 512)
+"""XLA keeps to 256 unless it is told otherwise."""
+POOL = ThreadPoolExecutor(CORES)
 
 
 def row(function):
@@ -50,18 +54,10 @@ def timed(function, repeats=3):
     return min(times[1:] or times), float(np.median(errors))
 
 
-def report(work, steps, ours, peer, theirs, target, their_steps=None):
+def report(work, steps, ours, peer, theirs, their_steps=None):
     mine, other = ours[0] / steps, theirs[0] / (their_steps or steps)
     errors = f"{ours[1]:.1e} | " + ("fewer steps" if their_steps else f"{theirs[1]:.1e}")
-    cells = (
-        work,
-        f"{mine * 1e6:,.2f}",
-        peer,
-        f"{other * 1e6:,.2f}",
-        f"{other / mine:.1f}×",
-        f"{target}×",
-        errors,
-    )
+    cells = (work, f"{mine * 1e6:,.3f}", peer, f"{other * 1e6:,.3f}", f"{other / mine:.1f}×", errors)
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
@@ -83,31 +79,51 @@ def drawn_at_random(seed):
 def our_run(network, inputs, targets, classifies=False, **settings):
     samples = Samples(inputs, targets.reshape(len(inputs), -1))
     split = Split(samples, samples.take(slice(0)), np.ones(samples.targets.shape[1]), classifies)
-    settings = Settings(**{"tolerance": 0, "device": DEVICE, "precision": "float32"} | settings)
+    settings = Settings(**{"tolerance": 0, "device": "cpu", "precision": "float32"} | settings)
     return lambda: list(Run(network, split, settings))[-1].train_error
 
 
 def our_population(network, starts, inputs, targets, steps, **settings):
     def run():
-        objective, device = (
-            Objective(flatten(network), inputs, targets[:, None]),
-            DEVICE.replace("auto", "cpu"),
-        )
-        population = start_population(objective, starts, Settings(tolerance=0, **settings), device)
+        objective = Objective(flatten(network), inputs, targets[:, None])
+        population = start_population(objective, starts, Settings(tolerance=0, **settings))
         population.advance(steps)
         return population.errors
 
     return run
 
 
-def jitted(train, *arguments, dtype=np.float32, population=False):
-    arguments = jax.tree.map(lambda a: jax.device_put(a.astype(dtype) if a.dtype == float else a), arguments)
-    return partial(jax.jit(jax.vmap(train, (0, None, None)) if population else train), *arguments)
+def on_the_device(arguments, dtype):
+    return jax.tree.map(lambda a: jax.device_put(a.astype(dtype) if a.dtype == float else a), arguments)
 
 
-def best_unrolled(make_train, *arguments, **options):
-    """JAX's time with its loop unrolled or not, whichever is less."""
-    return min(timed(jitted(make_train(unroll), *arguments, **options)) for unroll in (1, 8))
+def compiled(train, arguments, bits):
+    return jax.jit(train).lower(*arguments).compile({"xla_cpu_prefer_vector_width": bits})
+
+
+def fastest(candidates):
+    return timed(min(candidates, key=lambda candidate: timed(candidate, 1)))
+
+
+def jax_alone(make_train, *arguments, unrolls=(1, 8), dtype=np.float32):
+    """One network, with its loop unrolled or not. XLA spreads long arrays over the cores by itself."""
+    arguments = on_the_device(arguments, dtype)
+    return fastest(
+        partial(compiled(make_train(unroll), arguments, bits), *arguments)
+        for unroll, bits in product(unrolls, VECTOR_BITS)
+    )
+
+
+def jax_population(train, starts, *samples, dtype=np.float32):
+    """On a thread for each core, in a few large pieces or in many that stay in the cache."""
+
+    def in_pieces(count, bits):
+        pieces, given = on_the_device((np.split(starts, count), samples), dtype)
+        program = compiled(jax.vmap(train, (0, None, None)), (pieces[0], *given), bits)
+        return lambda: np.concatenate(list(POOL.map(lambda p: np.asarray(program(p, *given)), pieces)))
+
+    few = min(16, 1 << (CORES - 1).bit_length())
+    return fastest(in_pieces(count, bits) for count, bits in product({few, 16}, VECTOR_BITS))
 
 
 def shuffles(samples, epochs):
@@ -117,58 +133,58 @@ def shuffles(samples, epochs):
     return orders
 
 
-def one_adam(name, network, samples, steps, target):
+def one_adam(name, network, samples, steps):
     network, (inputs, targets) = initialize(network, 0), curve(samples, len(network.inputs))
     start, function = np.array(network.parameters), peers.unrolled(network, peers.JAX_ACTIVATIONS)
     ours = timed(our_run(network, inputs, targets, method="adam", batch="all", rate=0.01, epochs=steps))
-    theirs = best_unrolled(partial(peers.jax_adam, function, steps, 0.01), start, inputs.T, targets)
-    report(f"Adam, {name}, {samples:,} samples", steps, ours, "JAX", theirs, target)
+    train = partial(peers.jax_adam, function, steps, 0.01)
+    theirs = jax_alone(train, start, inputs.T, targets, unrolls=(1, 8) if samples < 1000 else (1,))
+    report(f"Adam, {name}, {samples:,} samples", steps, ours, "JAX", theirs)
     return ours, partial(peers.torch_adam, network, start, inputs, targets)
+
+
+def random_graph(seed):
+    network = drawn_at_random(seed)
+    return f"a random graph of {network.parameter_count} parameters", network
 
 
 @row
 def adam():
-    ours, torch_adam = one_adam("N36", N36, 256, 50_000, 6)
-    report("the same", 50_000, ours, "eager torch", timed(partial(torch_adam, 500, 0.01)), 300, 500)
+    ours, torch_adam = one_adam("N36", N36, 200, 50_000)
+    report("the same", 50_000, ours, "eager torch", timed(partial(torch_adam, 500, 0.01)), 500)
     for seed in (1, 2):
-        network = drawn_at_random(seed)
-        one_adam(
-            f"a random graph of {network.parameter_count} parameters", network, 200 + 150 * seed, 20_000, 6
-        )
+        one_adam(*random_graph(seed), 200, 30_000)
 
 
 @row
 def samples():
-    for count in (10_000, 100_000, 1_000_000):
-        one_adam("N36", N36, count, max(500, 100_000_000 // count), 5)
+    one_adam("N36", N36, 30_000, 3000)
+    one_adam(*random_graph(1), 30_000, 1500)
+    one_adam("N36", N36, 1_000_000, 200)
 
 
 @row
 def populations():
-    for name, network in (
-        ("N36", N36),
-        ("N34", templates.thesis("N34")),
-        ("a random graph", drawn_at_random(3)),
-    ):
+    for name, network in (("N36", N36), ("N34", templates.thesis("N34")), random_graph(3)):
         inputs, targets = curve(64, len(network.inputs))
         starts = random_starts(flatten(network), inputs, 512, np.random.default_rng(0))
         ours = timed(
             our_population(network, starts, inputs, targets, 1000, method="adam", batch="all", rate=0.01)
         )
-        train = partial(peers.jax_adam, peers.unrolled(network, peers.JAX_ACTIVATIONS), 1000, 0.01)
-        theirs = best_unrolled(train, starts, inputs.T, targets, population=True)
-        report(f"Adam, 512 × {name}, 64 samples", 512_000, ours, "JAX", theirs, 3)
+        train = peers.jax_adam(peers.unrolled(network, peers.JAX_ACTIVATIONS), 1000, 0.01, 1)
+        theirs = jax_population(train, starts, inputs.T, targets)
+        report(f"Adam, 512 × {name}, 64 samples", 512_000, ours, "JAX", theirs)
 
 
 @row
 def marquardt():
-    for name, network in (("a random graph", drawn_at_random(4)), ("N36", N36)):
+    for name, network in (random_graph(4), ("N36", N36)):
         inputs, targets = curve(32, len(network.inputs))
         starts = random_starts(flatten(network), inputs, 256, np.random.default_rng(0))
         ours = timed(our_population(network, starts, inputs, targets, 200, method="lm"))
         train = peers.jax_marquardt(peers.unrolled(network, peers.JAX_ACTIVATIONS), 200)
-        theirs = timed(jitted(train, starts, inputs.T, targets, dtype=float, population=True))
-        report(f"Levenberg–Marquardt, 256 × {name}, 32 samples", 256 * 200, ours, "JAX", theirs, 4)
+        theirs = jax_population(train, starts, inputs.T, targets, dtype=float)
+        report(f"Levenberg–Marquardt, 256 × {name}, 32 samples", 256 * 200, ours, "JAX", theirs)
 
     function = peers.unrolled(N36, {"sigmoid": expit})
 
@@ -184,15 +200,10 @@ def marquardt():
         ]
         return [np.mean(fit.fun**2) for fit in fits]
 
-    ours = timed(our_population(N36, starts[:32], inputs, targets, 1000, method="lm"))
-    report(
-        "a fit of N36: 1,000 steps of ours, 200 of theirs",
-        32,
-        ours,
-        "SciPy `least_squares`",
-        timed(scipy_fits, 1),
-        50,
-    )
+    with on_this_thread():  # SciPy holds the GIL, so each side has one core.
+        ours = timed(our_population(N36, starts[:32], inputs, targets, 1000, method="lm"))
+    work = "a fit of N36 on one core: 1,000 steps of ours, 200 of theirs"
+    report(work, 32, ours, "SciPy `least_squares`", timed(scipy_fits, 1))
 
 
 @row
@@ -209,8 +220,8 @@ def sgd():
         function = peers.jax_layers("tanh") if sizes else peers.unrolled(network, peers.JAX_ACTIVATIONS)
         start = peers.as_matrices(sizes, start) if sizes else start
         train = partial(peers.jax_sgd, function, batch, 0.01)
-        theirs = best_unrolled(train, start, inputs.T, targets, shuffles(250, epochs))
-        report(work, steps, ours, "JAX", theirs, 3)
+        theirs = jax_alone(train, start, inputs.T, targets, shuffles(250, epochs))
+        report(work, steps, ours, "JAX", theirs)
 
     def scikit_learn():
         model = MLPRegressor(
@@ -219,29 +230,30 @@ def sgd():
         model.set_params(learning_rate_init=0.02, max_iter=100, n_iter_no_change=100)
         return model.fit(inputs.astype(np.float32), targets.astype(np.float32)).loss_
 
-    report("the same", steps, ours, "scikit-learn", timed(scikit_learn), 20, 2500)
+    report("the same", steps, ours, "scikit-learn", timed(scikit_learn), 2500)
 
 
 @row
 def annealing():
-    for name, network in (("N36", N36), ("a random graph", drawn_at_random(5))):
+    for name, network in (("N36", N36), random_graph(5)):
         network, (inputs, targets), moves = initialize(network, 0), curve(256, len(network.inputs)), 200_000
         lengths = {"temperature": 1e-3, "weight_segment": 0.1, "bias_segment": 0.1}
         ours = timed(our_run(network, inputs, targets, method="anneal-classic", epochs=moves, **lengths))
         train = partial(peers.jax_annealing, peers.unrolled(network, peers.JAX_ACTIVATIONS), moves, 1e-3, 0.1)
-        theirs = best_unrolled(train, np.array(network.parameters), inputs.T, targets)
-        report(f"annealing moves, {name}, 256 samples", moves, ours, "JAX", theirs, 3)
+        theirs = jax_alone(train, np.array(network.parameters), inputs.T, targets)
+        report(f"annealing moves, {name}, 256 samples", moves, ours, "JAX", theirs)
 
 
 @row
 def anneal():
-    """Five seeds each. SciPy is cut off after three seconds a seed, so its time is a lower bound."""
+    """Five seeds, one core each side. SciPy is cut off after three seconds, so its time is a lower bound."""
     inputs = np.linspace(-1.7, 1.7, 128)[:, None]
     cases = (("N36", N36, 1e-4), ("1-5-1 of steps", templates.layered("1-5-1", "step"), 0.035))
     for name, network, goal in cases:
         targets = np.sin(2 * inputs[:, 0])
         function = peers.unrolled(network, {"sigmoid": expit, "step": lambda z: z > 0})
 
+        @on_this_thread()
         def ours(network=network, targets=targets, goal=goal):
             return [
                 our_run(network, inputs, targets, method="anneal", tolerance=goal, seed=s)() for s in range(5)
@@ -264,9 +276,7 @@ def anneal():
                 return best
 
         theirs = timed(lambda fit=scipy_fit: [fit(seed) for seed in range(5)], 0)
-        report(
-            f"`anneal` to an error of {goal}, {name}", 5, timed(ours), "SciPy `dual_annealing`", theirs, 20
-        )
+        report(f"`anneal` to an error of {goal}, {name}", 5, timed(ours), "SciPy `dual_annealing`", theirs)
 
 
 @row
@@ -280,59 +290,63 @@ def wide():
         network, rng = initialize(templates.layered(sizes, "relu"), 0), np.random.default_rng(0)
         inputs, epochs = rng.normal(size=(4096, sizes[0])), 2 + batch // 6
         targets = np.eye(10)[(inputs @ rng.normal(size=(sizes[0], 10))).argmax(1)]
-        ours = timed(
-            our_run(network, inputs, targets, True, method="adam", batch=batch, rate=1e-4, epochs=epochs)
-        )
+        settings = {"method": "adam", "batch": batch, "rate": 1e-4, "epochs": epochs, "device": DEVICE}
+        ours = timed(our_run(network, inputs, targets, True, **settings))
         start, orders = np.array(network.parameters), shuffles(4096, epochs)
-        theirs = timed(partial(peers.torch_layers, sizes, start, inputs, targets, orders, batch, 1e-4))
-        name = "-".join(map(str, sizes))
-        report(
-            f"Adam, {name}, batches of {batch:,}",
-            epochs * 4096 // batch,
-            ours,
-            "torch `nn.Linear`",
-            theirs,
-            1,
-        )
+        fit = partial(peers.torch_layers, sizes, start, inputs, targets, orders, batch, 1e-4)
+        theirs = fastest(partial(peers.with_torch_threads, threads, fit) for threads in {1, CORES})
+        work = f"Adam, {'-'.join(map(str, sizes))}, batches of {batch:,}"
+        report(work, epochs * 4096 // batch, ours, "torch `nn.Linear`", theirs)
 
 
-@row
+def taken_step(objective, start):
+    """The median seconds of a step that is taken, which costs more than a refused one; and the error."""
+    population, seconds = start_population(objective, start[None], Settings(method="lm", tolerance=0)), []
+    for _ in range(30):
+        before, began = population.errors[0], time.perf_counter()
+        population.advance(1)
+        if population.errors[0] < before:
+            seconds.append(time.perf_counter() - began)
+    return np.median(seconds), population.errors[0]
+
+
+def blas_product(parameters, samples):
+    """The median seconds of JᵀJ for a Jacobian that is given, in the faster of its layouts and threadings."""
+    lines, medians = np.random.default_rng(0).normal(size=(parameters, samples)), []
+    for laid, threads in product((lines, np.asfortranarray(lines)), {1, CORES}):
+        with threadpool_limits(threads):
+            medians.append(np.median(timeit.repeat(partial(np.matmul, laid, laid.T), number=1, repeat=15)))
+    return min(medians)
+
+
 def wide_marquardt():
-    """The peer only multiplies out a given Jacobian, which every step that is taken has to do."""
+    """A table of its own, since the peer does only one part of a step."""
+    print(
+        "| a whole step of Levenberg–Marquardt | ours, ms | JᵀJ alone in BLAS, ms | ours ÷ BLAS | our error |"
+    )
+    print("|---|--:|--:|--:|--:|")
     inputs, targets = curve(4000, 8)
-    for hidden in (45, 100, 300):
+    for hidden in (20, 38, 49, 100):
         network = initialize(templates.layered([8, hidden, 1], "tanh"), 0)
         objective, start = Objective(flatten(network), inputs, targets[:, None]), np.array(network.parameters)
-        lines = np.random.default_rng(0).normal(size=(len(start), len(inputs)))
-        population = start_population(objective, start[None], Settings(method="lm", tolerance=0))
-        steps = []
-        while len(steps) < 5:
-            before, began = population.errors[0], time.perf_counter()
-            population.advance(1)
-            if population.errors[0] < before:
-                steps.append((time.perf_counter() - began, population.errors[0]))
-        theirs = timed(lambda lines=lines: (lines @ lines.T)[0, 0] * np.nan)
-        report(
-            f"a taken step of Levenberg–Marquardt, {len(start):,} parameters",
-            1,
-            min(steps),
-            "syrk alone",
-            theirs,
-            0.5,
-        )
+        (ours, error), theirs = taken_step(objective, start), blas_product(len(start), len(inputs))
+        cells = f"{ours * 1e3:.2f} | {theirs * 1e3:.2f} | {ours / theirs:.2f}× | {error:.1e}"
+        print(f"| 8-{hidden}-1: {len(start):,} parameters, {len(inputs):,} rows | {cells} |", flush=True)
+        time.sleep(0.5)  # BLAS's threads spin for a while, which the next row would pay for.
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"some of {', '.join(ROWS)}")
-    parser.add_argument("--device", default="auto")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"some of {', '.join(ROWS)}, wide_marquardt")
+    parser.add_argument("--device", default="cpu", help="ours, in the `wide` rows")
     arguments = parser.parse_args()
-    DEVICE = arguments.device
+    DEVICE, names = arguments.device, arguments.rows or [*ROWS, "wide_marquardt"]
     warnings.simplefilter("ignore")
-    print("| work | ours, µs | peer | theirs, µs | ratio | target | our error | theirs |")
-    print("|---|--:|---|--:|--:|--:|--:|--:|")
-    for name in arguments.rows or ROWS:
-        ROWS[name]()
-    for script, *words in () if arguments.rows else ELSEWHERE:
-        print(flush=True)
-        subprocess.run([sys.executable, Path(__file__).with_name(script), *words], check=False)
+    if rows := [ROWS[name] for name in names if name != "wide_marquardt"]:
+        print("| work | ours, µs | peer | theirs, µs | ratio | our error | theirs |")
+        print("|---|--:|---|--:|--:|--:|--:|")
+        for measure in rows:
+            measure()
+        print()
+    if "wide_marquardt" in names:
+        wide_marquardt()

@@ -2,6 +2,11 @@
 
 import numpy as np
 import pytest
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.metrics import root_mean_squared_error
+from sklearn.neural_network import MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from neurodraw.core import PointsTask, TableTask, dataset, layered, predict, thesis, train
 
@@ -29,20 +34,30 @@ def test_nist_certified_residuals(shared, name, sizes):
     assert np.sum((np.ravel(predict(trained.project, x[:, None])) - y) ** 2) <= certified
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize(
-    ("name", "reading", "to_beat"),
-    [("concrete.csv", {"delimiter": ",", "skiprows": 1}, 5.51), ("airfoil_self_noise.dat", {}, 2.29)],
+    ("name", "reading"), [("concrete.csv", {"delimiter": ",", "skiprows": 1}), ("airfoil_self_noise.dat", {})]
 )
 @pytest.mark.parametrize("first_held_out", [0, 4])
-def test_defaults_generalise_better_than_scikit_learn(shared, name, reading, to_beat, first_held_out):
+def test_defaults_generalise_better_than_scikit_learn(shared, name, reading, first_held_out):
     table = np.loadtxt(shared / "data" / "tables" / name, **reading)
     held = np.arange(len(table)) % 5 == first_held_out
-    network = layered([table.shape[1] - 1, 8, 1], "tanh")
-    trained = train(network, dataset(table[~held, :-1], table[~held, -1]), test_fraction=0)
-    assert (
-        np.sqrt(np.mean((np.ravel(predict(trained.project, table[held, :-1])) - table[held, -1]) ** 2))
-        < to_beat
-    )
+    inputs, targets = table[~held, :-1], table[~held, -1]
+
+    def rmse(answers):
+        return root_mean_squared_error(table[held, -1], np.ravel(answers))
+
+    def theirs(seed):
+        model = MLPRegressor(
+            hidden_layer_sizes=(8,), activation="tanh", solver="lbfgs", max_iter=1000, random_state=seed
+        )
+        scaled = TransformedTargetRegressor(
+            make_pipeline(StandardScaler(), model), transformer=StandardScaler()
+        )
+        return rmse(scaled.fit(inputs, targets).predict(table[held, :-1]))
+
+    trained = train(layered([inputs.shape[1], 8, 1], "tanh"), dataset(inputs, targets), test_fraction=0)
+    assert rmse(predict(trained.project, table[held, :-1])) < np.median([theirs(seed) for seed in range(3)])
 
 
 @pytest.mark.parametrize("activation", ["sigmoid", "tanh", "relu"])
