@@ -20,10 +20,9 @@ KERNELS_AND_RULES = (
     "engine/losses.py",
     "engine/objective.py",
     "network/activations.py",
-    "search/containment.py",
     "training/optimisers/**/*.py",
 )
-"""An edit to any of these gives a new folder, so no stale kernel runs."""
+"""An edit to any of these gives a new folder, so no stale kernel runs. A kernel's own file is in its name."""
 CHECKSUM_BYTES = 32
 
 

@@ -1,6 +1,8 @@
 """A network's wiring alone, small enough to hold by the hundred thousand."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +13,9 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import from_edges
 
 
-def bits(mask: int) -> list[int]:
-    return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]
+@lru_cache(4096)
+def bits(mask: int) -> tuple[int, ...]:
+    return tuple(bit for bit in range(mask.bit_length()) if mask >> bit & 1)
 
 
 class Architecture(NamedTuple):
@@ -49,7 +52,7 @@ class Architecture(NamedTuple):
         """The layer of each neuron."""
         layers = [0] * self.inputs
         for mask in self.sources[: self.hidden]:
-            layers.append(1 + max((layers[source] for source in bits(mask)), default=0))
+            layers.append(1 + max(map(layers.__getitem__, bits(mask))) if mask else 1)
         return layers + [max(layers) + 1] * self.outputs
 
     @property
@@ -69,11 +72,16 @@ class Architecture(NamedTuple):
 
     def reordered(self, order: Sequence[int]) -> "Architecture":
         """With hidden neuron `order[k]` in place k. Those left out go, with their synapses."""
-        moved = [(self.inputs + old, self.inputs + new) for new, old in enumerate(order)]
-        inputs_mask = (1 << self.inputs) - 1
-        masks = [self.sources[old] for old in order] + list(self.sources[self.hidden :])
-        sources = [mask & inputs_mask | sum((mask >> a & 1) << b for a, b in moved) for mask in masks]
-        return Architecture(self.inputs, tuple(self.activations[old] for old in order), tuple(sources))
+        inputs, activations, sources = self
+        moved, inputs_mask = [0] * len(activations), (1 << inputs) - 1
+        for new, old in enumerate(order, inputs):
+            moved[old] = 1 << new
+        masks = (*map(sources.__getitem__, order), *sources[len(activations) :])
+        return Architecture(
+            inputs,
+            tuple(map(activations.__getitem__, order)),
+            tuple([mask & inputs_mask | sum(map(moved.__getitem__, bits(mask >> inputs))) for mask in masks]),
+        )
 
 
 def from_network(network: Network) -> tuple[Architecture, np.ndarray | None]:
@@ -99,18 +107,23 @@ def parameter_places(old: Architecture, new: Architecture, images: Sequence[int]
         *(image + new.inputs if image >= 0 else -1 for image in images),
         *range(new.inputs + new.hidden, new.inputs + len(new.sources)),
     ]
-    place = {edge: index for index, edge in enumerate(new.edges)}
-    weights = [place.get((number[a], number[b]), -1) for a, b in old.edges]
-    biases = [len(place) + neuron - new.inputs if neuron >= 0 else -1 for neuron in number[old.inputs :]]
+    firsts = list(accumulate(map(int.bit_count, new.sources), initial=0))
+    weights, biases = [], []
+    for neuron, mask in zip(number[old.inputs :], old.sources, strict=True):
+        target = neuron - new.inputs
+        there = new.sources[target] if neuron >= 0 else 0
+        for source in map(number.__getitem__, bits(mask)):
+            stays = source >= 0 and there >> source & 1
+            weights.append(firsts[target] + (there & (1 << source) - 1).bit_count() if stays else -1)
+        biases.append(firsts[-1] + target if neuron >= 0 else -1)
     return np.array(weights + biases)
 
 
 def carry(parameters: np.ndarray, old: Architecture, new: Architecture, images: Sequence[int]) -> np.ndarray:
     """Parameters [..., P] of `old` as parameters of `new`, with zeros for what only `new` has."""
-    places = parameter_places(old, new, images)
-    carried = np.zeros((*parameters.shape[:-1], new.parameter_count))
-    carried[..., places[places >= 0]] = parameters[..., places >= 0]
-    return carried
+    carried = np.zeros((*parameters.shape[:-1], new.parameter_count + 1))
+    carried[..., parameter_places(old, new, images)] = parameters
+    return carried[..., :-1]  # What has no place went to the last.
 
 
 def canonical(architecture: Architecture) -> Architecture:
@@ -123,8 +136,14 @@ def canonical_order(architecture: Architecture) -> list[int]:
     inputs, activations, sources = architecture
     hidden = range(len(activations))
     feeders = [bits(mask >> inputs) for mask in sources]
-    fed = [[target for target in hidden if neuron in feeders[target]] for neuron in hidden]
-    into_outputs = [[neuron in feeding for feeding in feeders[len(hidden) :]] for neuron in hidden]
+    fed: list[list[int]] = [[] for _ in hidden]
+    into_outputs = [0] * len(hidden)
+    for target, feeding in enumerate(feeders):
+        for neuron in feeding:
+            if target < len(hidden):
+                fed[neuron].append(target)
+            else:
+                into_outputs[neuron] |= 1 << target
     layers, inputs_mask = architecture.layers[inputs:], (1 << inputs) - 1
 
     def refine(traits: list) -> list[int]:
@@ -157,6 +176,11 @@ def canonical_order(architecture: Architecture) -> list[int]:
                 yield order
                 yield from branch
 
-    traits = [(layers[k], activations[k], sources[k] & inputs_mask, into_outputs[k]) for k in hidden]
+    traits = [
+        (layers[k], activations[k], sources[k] & inputs_mask, into_outputs[k], len(fed[k]), len(feeders[k]))
+        for k in hidden
+    ]
+    if len(set(traits)) == len(traits):
+        return sorted(hidden, key=traits.__getitem__)
     candidates = list(orders(refine(traits)))
     return candidates[0] if len(candidates) == 1 else min(candidates, key=architecture.reordered)

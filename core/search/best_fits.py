@@ -8,7 +8,7 @@ import numpy as np
 
 from neurodraw.core.engine.threads import run_on_all_cores
 from neurodraw.core.search.architecture import Architecture, carry
-from neurodraw.core.search.containment import Catalogue, best_inside, catalogue
+from neurodraw.core.search.containment import Catalogue, best_inside, catalogue, donors_among
 from neurodraw.core.search.dispatch import Dispatcher
 from neurodraw.core.search.effort import Effort, Scale
 from neurodraw.core.search.fit_measures import FITTING_ERROR, SCORE
@@ -20,7 +20,7 @@ Outcome = TypeVar("Outcome")
 Steps = Generator[None, Any, Outcome]
 """Work that yields often, so that whoever drives it can report, pause or stop."""
 
-ROWS_AT_A_TIME = 256
+ROWS_AT_A_TIME, ROWS_WORTH_A_THREAD = 1024, 128
 MOVES = 20
 
 
@@ -138,30 +138,30 @@ class BestFits:
     def from_inside(
         self, rows: np.ndarray, better_only: bool
     ) -> Iterator[tuple[int, np.ndarray, Fitted] | None]:
-        """For each row that has any: columns, and the best fits of the architectures that it contains."""
+        """A row, some columns, and the best fits to them of the architectures that it contains."""
         shelf = self._catalogue = self._catalogue or catalogue(self.architectures)
         measures, held = self.measures.copy(), list(self.parameters)
         errors = np.ascontiguousarray(measures[:, :, FITTING_ERROR])
-        order = np.argsort(errors.min(axis=1), kind="stable")
-        if better_only and self._passed_on.shape == errors.shape:
-            order = order[(errors[order] < self._passed_on[order]).any(axis=1)]
+        is_news = errors < (
+            self._passed_on if better_only and self._passed_on.shape == errors.shape else np.inf
+        )
+        donors = donors_among(shelf, errors, np.flatnonzero(is_news.any(axis=1)))
 
         def look(some: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             ceilings = errors[some] if better_only else np.full_like(errors[some], np.inf)
-            return best_inside(shelf, errors, order, some, ceilings)
+            return best_inside(shelf, errors, donors, some, ceilings)
 
         for first in range(0, len(rows), ROWS_AT_A_TIME):
             some = rows[first : first + ROWS_AT_A_TIME]
-            found = run_on_all_cores(look, np.array_split(some, 1 + len(some) // 64))
-            donors, images = (np.concatenate(parts) for parts in zip(*found, strict=True))
-            for place in np.flatnonzero((donors >= 0).any(axis=1)):
-                large, columns = self.architectures[some[place]], np.flatnonzero(donors[place] >= 0)
-                carried = np.empty((len(columns), large.parameter_count))
-                for donor in set(givers := donors[place, columns].tolist()):
-                    small, given = self.architectures[donor], np.equal(givers, donor)
-                    image = images[place, columns[given][0], : small.hidden].tolist()
-                    carried[given] = carry(held[donor][columns[given]], small, large, image)
-                yield int(some[place]), columns, Fitted(carried, measures[givers, columns])
+            found = run_on_all_cores(look, np.array_split(some, 1 + len(some) // ROWS_WORTH_A_THREAD))
+            givers, images = (np.concatenate(parts) for parts in zip(*found, strict=True))
+            for place in np.flatnonzero((givers >= 0).any(axis=1)).tolist():
+                row, own = int(some[place]), givers[place].tolist()
+                for donor in set(own) - {-1}:
+                    small, columns = self.architectures[donor], (givers[place] == donor).nonzero()[0]
+                    image = images[place, own.index(donor), : small.hidden].tolist()
+                    carried = carry(held[donor][columns], small, self.architectures[row], image)
+                    yield row, columns, Fitted(carried, measures[donor, columns])
             yield None
 
     def inherit(self) -> Steps[None]:

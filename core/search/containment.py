@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from neurodraw.core.engine.compiling import inlined, kernel
 from neurodraw.core.network.activations import ACTIVATIONS
@@ -11,6 +12,9 @@ from neurodraw.core.search.architecture import Architecture
 
 # Only networks far larger than any that can be enumerated come near this; they then count as unrelated.
 MAX_TRIALS = 200_000
+GRADES = 16
+"""A trait's values from this one up count alike."""
+WORDS_AT_A_TIME = 32
 
 
 class Catalogue(NamedTuple):
@@ -19,7 +23,6 @@ class Catalogue(NamedTuple):
     inputs: int
     hidden: np.ndarray
     synapses: np.ndarray
-    depth: np.ndarray
     activations: np.ndarray
     sources: np.ndarray
     """[architecture, hidden neuron]: the mask of its sources."""
@@ -27,78 +30,148 @@ class Catalogue(NamedTuple):
     """[architecture, hidden neuron]: the mask of the outputs that it feeds."""
     direct: np.ndarray
     """[architecture, output]: the mask of the inputs that feed it."""
+    traits: np.ndarray
+    """[architecture, trait]: counts, of which none is less than in an architecture inside it."""
 
 
 def catalogue(architectures: Sequence[Architecture]) -> Catalogue:
-    inputs, width = architectures[0].inputs, max(1, *(a.hidden for a in architectures))
-    codes = {name: code for code, name in enumerate(ACTIVATIONS)}
-    activations, sources = np.zeros((2, len(architectures), width), np.int64)
-    for row, (_, names, masks) in enumerate(architectures):
-        activations[row, : len(names)] = [codes[name] for name in names]
-        sources[row, : len(names)] = masks[: len(names)]
-    into_outputs = np.array([a.sources[a.hidden :] for a in architectures], np.int64)
-    outputs, layers = np.zeros_like(sources), np.zeros_like(sources)
-    for neuron in range(width):
-        feeds = into_outputs >> inputs + neuron & 1
-        outputs[:, neuron] = (feeds << np.arange(feeds.shape[1])).sum(axis=1)
-        fed_by = sources[:, neuron, None] >> inputs + np.arange(width) & 1
-        layers[:, neuron] = (layers * fed_by).max(axis=1) + (sources[:, neuron] > 0)
-    hidden, synapses = np.array([(a.hidden, a.synapse_count) for a in architectures]).T.copy()
+    inputs, ends = architectures[0].inputs, architectures[0].outputs
+    hidden = np.array([len(a.activations) for a in architectures])
+    present = np.arange(max(1, hidden.max())) < hidden[:, None]
+    codes = {name: code for code, name in enumerate(ACTIVATIONS, 1)}
+    activations, sources = np.zeros((2, *present.shape), np.int64)
+    activations[present] = [codes[name] for a in architectures for name in a.activations]
+    sources[present] = [mask for a in architectures for mask in a.sources[:-ends]]
+    into_outputs = np.array([a.sources[-ends:] for a in architectures], np.int64)
+    outputs = np.zeros_like(sources)
+    for neuron in range(present.shape[1]):
+        outputs[:, neuron] = ((into_outputs >> inputs + neuron & 1) << np.arange(ends)).sum(axis=1)
+    synapses = np.bitwise_count(np.hstack([sources, into_outputs])).sum(axis=1, dtype=int)
+    traits = _traits(inputs, activations, sources, outputs, synapses)
     direct = into_outputs & (1 << inputs) - 1
-    return Catalogue(inputs, hidden, synapses, layers.max(axis=1), activations, sources, outputs, direct)
+    return Catalogue(inputs, hidden, synapses, activations, sources, outputs, direct, traits)
+
+
+def _traits(
+    inputs: int, activations: np.ndarray, sources: np.ndarray, outputs: np.ndarray, synapses: np.ndarray
+) -> np.ndarray:
+    """The synapses, the neurons of each activation, and several measures of each neuron in rising order."""
+    neurons = np.arange(sources.shape[1])
+    feeders = sources >> inputs
+    fed = sum((feeders[:, k, None] >> neurons & 1) << k for k in neurons)
+    measures = []
+    for near, ports, order in (feeders, sources & (1 << inputs) - 1, neurons), (fed, outputs, neurons[::-1]):
+        reach, steps, paths = near.copy(), np.zeros_like(near), np.bitwise_count(ports).astype(int)
+        degrees = paths + np.bitwise_count(near)
+        for neuron in order:
+            is_near = near[:, neuron, None] >> neurons & 1
+            reach[:, neuron] |= np.bitwise_or.reduce(reach * is_near, axis=1)
+            steps[:, neuron] = ((steps + 1) * is_near).max(axis=1)
+            paths[:, neuron] = np.minimum(paths[:, neuron] + (paths * is_near).sum(axis=1), GRADES)
+        all_near = np.bitwise_count(feeders | fed) + 1
+        measures += [degrees, np.bitwise_count(reach), steps, paths, all_near * (ports > 0)]
+    kinds = [(activations == code).sum(axis=1) for code in np.unique(activations[activations > 0])]
+    columns = [synapses - synapses.min(), *kinds, *(np.sort(measure, axis=1) for measure in measures)]
+    traits = np.minimum(np.column_stack(columns), GRADES - 1).astype(np.uint8)
+    telling = np.union1d(0, np.flatnonzero(np.ptp(traits, axis=0)))
+    return np.ascontiguousarray(traits[:, telling])
+
+
+class Donors(NamedTuple):
+    """Architectures whose fits may be passed on."""
+
+    rows: np.ndarray
+    """The least error first."""
+    least: np.ndarray
+    """That error."""
+    sieve: np.ndarray
+    """[trait, grade, word]: a bit for each, set if it has no more of that trait. Testing every pair of
+    architectures in full would take minutes; this rules out nearly all, hundreds with one instruction."""
+
+
+def donors_among(shelf: Catalogue, errors: np.ndarray, rows: np.ndarray) -> Donors:
+    least = errors[rows].min(axis=1)
+    order = np.argsort(least, kind="stable")
+    words = WORDS_AT_A_TIME * -(-len(rows) // (64 * WORDS_AT_A_TIME))
+    traits = np.full((shelf.traits.shape[1], 1, 64 * words), GRADES, np.uint8)
+    traits[:, 0, : len(rows)] = shelf.traits[rows[order]].T
+    sieve = [np.packbits(traits <= grade, axis=2, bitorder="little") for grade in range(GRADES)]
+    return Donors(rows[order], least[order], np.concatenate(sieve, axis=1).view(np.uint64))
 
 
 def best_inside(
-    shelf: Catalogue, errors: np.ndarray, order: np.ndarray, rows: np.ndarray, ceilings: np.ndarray
+    shelf: Catalogue, errors: np.ndarray, donors: Donors, rows: np.ndarray, ceilings: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each of `rows` and each column of `errors`, the least error of an architecture inside it.
+    """For each of `rows` and each column of `errors`, the least error of a donor inside it.
 
-    Only errors below `ceilings` [row, column] count. `order` lists the architectures to consider, by their
-    least error. Gives the donors [row, column], -1 for none, and the images of their hidden neurons.
+    Only errors below `ceilings` [row, column] count. Gives the donors' rows [row, column], -1 for none,
+    and the images of their hidden neurons.
     """
-    donors = np.full(ceilings.shape, -1)
+    givers = np.full(ceilings.shape, -1)
     images = np.zeros((*ceilings.shape, shelf.sources.shape[1]), np.int8)
-    scratch = np.zeros(shelf.sources.shape[1] + 1, np.int64)
-    _best_inside(shelf, errors, order, rows, ceilings.copy(), donors, images, scratch)
-    return donors, images
+    trial, passed = np.zeros(shelf.sources.shape[1] + 1, np.int64), np.zeros(WORDS_AT_A_TIME, np.uint64)
+    _best_inside(shelf, errors, donors, rows, ceilings.copy(), givers, images, trial, passed)
+    return givers, images
 
 
 @kernel
 def _best_inside(
     shelf: Catalogue,
     errors: np.ndarray,
-    order: np.ndarray,
+    donors: Donors,
     rows: np.ndarray,
     ceilings: np.ndarray,
-    donors: np.ndarray,
+    givers: np.ndarray,
     images: np.ndarray,
     trial: np.ndarray,
+    passed: np.ndarray,
 ) -> None:
     for place in range(len(rows)):
-        large = rows[place]
-        for small in order:
-            gains, least, highest = False, np.inf, 0.0
-            for column in range(errors.shape[1]):
-                gains |= errors[small, column] < ceilings[place, column]
-                least, highest = min(least, errors[small, column]), max(highest, ceilings[place, column])
-            if least >= highest:
+        large, highest = rows[place], _highest(ceilings[place])
+        for word in range(-(-len(donors.rows) // 64)):
+            if donors.least[64 * word] >= highest:
                 break
-            if gains and _may_hold(shelf, small, large) and _embeds(shelf, small, large, trial):
+            if word % WORDS_AT_A_TIME == 0:
+                _sift(donors.sieve, shelf.traits[large], word, passed)
+            left = passed[word % WORDS_AT_A_TIME]
+            while left:
+                small, gains = donors.rows[64 * word + np.int64(trailing_zeros(left))], False
+                left &= left - np.uint64(1)
                 for column in range(errors.shape[1]):
-                    if errors[small, column] < ceilings[place, column]:
-                        ceilings[place, column], donors[place, column] = errors[small, column], small
-                        for neuron in range(shelf.hidden[small]):
-                            images[place, column, neuron] = trial[neuron]
+                    gains |= errors[small, column] < ceilings[place, column]
+                if gains and _may_hold(shelf, small, large) and _embeds(shelf, small, large, trial):
+                    for column in range(errors.shape[1]):
+                        if errors[small, column] < ceilings[place, column]:
+                            ceilings[place, column], givers[place, column] = errors[small, column], small
+                            for neuron in range(shelf.hidden[small]):
+                                images[place, column, neuron] = trial[neuron]
+                    highest = _highest(ceilings[place])
+
+
+@inlined
+def _highest(values: np.ndarray) -> float:
+    highest = -np.inf
+    for value in values:
+        highest = max(highest, value)
+    return highest
+
+
+@inlined
+def _sift(sieve: np.ndarray, traits: np.ndarray, first: int, passed: np.ndarray) -> None:
+    for word in range(len(passed)):
+        passed[word] = ~np.uint64(0)
+    for trait in range(len(traits)):
+        words = sieve[trait, traits[trait], first:]
+        for word in range(len(passed)):
+            passed[word] &= words[word]
 
 
 @inlined
 def _may_hold(shelf: Catalogue, small: int, large: int) -> bool:
-    if shelf.synapses[small] >= shelf.synapses[large] or shelf.depth[small] > shelf.depth[large]:
-        return False
     for output in range(shelf.direct.shape[1]):
         if shelf.direct[small, output] & ~shelf.direct[large, output]:
             return False
-    return shelf.hidden[small] <= shelf.hidden[large]
+    return shelf.synapses[small] < shelf.synapses[large] and shelf.hidden[small] <= shelf.hidden[large]
 
 
 @inlined

@@ -39,6 +39,12 @@ class _Sketch:
     def around(self, neuron: int) -> tuple[list[int], list[int]]:
         return [a for a, b in self.edges if b == neuron], [b for a, b in self.edges if a == neuron]
 
+    @property
+    def has_no_dead_end(self) -> bool:
+        """Most moves fail this, which is far quicker to see than whether a space admits the result."""
+        sources, targets = {a for a, _ in self.edges}, {b for _, b in self.edges}
+        return sources >= {*self.inputs, *self.hidden} and targets >= {*self.hidden, *self.outputs}
+
     def add_neuron(self, sources: list[int], targets: list[int]) -> None:
         self.hidden[self.next_number] = self.random.choice(self.space.activations)
         self.edges |= {(a, self.next_number) for a in sources} | {(self.next_number, b) for b in targets}
@@ -122,11 +128,13 @@ def neighbour(architecture: Architecture, space: Space, random: Random) -> tuple
     for _ in range(MAX_ATTEMPTS):
         sketch = _Sketch(architecture, space, random)
         random.choice(MOVES)(sketch)
+        if len(sketch.hidden) not in space.sizes or not sketch.has_no_dead_end:
+            continue
         try:
             changed, numbers = sketch.result()
         except CycleError:
             continue
-        if space.admits(changed):
+        if changed != architecture and space.admits(changed):
             order = canonical_order(changed)
             if (changed := changed.reordered(order)) != architecture:
                 place = {numbers[old]: new for new, old in enumerate(order)}

@@ -9,7 +9,7 @@ from neurodraw.core.engine.reference import forward
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.check import check
 from neurodraw.core.search.architecture import Architecture, canonical, carry, from_network
-from neurodraw.core.search.containment import best_inside, catalogue
+from neurodraw.core.search.containment import best_inside, catalogue, donors_among
 from neurodraw.core.search.enumeration import TooManyError, architectures, count_architectures
 from neurodraw.core.search.moves import neighbour
 from neurodraw.core.search.rules import RULES, Space, rule
@@ -166,7 +166,10 @@ def test_containment_matches_networkx_and_keeps_the_function():
         rows, graphs = np.arange(len(sample)), list(map(graph, sample))
         # Column k asks about architecture k alone.
         errors = 1 - np.eye(len(sample))
-        donors, images = best_inside(catalogue(sample), errors, rows, rows, np.ones_like(errors))
+        shelf = catalogue(sample)
+        donors, images = best_inside(
+            shelf, errors, donors_among(shelf, errors, rows), rows, np.ones_like(errors)
+        )
         assert (donors >= 0).sum() > 5
         for large, small in permutations(rows, 2):
             matcher = nx.isomorphism.DiGraphMatcher(graphs[large], graphs[small], node_match=dict.__eq__)
