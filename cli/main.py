@@ -26,6 +26,7 @@ COMMANDS = {
     "import": ("import_onnx", "turn an ONNX model into a network"),
     "mark": ("mark", "mark students' hand-ins against an exercise"),
     "compress": ("compress", "compress images with Boltzmann machines"),
+    "menu-entry": ("menu_entry", "add Neurodraw to a Linux desktop's menu, or remove it"),
 }
 
 
@@ -74,7 +75,7 @@ def _dispatch(words: list[str]) -> int:
     parser = Parser(
         prog="neurodraw",
         description="Open the editor, or run one of the commands below.",
-        epilog="commands:\n" + "\n".join(f"  {name:10}{text}" for name, (_, text) in COMMANDS.items()),
+        epilog="commands:\n" + "\n".join(f"  {name:12}{text}" for name, (_, text) in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("file", nargs="?", help="a network to open in the editor")

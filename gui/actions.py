@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, SignalInstance
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from neurodraw.core.messages import InputError
+from neurodraw.core.messages import InputError, tr
+from neurodraw.gui.keys import shortcuts
 from neurodraw.gui.theme import theme
 
 Entry = QAction | QMenu | None
@@ -23,14 +24,11 @@ def action(
 ) -> QAction:
     made = QAction(text, parent)
     made.triggered.connect(lambda: run())
-    sequences = []
-    for key in keys:
-        sequences += [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
-    made.setShortcuts(list(dict.fromkeys(sequences)))
+    made.setShortcuts(shortcuts(*keys))
     if icon:
         made.setIcon(theme.icon(icon))
         made.setIconVisibleInMenu(False)
-    if sequences:
+    if keys:
         made.setToolTip(f"{made.toolTip()} ({key_text(made)})")
     return made
 
@@ -54,6 +52,19 @@ def refusals_to(signal: SignalInstance) -> Iterator[None]:
 
 def key_text(action: QAction) -> str:
     return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def fill_on_show(menu: QMenu, entries: Callable[[], Iterable[Entry]]) -> QMenu:
+    """Anew each time that it opens. It is never empty, since macOS hides an empty menu."""
+
+    def refill() -> None:
+        menu.clear()
+        if fill(menu, entries()).isEmpty():
+            menu.addAction(tr("None yet")).setEnabled(False)
+
+    menu.addAction("…")
+    menu.aboutToShow.connect(refill)
+    return menu
 
 
 def fill(menu: QMenu, entries: Iterable[Entry]) -> QMenu:

@@ -58,6 +58,15 @@ def open_first_window(application: QApplication) -> MainWindow:
     return window
 
 
+def take_handed_file(path: Path) -> None:
+    """In a window of its own, unless the last one holds nothing yet."""
+    _free_window(MainWindow.opened[-1]).take_file(path)
+
+
+def _free_window(window: MainWindow) -> MainWindow:
+    return window.open_another() if window.document.modified or window.document.path else window
+
+
 def offer_recovery(window: MainWindow) -> None:
     """Each piece of work gets a window. What is put off is offered again at the next start."""
     copies = recovery.orphans()
@@ -79,8 +88,7 @@ def offer_recovery(window: MainWindow) -> None:
 
 def _recover(copy: recovery.Copy, window: MainWindow) -> None:
     project = copy.read()
-    if window.document.modified or window.document.path:
-        window = window.open_another()
+    window = _free_window(window)
     window.document.open_project(project, copy.origin)
     window.document.undo_stack.resetClean()
     window.recovery.write_now()

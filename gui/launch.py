@@ -4,11 +4,7 @@ import os
 import sys
 
 from neurodraw.core.messages import InputError, tr
-
-DEBIAN_PACKAGES = (
-    "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon0 libxkbcommon-x11-0 libxcb-cursor0 "
-    "libxcb-icccm4 libxcb-keysyms1 libxcb-image0 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1"
-)
+from neurodraw.gui import system_libraries
 
 
 def launch(file: str | None = None) -> int:
@@ -20,7 +16,8 @@ def launch(file: str | None = None) -> int:
         )
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
-        from PySide6.QtWidgets import QApplication
+
+        from neurodraw.gui.desktop import DesktopApplication
     except ImportError as error:
         raise InputError(_advice(str(error))) from error
 
@@ -34,20 +31,21 @@ def launch(file: str | None = None) -> int:
             os._exit(2)
 
     qInstallMessageHandler(listen)
-    application = QApplication(["neurodraw"])
+    application = DesktopApplication()
     qInstallMessageHandler(None)
 
     from neurodraw.core.precompile import in_the_background
-    from neurodraw.gui.application import run
+    from neurodraw.gui.application import run, take_handed_file
 
+    application.file_opened.connect(take_handed_file)
     with in_the_background():
         return run(application, file)
 
 
 def _advice(cause: str) -> str:
     message = tr("The window cannot open: {cause}.").format(cause=" ".join(cause.split()).rstrip("."))
+    if missing := system_libraries.missing():
+        return f"{tr('The window cannot open.')} {system_libraries.advice(missing)}"
     if "connect to display" in cause:
         return f"{message} {tr('Check DISPLAY, or use the commands: see neurodraw --help.')}"
-    if sys.platform == "linux":
-        return f"{message} {tr('On Debian or Ubuntu, run:')} sudo apt install {DEBIAN_PACKAGES}"
     return message

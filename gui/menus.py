@@ -1,7 +1,7 @@
 """The menu bar."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QMessageBox
 
 from neurodraw.core.messages import tr
 from neurodraw.gui import language, preferences
-from neurodraw.gui.actions import Entry, action, fill, switch
+from neurodraw.gui.actions import Entry, action, fill, fill_on_show, switch
 from neurodraw.gui.homework.menu import HomeworkMenu
 from neurodraw.gui.shortcuts import ShortcutSheet
 from neurodraw.gui.teaching.lessons import examples, lessons, wirings
@@ -50,16 +50,18 @@ class Menus(QMenuBar):
         looks = self.side, self.present, self.dark, self._languages()
         view = self._menu(tr("&View"), [*workspaces, None, *editing.view_entries, None, *looks])
         view.aboutToShow.connect(self._follow)
-        self.examples = self._file_list(tr("E&xamples"), examples, as_copy=True)
-        self.addMenu(self.examples)
         self.wirings = self._file_list(tr("One curve, nine wirings"), wirings, as_copy=True)
-        self.examples.aboutToShow.connect(self._offer_wirings)
+        self.examples = self._file_list(tr("E&xamples"), examples, None, self.wirings, as_copy=True)
+        self.addMenu(self.examples)
         self.lessons = self.addMenu(self._file_list(tr("&Lessons"), lessons, as_copy=True)).menu()
         self.homework = HomeworkMenu(window, self)
         self.addMenu(self.homework)
+        # macOS moves About and Quit to the application's own menu. Qt would guess them from English words.
+        about = make(tr("About Neurodraw"), self._about)
+        about.setMenuRole(QAction.MenuRole.AboutRole)
         self._menu(
             tr("&Help"),
-            [make(tr("Keys and gestures"), self._show_keys, "F1"), make(tr("About Neurodraw"), self._about)],
+            [make(tr("Keys and gestures"), self._show_keys, "F1"), about],
         )
         theme.changed.connect(self._follow)
 
@@ -70,8 +72,9 @@ class Menus(QMenuBar):
 
     def _file_entries(self) -> list[Entry]:
         window, files, make = self._window, self._window.files, partial(action, self)
-        self.exports = QMenu(tr("Export"), self)
-        self.exports.aboutToShow.connect(self._fill_exports)
+        self.exports = fill_on_show(QMenu(tr("Export"), self), lambda: self._export_entries)
+        leave = make(tr("Quit"), QApplication.closeAllWindows, "Ctrl+Q")
+        leave.setMenuRole(QAction.MenuRole.QuitRole)
         return [
             make(tr("New"), window.start_afresh, Keys.New),
             make(tr("New window"), window.open_another, "Ctrl+Shift+N"),
@@ -87,34 +90,28 @@ class Menus(QMenuBar):
             self.exports,
             None,
             make(tr("Close window"), window.close, "Ctrl+W"),
-            make(tr("Quit"), QApplication.closeAllWindows, "Ctrl+Q"),
+            leave,
         ]
 
-    def _fill_exports(self) -> None:
+    @cached_property
+    def _export_entries(self) -> list[Entry]:
         from neurodraw.gui.exporting import export_actions  # Not needed for a quick start.
 
-        if self.exports.isEmpty():
-            window = self._window
-            files = export_actions(window.document, self, window.banner.show_message, window.design.session)
-            fill(self.exports, [*files, None, *window.design.plots.export_actions])
+        window = self._window
+        files = export_actions(window.document, self, window.banner.show_message, window.design.session)
+        return [*files, None, *window.design.plots.export_actions]
 
     def _file_list(
-        self, title: str, files: Callable[[], list[tuple[str, Path]]], as_copy: bool = False
+        self, title: str, files: Callable[[], list[tuple[str, Path]]], *below: Entry, as_copy: bool = False
     ) -> QMenu:
         menu = QMenu(title, self)
 
-        def refill() -> None:
-            menu.clear()
-            for name, path in files():
-                menu.addAction(action(menu, menu_text(name), partial(self._window.files.open, path, as_copy)))
-            if menu.isEmpty():
-                menu.addAction(tr("None yet")).setEnabled(False)
+        def opener(name: str, path: Path) -> QAction:
+            made = action(menu, menu_text(name), partial(self._window.files.open, path, as_copy))
+            made.setMenuRole(QAction.MenuRole.NoRole)  # Or macOS would take "Setting…" for Preferences.
+            return made
 
-        menu.aboutToShow.connect(refill)
-        return menu
-
-    def _offer_wirings(self) -> None:
-        fill(self.examples, [None, self.wirings])
+        return fill_on_show(menu, lambda: [*(opener(*file) for file in files()), *below])
 
     def _languages(self) -> QMenu:
         menu, group = QMenu(tr("Language"), self), QActionGroup(self)

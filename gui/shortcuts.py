@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QTextBrowser, QVBoxLayout, QWidget
 from neurodraw.core.messages import tr, tr_later
 from neurodraw.gui.actions import key_text
 from neurodraw.gui.canvas import keyboard
+from neurodraw.gui.keys import native_keys
 from neurodraw.gui.theme import theme
 
 POINTER = (
@@ -19,7 +20,7 @@ POINTER = (
     (tr_later("Select several"), tr_later("drag a box, or Shift+click")),
     (tr_later("Pan"), tr_later("right drag, or two fingers")),
     (tr_later("Zoom"), tr_later("wheel, or pinch")),
-    (tr_later("Move without snapping"), tr_later("hold Alt while dragging")),
+    (tr_later("Move without snapping"), tr_later("Alt+drag")),
 )
 COLUMNS = 3
 
@@ -52,5 +53,8 @@ def _rows(title: str, rows: list[tuple[str, str]]) -> list[str]:
     keys = f"style='color:{theme.colours.accent}; padding-left:14px'"
     return [
         f"<tr><td colspan=2 style='padding-top:10px'><b>{escape(title)}</b></td></tr>",
-        *(f"<tr><td>{escape(what)}</td><td {keys}>{escape(how)}</td></tr>" for what, how in rows),
+        *(
+            f"<tr><td>{escape(what)}</td><td {keys}>{escape(native_keys(how))}</td></tr>"
+            for what, how in rows
+        ),
     ]

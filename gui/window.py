@@ -330,6 +330,7 @@ class MainWindow(QMainWindow):
         row.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignBottom)
         row.addSpacing(24)
         row.addWidget(self.menus, 1, Qt.AlignmentFlag.AlignVCenter)
+        row.addStretch()  # For where the system takes the menus away, as macOS does.
         row.addWidget(action_button(self.menus.dark))
         row.addWidget(action_button(self.menus.present))
         self.setCentralWidget(body := QWidget())  # Qt deletes the one before.

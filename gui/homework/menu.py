@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from neurodraw.core.messages import tr
-from neurodraw.gui.actions import action, fill
+from neurodraw.gui.actions import Entry, action, fill_on_show
 from neurodraw.gui.teaching.lessons import titled_by_notes
 from neurodraw.gui.theme import RESOURCES
 from neurodraw.gui.widgets import menu_text
@@ -21,7 +21,7 @@ class HomeworkMenu(QMenu):
     def __init__(self, window: WindowCommands, parent: QWidget) -> None:
         super().__init__(tr("H&omework"), parent)
         self._window = window
-        self.aboutToShow.connect(self._fill)
+        fill_on_show(self, self._entries)
 
     def make_exercise(self) -> None:
         from neurodraw.gui.homework.setting import ExerciseDialog  # Not needed for a quick start.
@@ -39,14 +39,13 @@ class HomeworkMenu(QMenu):
         """As a copy, so that a hand-in stays as it came."""
         self._window.open_another().files.open(path, as_copy=True)
 
-    def _fill(self) -> None:
-        if self.isEmpty():
-            shipped = [
-                action(self, menu_text(title), partial(self._window.files.open, path, True))
-                for title, path in exercises()
-            ]
-            teachers = (
-                action(self, tr("Make an exercise…"), self.make_exercise),
-                action(self, tr("Mark hand-ins…"), self.mark_hand_ins),
-            )
-            fill(self, [*shipped, None, *teachers])
+    def _entries(self) -> list[Entry]:
+        shipped = [
+            action(self, menu_text(title), partial(self._window.files.open, path, True))
+            for title, path in exercises()
+        ]
+        teachers = (
+            action(self, tr("Make an exercise…"), self.make_exercise),
+            action(self, tr("Mark hand-ins…"), self.mark_hand_ins),
+        )
+        return [*shipped, None, *teachers]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QStackedWidget, QText
 from neurodraw.core.messages import tr
 from neurodraw.gui import language
 from neurodraw.gui.document import Document
+from neurodraw.gui.keys import native_keys
 from neurodraw.gui.theme import theme
 from neurodraw.gui.widgets import button
 
@@ -47,7 +48,7 @@ class Reader(QTextBrowser):
         page.setDefaultFont(theme.font())
         page.setIndentWidth(24 * theme.scale)
         page.setMarkdown(
-            text[:MAX_SHOWN] + "…" * (len(text) > MAX_SHOWN),
+            native_keys(text[:MAX_SHOWN]) + "…" * (len(text) > MAX_SHOWN),
             features.MarkdownDialectGitHub | features.MarkdownNoHTML,
         )
         block = page.begin()

@@ -15,6 +15,7 @@ from neurodraw.gui.window import MainWindow
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="signals and displays as on Linux")
 
+LIBRARIES = "from neurodraw.gui.system_libraries import DEBIAN_PACKAGES; DEBIAN_PACKAGES"
 TWO_EDITED_WINDOWS = """
 import sys
 from PySide6.QtCore import QTimer
@@ -81,8 +82,9 @@ def test_ctrl_c_keeps_the_very_last_edits(editor):
     ("platform", "preamble", "advice"),
     [
         ("", "pass", "no display"),
-        ("missing", "pass", "apt install"),
-        ("offscreen", "sys.modules['PySide6.QtWidgets'] = None", "apt install"),
+        ("missing", "pass", "plugin"),
+        ("offscreen", "sys.modules['PySide6.QtWidgets'] = None", "QtWidgets"),
+        ("missing", f"{LIBRARIES}['libabsent.so.1'] = 'libabsent1'", "libabsent"),
     ],
 )
 def test_a_window_that_cannot_open_gets_one_helpful_line(platform, preamble, advice):
