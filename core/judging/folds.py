@@ -8,6 +8,7 @@ import numpy as np
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks import checksums
 from neurodraw.core.tasks.dataset import Dataset
+from neurodraw.core.tasks.split import Units
 
 MOST_FOLDS = 100
 
@@ -37,15 +38,12 @@ def folds_of(data: Dataset, count: int, seed: int) -> Folds:
         _require(moments, count + 1, count)
         return Folds(count, "time", moments * (count + 1) // (moments.max() + 1) - 1, twins)
     units = twins if data.groups is None else _numbered(data.groups)
-    order = np.random.default_rng([seed, 5]).permutation(np.setdiff1d(units, units[: data.always_train]))
-    _require(order, count, count)
-    if data.encoding.classes is not None:
-        classes = np.zeros(units.max() + 1)
-        classes[units] = data.target_values[:, 0]
-        order = order[np.argsort(classes[order], kind="stable")]
-    numbers = np.full(units.max() + 1, -1)
-    numbers[order] = np.arange(len(order)) % count
-    return Folds(count, "random" if data.groups is None else "groups", numbers[units], twins)
+    dealt = np.isin(units, units[: data.always_train], invert=True)
+    _require(units[dealt], count, count)
+    classes = None if data.encoding.classes is None else data.target_values[dealt, 0]
+    numbers = np.full(len(units), -1)
+    numbers[dealt] = Units(units[dealt]).folds(count, np.random.default_rng([seed, 5]), classes)
+    return Folds(count, "random" if data.groups is None else "groups", numbers, twins)
 
 
 def _moments(data: Dataset) -> np.ndarray:

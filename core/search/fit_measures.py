@@ -8,11 +8,11 @@ from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, with_outputs
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.reference import NUMPY
-from neurodraw.core.search.cross_validation import left_out_readings
 from neurodraw.core.search.design.examples import Examples
 from neurodraw.core.search.design.posterior import Meter, Posterior
 from neurodraw.core.search.design.sparse import SparseNetwork
 from neurodraw.core.search.problem import Points, Problem
+from neurodraw.core.training.linearised_fit import left_out_readings
 
 FITTING_ERROR, SCORE, PART_ERRORS = 0, 1, slice(2, None)
 """The measures of a fit: its error, what it is ranked by, and each part's share of a validation error."""

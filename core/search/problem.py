@@ -14,7 +14,6 @@ from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.network.templates import from_edges
 from neurodraw.core.preparation import PreparedProject, prepare_project
 from neurodraw.core.project import Project
-from neurodraw.core.search.cross_validation import PARTS
 from neurodraw.core.search.families import Family
 from neurodraw.core.tasks.account import Account
 from neurodraw.core.tasks.dataset import Dataset
@@ -32,6 +31,7 @@ MAX_ROWS = 4096
 VALIDATION_SHARE = 0.25
 """In the thesis's procedure."""
 FEWEST_ROWS_TO_VALIDATE = 12
+PARTS = 20
 FEWEST_UNITS = 4
 THESIS_SAMPLES = 100
 FLOOR = 1e-12

@@ -25,13 +25,21 @@ class Units:
     def take(self, rows: np.ndarray | slice) -> "Units":
         return Units(self.numbers[rows], self.in_time)
 
-    def folds(self, most: int, rng: np.random.Generator | None = None) -> np.ndarray:
-        """For each row, its part from 0: whole units, and in time an unbroken stretch of them."""
-        distinct, ranks = np.unique(self.numbers, return_inverse=True)
+    def folds(
+        self, most: int, rng: np.random.Generator | None = None, classes: np.ndarray | None = None
+    ) -> np.ndarray:
+        """For each row, its part from 0: whole units, and in time an unbroken stretch of them.
+
+        Otherwise, given each row's class, the units are dealt out class by class, which spreads each evenly.
+        """
+        distinct, firsts, ranks = np.unique(self.numbers, return_index=True, return_inverse=True)
         count = min(most, len(distinct))
         if self.in_time:
             return ranks * count // len(distinct)
-        return (rng.permutation(len(distinct))[ranks] if rng else ranks) % count
+        places = rng.permutation(len(distinct)) if rng else np.arange(len(distinct))
+        if classes is not None:
+            places = np.argsort(np.lexsort((places, classes[firsts])))
+        return places[ranks] % count
 
 
 @dataclass(frozen=True)

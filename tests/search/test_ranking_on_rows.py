@@ -10,9 +10,9 @@ from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.network import templates
 from neurodraw.core.network.editing import with_output_activation
-from neurodraw.core.search.cross_validation import left_out_readings
 from neurodraw.core.search.fit_measures import standard_error
 from neurodraw.core.search.verdict import verdict
+from neurodraw.core.training.linearised_fit import left_out_readings
 
 QUICK = {"restarts": 8, "epochs": 200}
 
@@ -41,6 +41,15 @@ def test_parts_are_left_out_as_refitting_would(classes):
     if classes == 3:  # A softmax ignores what all scores share.
         found, expected, seen = (each - each.mean(axis=1, keepdims=True) for each in (found, expected, seen))
     assert np.std(found - expected) < (0.1 if classes else 1e-8) * np.std(seen - expected)
+
+
+@pytest.mark.parametrize("classifies", [False, True])
+def test_each_row_is_left_out_as_a_fold_of_its_own_would_be(classifies):
+    rng, graph = np.random.default_rng(0), flatten(templates.layered("2-2-3"))
+    objective = Objective(graph, rng.normal(size=(30, 2)), np.eye(3)[np.arange(30) % 3], None, classifies)
+    given = objective, rng.normal(size=graph.parameter_count), np.full(graph.parameter_count, 0.01)
+    by_rows, by_folds = (left_out_readings(*given, folds, settles=True) for folds in (None, np.arange(30)))
+    np.testing.assert_allclose(by_rows, by_folds, atol=1e-8)
 
 
 def test_a_group_is_left_out_whole():

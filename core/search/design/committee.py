@@ -56,16 +56,12 @@ class Committee:
 
     def next_fold(self) -> tuple[int, np.ndarray]:
         """The round's number, and a mask of the rows to hold out in it."""
-        number, units = self.rounds, self._units
+        number, targets = self.rounds, self.rows.targets
         self.rounds += 1
         repeat, fold = divmod(number, self.folds)
         rng = np.random.default_rng([self._seed, 4, repeat])
-        if units.in_time or not self.rows.loss.classifies:
-            return number, units.folds(self.folds, rng) == fold
-        # Units that are numbered class by class are dealt out evenly.
-        places = rng.random(units.numbers.max() + 1)
-        places[units.numbers] += self.rows.targets @ np.arange(1, self.rows.targets.shape[1] + 1)
-        return number, Units(places[units.numbers]).folds(self.folds) == fold
+        classes = targets @ np.arange(1, targets.shape[1] + 1) if self.rows.loss.classifies else None
+        return number, self._units.folds(self.folds, rng, classes) == fold
 
     def add(self, recipe: str, held_out: np.ndarray, stages: list[SparseNetwork]) -> None:
         if recipe not in self._kinds:
