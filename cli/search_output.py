@@ -64,7 +64,7 @@ def deliver(
 
     if arguments.json:
         print_json(reports.as_object(results, arguments.top))
-    if arguments.output:
-        reports.save_results(results, arguments.output, arguments.top)
     if arguments.winner and winner:
         save(winner.project, arguments.winner)
+    if arguments.output:  # Last, since a spreadsheet may have opened it meanwhile.
+        reports.save_results(results, arguments.output, arguments.top)

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ Inputs = Iterable[StrPath | None]
 """The files that a result is made from or goes on needing."""
 
 PIPE_CHUNK = 1 << 16
+SHARING_VIOLATION = 32
 
 
 @contextmanager
@@ -69,11 +71,18 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
 
 
 def _check_replaceable(target: Path) -> None:
-    """A rename would go through where a plain write must not."""
+    """A rename would go through where a plain write must not, or would fail only after the work."""
     if not target.is_file():
         raise OSError(tr("it is not an ordinary file"))
     if not os.access(target, os.W_OK):
         raise OSError(tr("the file is read-only"))
+    if sys.platform == "win32":
+        try:
+            target.rename(target)  # It changes nothing, and fails just where replacing would.
+        except PermissionError as error:
+            if error.winerror == SHARING_VIOLATION:
+                raise OSError(tr("it is open in another program, such as Excel")) from error
+            raise
 
 
 def require_outputs(*outputs: StrPath | None, inputs: Inputs = ()) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from neurodraw.core.engine import kernel_cache
 from neurodraw.core.engine.threads import CORES
+from neurodraw.core.subprocesses import start_helper
 
 DONE = "complete"
 IN_THE_BACKGROUND = "--background"
@@ -33,8 +34,8 @@ def in_the_background() -> Iterator[None]:
     if not is_needed():
         yield
         return
-    command, silence = [sys.executable, "-P", "-m", __name__, IN_THE_BACKGROUND], subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=silence, stdout=silence, stderr=silence) as process:
+    silence = subprocess.DEVNULL
+    with start_helper(__name__, IN_THE_BACKGROUND, stdin=silence, stdout=silence, stderr=silence) as process:
         try:
             yield
         finally:

@@ -1,5 +1,6 @@
 """From what the user asked to what a search will do: its problem, trainer and effort, and its time."""
 
+import sys
 import time
 from dataclasses import replace
 from functools import cached_property
@@ -123,7 +124,8 @@ class SearchPlan:
         at_most_usual = Scale(min(1, self.scale.breadth), min(1, self.scale.depth), self.scale.size)
         effort = ((1, 200),) if self.options.as_in_thesis else at_most_usual(rounds.ROUNDS[0])
         trials = [self._trial(effort)] * (1 if on_cpu else 64)
-        clock = time.thread_time if on_cpu else time.perf_counter
+        # Windows counts a thread's time in steps of 15.6 ms, which is longer than most trials.
+        clock = time.thread_time if on_cpu and sys.platform != "win32" else time.perf_counter
         began = clock()
         self.trainer(trials)
         a_step = (clock() - began) / sum(trial.steps for trial in trials)

@@ -6,7 +6,6 @@ that dies.
 """
 
 import pickle
-import signal
 import subprocess
 import sys
 from concurrent.futures import Future
@@ -16,6 +15,7 @@ from typing import Any
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.search.workers import Fitter, Threads
+from neurodraw.core.subprocesses import start_helper
 
 
 class Processes(Threads):
@@ -50,12 +50,7 @@ class Processes(Threads):
 class _Worker:
     def __init__(self, fitter: Fitter) -> None:
         self._unsent: list[Any] = [fitter]
-        self.process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the parent.
-        )
+        self.process: Any = start_helper(__name__, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def fit(self, fits: list[Any]) -> list[Any]:
         messages, self._unsent = [*self._unsent, fits], []
@@ -82,7 +77,6 @@ def _receive(pipe: Any) -> Any:
 
 
 def _serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError, pickle.UnpicklingError), open(1, "wb", closefd=False) as answers:
 
         def knock() -> bool:

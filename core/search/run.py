@@ -49,15 +49,15 @@ def run_search(plan: SearchPlan) -> Generator[Standings, None, None]:
         best_fits = BestFits(
             Dispatcher(plan.trainer, workers, journal), plan.space, plan.functions, plan.scale
         )
-        last = due = time.monotonic()
+        last = due = time.perf_counter()
         for _ in _steps(plan, best_fits):
-            now = time.monotonic()
+            now = time.perf_counter()
             best_fits.dispatcher.unbooked_seconds += now - last
             if now >= due:
                 standings = _standings(plan, best_fits, complete=False)
-                due = now + max(SNAPSHOT_SECONDS, SNAPSHOT_SPACING * (time.monotonic() - now))
+                due = now + max(SNAPSHOT_SECONDS, SNAPSHOT_SPACING * (time.perf_counter() - now))
                 yield standings
-            last = time.monotonic()
+            last = time.perf_counter()
         complete = True
     yield _standings(plan, best_fits, complete=True)
 

@@ -31,6 +31,8 @@ FIRST_EPOCHS, FIRST_EPOCHS_MS = 10, 70
 SHARE_OF_A_BUSY_CORE, SHARE_OF_A_SPARE_CORE = 0.14, 0.3
 """The time that drawing may take during a run. Even on a spare core it holds the interpreter's lock."""
 SLOWEST_FRAME_MS = 400
+FRAMES_TIMED_TOGETHER = 6
+"""Windows counts a thread's time in steps of 15.6 ms, which is longer than drawing one frame."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ class Playback(QObject):
         self._owed = 0
         """Frames to show one by one, as soon as they exist."""
         self._asked = False
-        self._clocks = _clocks()
+        self._clocks = deque([_clocks()], FRAMES_TIMED_TOGETHER + 1)
         self._timer = QTimer(self, interval=FRAME_MS // 2)
         self._timer.timeout.connect(self._tick)
         self._job.start(paused=True)
@@ -159,9 +161,13 @@ class Playback(QObject):
             return
         due = [frames.popleft()]
         self._asked, self._owed = False, max(0, self._owed - 1)
-        before, self._clocks = self._clocks, _clocks()
-        seconds, drawing, working = (now - then for now, then in zip(self._clocks, before, strict=True))
-        share = SHARE_OF_A_SPARE_CORE if working < (CORES - 0.9) * seconds else SHARE_OF_A_BUSY_CORE
+        clocks = self._clocks
+        clocks.append(_clocks())
+        seconds = clocks[-1][0] - clocks[-2][0]
+        passed, drawing, working = (
+            (now - then) / (len(clocks) - 1) for now, then in zip(clocks[-1], clocks[0], strict=True)
+        )
+        share = SHARE_OF_A_SPARE_CORE if working < (CORES - 0.9) * passed else SHARE_OF_A_BUSY_CORE
         if not on_demand and self.shown:
             horizon = due[0].clock * self.speed.growth ** min(seconds, SLOWEST_FRAME_MS / 1000)
             while frames and (frames[0].clock <= horizon or self.speed is INSTANT):
