@@ -1,10 +1,18 @@
 import os
+import secrets
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from platformdirs import user_cache_path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":
+    # Offscreen, Qt finds no font there by itself, and draws every letter as a wide box.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
+    # The kernels stay where they are while `private_folders` moves the folder around them.
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("neurodraw", appauthor=False)))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -13,6 +21,25 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     """Most tests predict for any rows at all. Those that are about this warning ask for it."""
     config.addinivalue_line("filterwarnings", "ignore::neurodraw.core.extrapolation.OutsideRangeWarning")
+
+
+def move_the_users_folders(patch, tmp_path_factory):
+    home = tmp_path_factory.getbasetemp() / "homes" / secrets.token_hex(4)
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        patch.setenv(name, str(home))
+    return home
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders_of_wider_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        yield move_the_users_folders(patch, tmp_path_factory)
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path_factory, monkeypatch):
+    """Keep settings, recovery files and saved searches away from the user's own, and from other tests."""
+    return move_the_users_folders(monkeypatch, tmp_path_factory)
 
 
 @pytest.fixture(scope="session")

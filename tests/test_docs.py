@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -18,9 +19,7 @@ EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTAL
 )
 def test_examples_run(page, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for variable in ("XDG_STATE_HOME", "XDG_DATA_HOME"):
-        monkeypatch.setenv(variable, str(tmp_path / "home"))
-    (tmp_path / "resources").symlink_to(ROOT / "resources")
+    shutil.copytree(ROOT / "resources", "resources")  # On Windows a link takes an administrator.
     names = {}
     for language, code in EXAMPLE.findall(page.read_text("utf-8")):
         if "import torch" in code and not find_spec("torch"):

@@ -8,6 +8,7 @@ import pytest
 
 import neurodraw.core as nd
 from neurodraw.core.files import read_bytes
+from neurodraw.core.training.optimisers.population import Population
 from neurodraw.core.training.run import Run
 
 ROWS = "a,b,price\n" + "".join(f"{i % 5},{i * i % 7},{i * 3 % 11}\n" for i in range(12))
@@ -16,7 +17,6 @@ ROWS = "a,b,price\n" + "".join(f"{i % 5},{i * i % 7},{i * 3 % 11}\n" for i in ra
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     for name in ("own.csv", "new.csv"):
         Path(name).write_text(ROWS)
     for suffix in ("svg", "py", "json"):
@@ -51,6 +51,27 @@ def test_no_command_writes_over_an_input_or_the_networks_table(project, command,
     code, _, errors = command(*line.split())
     assert code == 2 and "is an input" in errors
     assert {path: path.read_bytes() for path in Path().glob("*.*")} == before
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows keeps an open file from being replaced")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train net.json -o held.json",
+        "predict net.json --data new.csv -o held.csv",
+        "evaluate net.json -o held.json",
+        "search --hidden 1 --data new.csv -o held.csv",
+        "search --data new.csv --winner held.json",
+        "export net.json -o held.xlsx",
+        "compress train . -o held.npz",
+    ],
+)
+def test_a_result_that_is_open_elsewhere_is_refused_before_the_work(project, command, line, monkeypatch):
+    monkeypatch.setattr(Population, "__init__", lambda *_, **__: pytest.fail("the work has begun"))
+    (held := Path(line.split()[-1])).write_text("earlier")
+    with held.open():
+        code, printed, errors = command(*line.split())
+    assert (code, printed, held.read_text()) == (2, "", "earlier") and "open in another program" in errors
 
 
 def test_a_search_says_what_it_read(project, command):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from neurodraw.gui import jobs, recovery
+from neurodraw.gui import jobs
 from neurodraw.gui.document import Document
 from neurodraw.gui.theme import theme
 
@@ -19,14 +19,8 @@ def themed(qapp):
 
 
 @pytest.fixture(autouse=True)
-def private_folders(tmp_path_factory, monkeypatch):
-    """Keep settings, recovery files and saved searches away from the user's own."""
-    home = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "settings"))
-    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
-    monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
-    monkeypatch.setattr(recovery, "folder", lambda: home / "state" / "neurodraw" / "recovery")
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home / "settings"))
+def private_settings(private_folders):
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(private_folders))
 
 
 @pytest.fixture(autouse=True)

@@ -2,14 +2,6 @@ import numpy as np
 import pytest
 
 
-@pytest.fixture(scope="session", autouse=True)
-def private_state(tmp_path_factory):
-    """Keep saved progress away from the user's own."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
-        yield
-
-
 @pytest.fixture(scope="session")
 def true_error():
     """∫(N − φ)² over [0, 1] for a file's object with sigmoid neurons, by the midpoint rule in plain NumPy."""

@@ -21,7 +21,6 @@ GPU, LARGE = "torch-cpu", 1e10
 def gpu(torch, tmp_path, monkeypatch):
     monkeypatch.setattr(devices, "gpus", lambda: (GPU,))
     monkeypatch.setattr(devices, "user_cache_path", lambda *_, **__: tmp_path)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
 
 
 @pytest.fixture

@@ -13,8 +13,6 @@ from neurodraw.gui import recovery
 from neurodraw.gui.application import offer_recovery
 from neurodraw.gui.window import MainWindow
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="signals and displays as on Linux")
-
 LIBRARIES = "from neurodraw.gui.system_libraries import DEBIAN_PACKAGES; DEBIAN_PACKAGES"
 TWO_EDITED_WINDOWS = """
 import sys
@@ -69,6 +67,7 @@ def test_the_work_of_two_windows_is_recovered_after_a_kill(editor, window, hand,
     assert recovery.orphans() == []
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C goes to a whole console, with pytest in it")
 def test_ctrl_c_keeps_the_very_last_edits(editor):
     editor.send_signal(signal.SIGINT)
     assert editor.wait(60) == 130
@@ -78,6 +77,7 @@ def test_ctrl_c_keeps_the_very_last_edits(editor):
     assert newest_positions(map(load, recovery.folder().glob("*.json"))) == [(1, 1), (2, 2)]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux's displays and libraries")
 @pytest.mark.parametrize(
     ("platform", "preamble", "advice"),
     [

@@ -1,0 +1,78 @@
+"""The parts of the Windows installer, and of life under Windows, that any system can check."""
+
+import importlib
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from neurodraw.cli import without_console
+
+COMMAND = r"C:\Мои программы\Neurodraw\command"
+CTRL_C_AS_A_HELPER_STARTS = """
+import os, signal, subprocess, sys, time
+from neurodraw.core.subprocesses import start_helper
+
+heard = []
+signal.signal(signal.SIGINT, lambda *_: heard.append(True))
+helper = start_helper("json.tool", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+if sys.platform == "win32":
+    import ctypes
+    ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)  # The parent may have had it ignored.
+while len(heard) < 10:
+    os.kill(0, signal.CTRL_C_EVENT if sys.platform == "win32" else signal.SIGINT)
+    time.sleep(0.05)
+print(helper.communicate(b"42")[0].decode())
+"""
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts" / "windows")
+    return importlib.import_module
+
+
+@pytest.mark.parametrize("before", ["", r"%USERPROFILE%\bin;", ";".join([r"C:\tools"] * 500), COMMAND + "s"])
+def test_the_path_gains_the_command_once_and_is_left_as_it_was(script, before):
+    edited = script("user_path").edited
+    added = edited(edited(before, COMMAND.lower(), add=True), COMMAND, add=True)
+    assert added.startswith(before) and added.split(";").count(COMMAND) == 1
+    assert edited(added, COMMAND, add=False) == before
+
+
+def test_the_uninstaller_names_each_file_and_spares_folders_that_hold_more(script, tmp_path):
+    (tmp_path / "runtime" / "Lib").mkdir(parents=True)
+    (tmp_path / "runtime" / "Lib" / "a$.py").touch()
+    assert script("installer").removal(tmp_path).splitlines() == [
+        r'Delete "$INSTDIR\runtime\Lib\a$$.py"',
+        r'RMDir /r "$INSTDIR\runtime\Lib\__pycache__"',
+        r'RMDir "$INSTDIR\runtime\Lib"',
+        r'RMDir "$INSTDIR\runtime"',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("launch", "code", "causes"),
+    [
+        (lambda file: print("closed") or 0, 0, []),
+        (lambda file: 1 / 0, 2, ["ZeroDivisionError: division by zero"]),
+    ],
+)
+def test_without_a_console_only_a_failure_is_shown(monkeypatch, launch, code, causes):
+    shown = []
+    monkeypatch.setattr(without_console, "_show", shown.append)
+    monkeypatch.setattr("neurodraw.gui.launch.launch", launch)
+    for name, value in (("argv", ["neurodraw"]), ("stdout", None), ("stderr", None)):
+        monkeypatch.setattr(sys, name, value)
+    assert without_console.main() == code
+    assert [text.splitlines()[-1] for text in shown] == causes
+
+
+def test_ctrl_c_never_reaches_a_helper():
+    apart = (
+        {"creationflags": subprocess.CREATE_NO_WINDOW} if sys.platform == "win32" else {"process_group": 0}
+    )
+    words = [sys.executable, "-c", CTRL_C_AS_A_HELPER_STARTS]
+    done = subprocess.run(words, capture_output=True, text=True, timeout=100, **apart)
+    assert (done.stdout.strip(), done.stderr) == ("42", "")
