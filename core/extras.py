@@ -6,6 +6,7 @@ from pathlib import Path
 
 EXTRAS = {
     "cluster": ["distributed>=2025.1"],
+    "cuda": ["cuda-bindings>=13,<14", "nvidia-cuda-nvrtc>=13,<14"],
     "gpu": ["torch>=2.11,<3"],
     "sklearn": ["scikit-learn>=1.6"],
 }

@@ -20,7 +20,7 @@ KERNELS_AND_RULES = (
     "engine/losses.py",
     "engine/objective.py",
     "network/activations.py",
-    "training/optimisers/**/*.py",
+    "training/optimisers/*.py",
 )
 """An edit to any of these gives a new folder, so no stale kernel runs. A kernel's own file is in its name."""
 CHECKSUM_BYTES = 32

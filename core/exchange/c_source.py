@@ -7,16 +7,10 @@ from textwrap import indent, wrap
 import numpy as np
 
 from neurodraw.core.engine.reference import incoming
-from neurodraw.core.exchange.symbols import (
-    ELEMENTARY,
-    Language,
-    Symbol,
-    traced_activation,
-    traced_inputs,
-    traced_logits,
-)
+from neurodraw.core.engine.symbols import ELEMENTARY, Language, Symbol
 from neurodraw.core.exchange.templates import filled, lines, listing
 from neurodraw.core.exchange.text import c_comment, c_string, identifier
+from neurodraw.core.exchange.traced import traced_activation, traced_inputs, traced_logits
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.tasks.model import Column

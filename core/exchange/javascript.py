@@ -3,15 +3,9 @@
 import json
 from collections.abc import Sequence
 
-from neurodraw.core.exchange.symbols import (
-    ELEMENTARY,
-    Language,
-    Symbol,
-    traced_activation,
-    traced_answers,
-    traced_inputs,
-)
+from neurodraw.core.engine.symbols import ELEMENTARY, Language, Symbol
 from neurodraw.core.exchange.templates import filled
+from neurodraw.core.exchange.traced import traced_activation, traced_answers, traced_inputs
 from neurodraw.core.prediction import Predictor
 
 SPELLINGS = {

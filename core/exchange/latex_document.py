@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from neurodraw.core.engine.symbols import ELEMENTARY, INFIX, Language
 from neurodraw.core.exchange.equations import coder_of, whole_formula
-from neurodraw.core.exchange.symbols import ELEMENTARY, INFIX, Language, traced_activation
+from neurodraw.core.exchange.traced import traced_activation
 from neurodraw.core.messages import tr
 from neurodraw.core.network.formulas import Equation, Symbols, align
 from neurodraw.core.network.model import Network

@@ -11,16 +11,9 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
+from neurodraw.core.engine.symbols import SYMBOLS, Symbol, given, in_order
 from neurodraw.core.exchange.blocks import blocks_of, gathering, output_blocks
-from neurodraw.core.exchange.symbols import (
-    SYMBOLS,
-    Symbol,
-    given,
-    in_order,
-    traced_activation,
-    traced_inputs,
-    traced_logits,
-)
+from neurodraw.core.exchange.traced import traced_activation, traced_inputs, traced_logits
 from neurodraw.core.network.scores import are_logits
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.project import Project, to_object

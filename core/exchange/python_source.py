@@ -3,16 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from neurodraw.core.engine.symbols import ELEMENTARY, Language, Symbol
 from neurodraw.core.exchange.blocks import Block, blocks_of
-from neurodraw.core.exchange.symbols import (
-    ELEMENTARY,
-    Language,
-    Symbol,
-    traced_activation,
-    traced_inputs,
-    traced_logits,
-)
 from neurodraw.core.exchange.templates import filled, listing
+from neurodraw.core.exchange.traced import traced_activation, traced_inputs, traced_logits
 from neurodraw.core.prediction import Predictor
 
 SPELLINGS = {

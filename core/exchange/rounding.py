@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from neurodraw.core.engine.reference import incoming
-from neurodraw.core.exchange.symbols import evaluated, traced_activation, traced_answers, traced_inputs
+from neurodraw.core.engine.symbols import evaluated
+from neurodraw.core.exchange.traced import traced_activation, traced_answers, traced_inputs
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.prediction import Predictor
 from neurodraw.core.tasks.port_coding import listed

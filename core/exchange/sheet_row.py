@@ -11,15 +11,8 @@ import numpy as np
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 
 from neurodraw.core.engine.reference import incoming
-from neurodraw.core.exchange.symbols import (
-    ELEMENTARY,
-    Language,
-    Symbol,
-    evaluated,
-    traced_activation,
-    traced_answers,
-    traced_inputs,
-)
+from neurodraw.core.engine.symbols import ELEMENTARY, Language, Symbol, evaluated
+from neurodraw.core.exchange.traced import traced_activation, traced_answers, traced_inputs
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.prediction import Predictor, likeliest
 

@@ -1,7 +1,7 @@
 """Arithmetic that is recorded instead of done.
 
-The activations and the formulas' functions run over SYMBOLS as they do over arrays, so an export needs to
-know the few elementary operations below and nothing about any activation. A new language is one `Language`.
+Rules and formulas run over SYMBOLS as they do over arrays, so an export or a CUDA kernel needs to know the
+few elementary operations below and nothing about any activation. A new language is one `Language`.
 """
 
 import math
@@ -9,15 +9,11 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-
-from neurodraw.core.network.activations import ACTIVATIONS
-from neurodraw.core.network.scores import are_logits, logit
-from neurodraw.core.tasks.port_coding import Computed, OneHot, PortCoder
 
 INFIX = {
     "add": "+",
@@ -67,7 +63,7 @@ def _method(operation: str, reflected: bool = False) -> Callable[..., "Symbol"]:
 @dataclass(frozen=True, eq=False, repr=False)
 class Symbol:
     operation: str
-    """"number", "given", "neg", "pow", or one of INFIX or ELEMENTARY."""
+    """"number", "given", "neg", "pow", one of INFIX or ELEMENTARY, or of masks "and", "or" and "not"."""
     operands: tuple["Symbol", ...]
     value: Any = None
     """A number's value, or what the export calls a given."""
@@ -78,7 +74,8 @@ class Symbol:
     __truediv__, __rtruediv__ = _method("div"), _method("div", reflected=True)
     __pow__, __rpow__ = _method("pow"), _method("pow", reflected=True)
     __lt__, __le__, __gt__, __ge__ = _method("lt"), _method("le"), _method("gt"), _method("ge")
-    __neg__ = _method("neg")
+    __and__, __or__ = _method("and"), _method("or")
+    __neg__, __invert__ = _method("neg"), _method("not")
 
 
 SYMBOLS: Any = SimpleNamespace(number=number, **{name: partial(record, name) for name in ELEMENTARY})
@@ -86,55 +83,6 @@ SYMBOLS: Any = SimpleNamespace(number=number, **{name: partial(record, name) for
 
 def given(name: Any) -> Symbol:
     return Symbol("given", (), name)
-
-
-def traced_activation(name: str, argument: Any) -> Symbol:
-    value: Symbol = ACTIVATIONS[name].function(SYMBOLS, given(argument))[0]
-    return value
-
-
-def traced_logits(coder: PortCoder, outputs: Sequence[Any]) -> list[Symbol]:
-    """For a classifier whose outputs have activations; for any other network, nothing."""
-    activations = coder.output_activations
-    if coder.encoding.classes is None or are_logits(activations):
-        return []
-    lone = len(activations) == 1
-    return [logit(SYMBOLS, given(each), name, lone) for each, name in zip(outputs, activations, strict=True)]
-
-
-def traced_inputs(coder: PortCoder, features: Sequence[Any]) -> list[Symbol]:
-    """What each input neuron holds before scaling."""
-    givens = [given(feature) for feature in features]
-    traced = []
-    for source in coder.sources:
-        if isinstance(source, Computed):
-            values = {name: givens[feature] for name, feature in source.features.items()}
-            traced.append(source.expression.apply(SYMBOLS, values))
-        elif isinstance(source, OneHot):
-            traced.append(SYMBOLS.where(record("eq", givens[source.feature], source.category), 1, 0))
-        else:
-            traced.append(givens[source.feature])
-    return traced
-
-
-def traced_answers(coder: PortCoder, outputs: Sequence[Any]) -> list[Symbol]:
-    """From the output neurons' values to the targets in the user's units, or the classes' probabilities."""
-    encoding, activations = coder.encoding, coder.output_activations
-    sums = [given(output) for output in outputs]
-    for index, scaling in enumerate(encoding.outputs):
-        sums[index] = sums[index] * scaling.scale + scaling.offset
-    if encoding.classes is None and encoding.final is None:
-        return sums
-    if encoding.classes and not are_logits(activations):
-        sums = [logit(SYMBOLS, *pair, len(sums) == 1) for pair in zip(sums, activations, strict=True)]
-    if encoding.classes and len(sums) == 1:
-        return [SYMBOLS.sigmoid(-sums[0]), SYMBOLS.sigmoid(sums[0])]
-    largest = reduce(lambda a, b: SYMBOLS.where(a > b, a, b), sums)
-    weights = [SYMBOLS.exp(each - largest) for each in sums]
-    total = reduce(operator.add, weights)
-    if encoding.final == "log_softmax":
-        return [each - largest - SYMBOLS.log(total) for each in sums]
-    return [weight / total for weight in weights]
 
 
 def in_order(results: Sequence[Symbol]) -> Iterator[Symbol]:
