@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QMessageBox
 from neurodraw.core.messages import tr
 from neurodraw.gui import language, preferences
 from neurodraw.gui.actions import Entry, action, fill, fill_on_show, switch
+from neurodraw.gui.help.menu import manual_actions
 from neurodraw.gui.homework.menu import HomeworkMenu
 from neurodraw.gui.shortcuts import ShortcutSheet
 from neurodraw.gui.teaching.lessons import examples, lessons, wirings
@@ -61,7 +62,7 @@ class Menus(QMenuBar):
         about.setMenuRole(QAction.MenuRole.AboutRole)
         self._menu(
             tr("&Help"),
-            [make(tr("Keys and gestures"), self._show_keys, "F1"), about],
+            [*manual_actions(self), None, make(tr("Keys and gestures"), self._show_keys, "F1"), about],
         )
         theme.changed.connect(self._follow)
 

@@ -9,7 +9,10 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from neurodraw.gui.help.pages import CONTENTS, MANUAL
+from neurodraw.gui.help.pages import anchor as anchor_of
+
+ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -37,13 +40,28 @@ def prose(page):
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+    return set(map(anchor_of, re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)))
+
+
+def links(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
+        yield (page.parent / name).resolve() if name else page, anchor
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
-        target = page.parent / name if name else page
+    for target, anchor in links(page):
         assert target.exists()
         assert not anchor or anchor in anchors(target)
+
+
+def test_the_installed_manual_is_whole():
+    """Every page and picture can be reached from the first page, and no link leaves what is installed."""
+    reached, waiting = set(), [MANUAL / CONTENTS]
+    while waiting:
+        reached.add(file := waiting.pop())
+        assert file.relative_to(ROOT).parts[0] in ("docs", "resources")
+        if file.suffix == ".md":
+            assert "](http" not in prose(file)
+            waiting += {target for target, _ in links(file)} - reached
+    assert set(MANUAL.rglob("*.*")) <= reached

@@ -1,0 +1,39 @@
+"""The manual's pages, which are the Markdown files in docs, and their HTML."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from neurodraw.gui import language
+from neurodraw.gui.keys import native_keys
+from neurodraw.gui.theme import RESOURCES
+
+MANUAL = RESOURCES.resolve().parent / "docs" / "manual"
+CONTENTS = "README.md"
+TABLE = '<table border="1" cellspacing="0" cellpadding="5">'
+
+
+def find(name: str) -> Path:
+    """In the window's language, if the page is translated."""
+    translated = MANUAL / language.current() / name
+    return translated if translated.exists() else MANUAL / name
+
+
+def anchor(heading: str) -> str:
+    """As GitHub makes it, so that one link works there and here."""
+    return re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+
+
+def html(markdown: str) -> str:
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens = parser.parse(native_keys(markdown))
+    for opening, content in pairwise(tokens):
+        if opening.type == "heading_open":
+            opening.attrSet("id", anchor(content.content))
+        elif content.content.startswith("!["):
+            opening.attrSet("class", "picture")
+    text: str = parser.renderer.render(tokens, parser.options, {})
+    # Qt draws a table's lines only by attributes, and a block's last line break as an empty line.
+    return text.replace("<table>", TABLE).replace("\n</code></pre>", "</code></pre>")
