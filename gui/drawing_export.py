@@ -12,15 +12,18 @@ from PySide6.QtWidgets import QApplication
 from neurodraw.core.files import StrPath, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import check
+from neurodraw.core.network.layout import placed
 from neurodraw.core.probe import Probe
 from neurodraw.core.project import Project
 from neurodraw.gui.canvas.painting import network_size, paint_network
-from neurodraw.gui.picture_formats import picture_bytes
+from neurodraw.gui.picture_formats import PNG_SCALE, picture_bytes
 from neurodraw.gui.teaching.responses import MAX_NEURONS, response_images
 from neurodraw.gui.theme import LIGHT, theme
 
-# In pixels at 96 to the inch. A PNG has three times as many, and a PDF page may be 200 inches long.
+# In pixels at 96 to the inch. A PNG has up to three times as many, and a PDF page may be 200 inches long.
 LONGEST_SIDES = {".png": 2000, ".pdf": 19_000, ".svg": 1_000_000}
+MOST_PIXELS, MANY_SYNAPSES = 7e6, 10_000
+"""A PNG of more synapses has fewer pixels still: they merge into a haze, and each costs its length."""
 
 
 def without_display() -> None:
@@ -34,7 +37,7 @@ def without_display() -> None:
 
 def save_drawing(project: Project, path: StrPath) -> None:
     """In the light theme, since a figure goes on paper."""
-    network, suffix = project.network, Path(path).suffix.lower()
+    network, suffix = placed(project.network), Path(path).suffix.lower()
     if suffix not in LONGEST_SIDES:
         raise InputError(tr("A picture's name must end in .svg, .png or .pdf."))
     if not network.neurons:
@@ -50,7 +53,9 @@ def save_drawing(project: Project, path: StrPath) -> None:
         painter.fillRect(area, LIGHT.background)
         paint_network(painter, area, network, LIGHT, responses=responses)
 
-    write_bytes(path, picture_bytes(suffix, size, paint))
+    pixels = MOST_PIXELS / max(1, len(network.synapses) / MANY_SYNAPSES)
+    png_scale = float(np.clip((pixels / (size.width() * size.height())) ** 0.5, 1, PNG_SCALE))
+    write_bytes(path, picture_bytes(suffix, size, paint, png_scale))
 
 
 def _responses(project: Project) -> dict[str, QImage]:

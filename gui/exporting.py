@@ -99,8 +99,7 @@ class Exporter(QObject):
                 Predictor(project)  # Before the user has chosen a name in vain.
             path = self._choose((self._document.path or Path("network")).stem, action.data())
             if path and path.suffix.lower() in LONGEST_SIDES:
-                save_drawing(project, path)
-                self._announce(path)
+                self._write(partial(save_drawing, project), path)
             elif path and path.suffix.lower() == ".gif":
                 self._animate(project, history, path)
             elif path:

@@ -9,11 +9,15 @@ from PySide6.QtSvg import QSvgGenerator
 
 DOTS_AN_INCH = 96
 PNG_SCALE = 3
+PNG_QUALITY = 80
+"""A PNG loses nothing. To Qt this means a quick compression."""
 # Qt copies control characters from users' text into an SVG, and then no parser reads it.
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 
-def picture_bytes(suffix: str, size: QSize, paint: Callable[[QPainter], None]) -> bytes:
+def picture_bytes(
+    suffix: str, size: QSize, paint: Callable[[QPainter], None], png_scale: float = PNG_SCALE
+) -> bytes:
     """`suffix` is .svg, .pdf or .png; `paint` draws within `size`, its background included."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -31,12 +35,13 @@ def picture_bytes(suffix: str, size: QSize, paint: Callable[[QPainter], None]) -
         device.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
         device.setPageMargins(QMarginsF())
     else:
-        device = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
-        device.setDevicePixelRatio(PNG_SCALE)
+        width, height = int(size.width() * png_scale), int(size.height() * png_scale)
+        device = QImage(width, height, QImage.Format.Format_RGB32)
+        device.setDevicePixelRatio(png_scale)
     with QPainter(device) as painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         paint(painter)
     if isinstance(device, QImage):
-        device.save(buffer, "PNG")  # type: ignore[call-overload]
+        device.save(buffer, "PNG", PNG_QUALITY)  # type: ignore[call-overload]
     content = bytes(buffer.data().data())
     return _NOT_XML.sub(b"", content) if suffix == ".svg" else content
