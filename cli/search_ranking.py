@@ -12,7 +12,7 @@ from neurodraw.cli.interrupts import INTERRUPTED
 from neurodraw.cli.printing import print_json
 from neurodraw.cli.search_output import deliver, follow, print_account, print_table, require_room
 from neurodraw.cli.task_options import task_from
-from neurodraw.cli.training_options import settings_from
+from neurodraw.cli.training_options import given_settings, settings_from
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import DEFAULT_ACTIVATION
 from neurodraw.core.project import Project
@@ -23,6 +23,7 @@ from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.model import Task
 from neurodraw.core.tasks.prepare import ports
 from neurodraw.core.training.settings import Settings
+from neurodraw.core.training.unused_settings import report_unused
 
 if TYPE_CHECKING:
     from neurodraw.core.search.results import Ranking
@@ -98,6 +99,7 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
 
     require_room(arguments, target, start)
     plan = SearchPlan(target, space, settings, options)
+    report_unused(given_settings(arguments), plan.trainer.settings.method)
     print_account(arguments, plan.problem.account)
     if plan.count:
         wait = "on the cluster" if options.scheduler else f"about {reports.duration(plan.estimate())}"

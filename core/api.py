@@ -16,6 +16,7 @@ from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.core.training.history import History
 from neurodraw.core.training.progress import Choice, Progress, StopReason
 from neurodraw.core.training.settings import changed
+from neurodraw.core.training.unused_settings import report_unused
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ def train(
     from neurodraw.core.training.run import Run  # Bad input is refused before numba has to load.
 
     run = Run(ready.project.network, ready.prepared.split, chosen)
+    report_unused(settings, run.progress.method)
     history = History(run.progress.method)
     history.carry_on(ready.project.network)
     history.add(run.progress)

@@ -11,6 +11,7 @@ from neurodraw.core.search.families import Family
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import Space
 from neurodraw.core.training.settings import Settings, changed
+from neurodraw.core.training.unused_settings import report_unused
 
 if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Front
@@ -53,6 +54,7 @@ def find_architecture(
         changed(Settings(), **options),
         Options(**own),
     )
+    report_unused(options, plan.trainer.settings.method)
     with closing(run_search(plan)) as snapshots:
         for standings in snapshots:
             if on_progress is not None and on_progress(standings) is True:

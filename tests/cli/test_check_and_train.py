@@ -105,3 +105,17 @@ def test_a_full_disk_behind_standard_output_is_one_line(n34):
         program = Path(sys.executable).with_name("neurodraw")
         done = subprocess.run([program, "check", n34], stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 2 and done.stderr.count("\n") == 1 and "space" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "told"),
+    [
+        ("train 1-2-1 --method adam --weight-decay 0.1", "adam ignores the setting “weight decay”"),
+        ("train 1-2-1 --temperature 2", "lm ignores the setting “temperature”"),
+        ("search --hidden 1 --method lm --rate 0.1", "lm ignores the setting “rate”"),
+        ("train 1-2-1 --weight-decay 0.1 --rate 0.1 --l2 0.1 --seed 1", None),
+    ],
+)
+def test_a_setting_that_the_method_lacks_is_named(command, caplog, tmp_path, words, told):
+    assert command(*words.split(), "--target", "x^2", "--epochs", 1, "-o", tmp_path / "out.json")[0] == 0
+    assert [told in message for message in caplog.messages] == [True] * bool(told)
