@@ -14,11 +14,17 @@ LINE_WIDTH = 110
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
+_BEGINNING = re.compile(rb'[\xef\xbb\xbf\xfe\xff\0\s]*+(?!\{\\rtf)[{\["/]')
+"""Past a byte order mark and blanks, in any form of Unicode."""
 
 
 def parse_json(content: bytes) -> Any:
     if not content.strip():
         raise InputError(tr("The file is empty."))
+    if not _BEGINNING.match(content):
+        raise InputError(
+            tr("This is another kind of file, not a network. A network is saved as a .json file.")
+        )
     try:
         try:
             return json.loads(content, object_pairs_hook=_object)

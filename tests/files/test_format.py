@@ -112,6 +112,9 @@ def test_saved_by_notepad(encoding):
         ("0.5", "[" * 200_000, "nested too deeply"),
         ("0.5", "9" * 100_000, "too long"),
         (SMALL, " ", "empty"),
+        (SMALL, "%PDF-1.7", "another kind"),
+        (SMALL, "{\\rtf1", "another kind"),
+        (SMALL, "x,y\n1,2", "another kind"),
     ],
     ids=lambda value: value[:10],
 )

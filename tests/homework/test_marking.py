@@ -1,5 +1,6 @@
 import csv
 import json
+import zipfile
 from itertools import product
 
 import numpy as np
@@ -183,7 +184,8 @@ def folder(tmp_path, solved):
         "huge.json": nd.layered("1-1-1", "square").with_parameters([1e200, 1, 0, 0]),
     }.items():
         nd.save(work, tmp_path / name)
-    (tmp_path / "essay.docx").write_bytes(b"PK\x03\x04\xff")
+    with zipfile.ZipFile(tmp_path / "essay.docx", "w") as essay:
+        essay.writestr("word/document.xml", "<w:document/>")
     (tmp_path / ".DS_Store").write_bytes(b"")
     return tmp_path
 
@@ -202,7 +204,7 @@ def test_a_folder_is_marked_into_a_csv(folder, command):
         "cut.json": "not computable",
         "wide.json": "outputs",
         "huge.json": "not numbers",
-        "essay.docx": "not text",
+        "essay.docx": "another kind of file",
     }.items():
         assert words in results[name]["reason"]
     with (folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
