@@ -36,7 +36,7 @@ def _level(text: str) -> float:
 
 def run(arguments: argparse.Namespace) -> int:
     project = load(arguments.network)
-    predictor = Predictor(project)
+    predictor = Predictor(project, compiled=None)
     if arguments.probabilities and predictor.encoding.classes is None:
         raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
     try:

@@ -37,15 +37,18 @@ from neurodraw.core.tasks.tokens import plain_name
 if TYPE_CHECKING:
     from neurodraw.core.tasks.tables.table import Table
 
-INPUT_VALUES_AT_ONCE = 4_000_000
+INPUT_VALUES_AT_ONCE = 500_000
 """A text column spreads over an input for each of its values, so long tables go in parts."""
+WORK_THAT_REPAYS_KERNELS = 3e8
+"""Multiplications that NumPy does in about the time that numba takes to load."""
 
 
 class Predictor:
     """A project checked and made ready to answer. The exports start from one too."""
 
-    def __init__(self, subject: Project | Network, compiled: bool = True) -> None:
-        """Unless `compiled`, it is slower on long tables but never waits for numba."""
+    def __init__(self, subject: Project | Network, compiled: bool | None = True) -> None:
+        """Unless `compiled`, it is slower on long tables but never waits for numba. None leaves it to the
+        number of rows, which suits one that is used only once."""
         project, self._compiled = as_project(subject), compiled
         self.project = project
         self.graph: Graph = flatten(project.network)
@@ -140,11 +143,12 @@ class Predictor:
         return sums
 
     def _outputs(self, inputs: np.ndarray) -> np.ndarray:
-        graph, parameters = self.graph, self._folded_parameters()
-        return (
-            outputs(graph, parameters, inputs) if self._compiled else plain_outputs(graph, parameters, inputs)
-        )
+        graph, parameters = self.graph, self._folded_parameters
+        is_long = len(inputs) * graph.forward_work > WORK_THAT_REPAYS_KERNELS
+        compiled = is_long if self._compiled is None else self._compiled
+        return (outputs if compiled else plain_outputs)(graph, parameters, inputs)
 
+    @cached_property
     def _folded_parameters(self) -> np.ndarray:
         """With the inputs' scaling taken into the first weights, which spares a pass over the rows."""
         graph, coder, parameters = self.graph, self.coder, self.parameters.copy()

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.engine.losses import Loss, LossName, loss_for
-from neurodraw.core.engine.reference import forward_graph
+from neurodraw.core.engine.reference import VALUES_AT_ONCE, forward_graph
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.check import NotComputableError, Report
@@ -129,7 +129,7 @@ class Probe:
             surface = self._decode(values).reshape(*shape, -1) if self._answers else None
         if not self._answers:
             return Sight(responses, None, None, None)
-        batches = np.array_split(self._row_inputs, 1 + len(self._row_inputs) * count // MAX_VALUES)
+        batches = np.array_split(self._row_inputs, 1 + len(self._row_inputs) * count // VALUES_AT_ONCE)
         outputs = slice(-self.graph.output_count, None)
         sums, values = np.dstack(
             [forward_graph(self.graph, parameters, b)[:2, outputs].copy() for b in batches]

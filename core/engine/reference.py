@@ -1,21 +1,31 @@
 """The forward pass in plain NumPy, with every neuron's numbers kept. Nothing here waits for a compiler."""
 
-import math
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import numpy as np
 
 from neurodraw.core.engine.graph import Graph, flatten
-from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.network.activations import ACTIVATIONS, ValueAndSlope
 from neurodraw.core.network.model import Network
 
-VALUES_AT_ONCE = 1_000_000
+VALUES_AT_ONCE, FEWEST_SAMPLES_AT_ONCE = 200_000, 100
+WORK_IN_A_PRODUCT, WEIGHTS_IN_A_BLOCK = 250_000, 8000
+"""For more, BLAS wakes its threads, which then spin and take the cores from training."""
 
 
 def _sigmoid(z: np.ndarray) -> np.ndarray:
     small = np.exp(-np.abs(z))
     return np.where(z < 0, small, 1) / (1 + small)
+
+
+def _erf(z: np.ndarray) -> np.ndarray:
+    from scipy.special import erf  # Slow to import.
+
+    return np.asarray(erf(z))
 
 
 def _log_softmax(sums: np.ndarray) -> np.ndarray:
@@ -27,7 +37,7 @@ def _log_softmax(sums: np.ndarray) -> np.ndarray:
 NUMPY = SimpleNamespace(
     abs=np.abs,
     cos=np.cos,
-    erf=np.vectorize(math.erf, otypes=[float]),
+    erf=_erf,
     exp=np.exp,
     log1p=np.log1p,
     log_softmax=_log_softmax,
@@ -57,19 +67,62 @@ def forward_graph(graph: Graph, parameters: np.ndarray, inputs: np.ndarray) -> n
     first = graph.input_count
     sums[:first] = values[:first] = np.transpose(inputs)
     with np.errstate(all="ignore"):
-        for neuron, (synapses, bias) in enumerate(zip(incoming(graph), graph.biases, strict=True), first):
-            sums[neuron] = parameters[synapses] @ values[graph.sources[synapses]] + parameters[bias]
-            function = ACTIVATIONS[graph.activations[neuron]].function
-            values[neuron], slopes[neuron] = function(NUMPY, sums[neuron])
+        for block in _blocks(graph):
+            weighted = sums[block.neurons] = block.sums(parameters, values)
+            values[block.neurons], slopes[block.neurons] = block.function(NUMPY, weighted)
     return result
 
 
+@np.errstate(all="ignore")
 def plain_outputs(graph: Graph, parameters: np.ndarray, inputs: np.ndarray) -> np.ndarray:
     """[sample, output]"""
-    parts = np.array_split(inputs, len(inputs) * graph.neuron_count // VALUES_AT_ONCE + 1)
-    return np.vstack(
-        [forward_graph(graph, parameters, part)[1, -graph.output_count :].T.copy() for part in parts]
-    )
+    step = max(FEWEST_SAMPLES_AT_ONCE, VALUES_AT_ONCE // graph.neuron_count)
+    result = np.empty((len(inputs), graph.output_count))
+    for start in range(0, len(inputs), step):
+        part = inputs[start : start + step]
+        values = np.empty((graph.neuron_count, len(part)))
+        values[: graph.input_count] = part.T
+        for block in _blocks(graph):
+            values[block.neurons] = block.function(NUMPY, block.sums(parameters, values))[0]
+        result[start : start + step] = values[-graph.output_count :].T
+    return result
+
+
+class _Block(NamedTuple):
+    """Neighbours with the same sources and activation, such as a dense layer: they share a product."""
+
+    neurons: slice
+    sources: np.ndarray | slice
+    synapses: np.ndarray
+    """[neuron, source]"""
+    biases: np.ndarray
+    function: ValueAndSlope
+
+    def sums(self, parameters: np.ndarray, values: np.ndarray) -> np.ndarray:
+        weights, read = parameters[self.synapses], values[self.sources]
+        sums, step = np.empty((len(weights), read.shape[1])), max(1, WORK_IN_A_PRODUCT // weights.size)
+        for start in range(0, read.shape[1], step):
+            np.matmul(weights, read[:, start : start + step], out=sums[:, start : start + step])
+        sums += parameters[self.biases, None]
+        return sums
+
+
+@lru_cache(maxsize=8)
+def _blocks(graph: Graph) -> list[_Block]:
+    first, feeding, blocks = graph.input_count, incoming(graph), []
+    for (activation, _), alike in groupby(
+        range(len(feeding)), lambda n: (graph.activations[first + n], graph.sources[feeding[n]].tobytes())
+    ):
+        members = list(alike)
+        sources = graph.sources[feeding[members[0]]]
+        in_a_row = len(sources) == 1 or (np.diff(sources) == 1).all()
+        read = slice(sources[0], sources[-1] + 1) if in_a_row else sources
+        most, function = max(1, WEIGHTS_IN_A_BLOCK // len(sources)), ACTIVATIONS[activation].function
+        for start in members[::most]:
+            own = slice(start, min(start + most, members[-1] + 1))
+            neurons = slice(first + own.start, first + own.stop)
+            blocks.append(_Block(neurons, read, np.array(feeding[own]), graph.biases[own], function))
+    return blocks
 
 
 def incoming(graph: Graph) -> list[np.ndarray]:

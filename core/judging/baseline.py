@@ -3,8 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import lsmr
 
 from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.tasks.dataset import Dataset
@@ -49,6 +47,10 @@ class LinearModel:
         """A 1, the standardised numbers, and an indicator for each category; sparse if there are any."""
         count = len(features)
         plain = np.column_stack([np.ones(count), (features[:, self._numeric] - self._means) / self._spreads])
+        if self._numeric.all():
+            return plain
+        from scipy import sparse  # Slow to import.
+
         indicators = [
             sparse.csr_array(
                 (np.ones(count), values.astype(int), np.arange(count + 1)), (count, len(column.categories))
@@ -56,7 +58,7 @@ class LinearModel:
             for column, values in zip(self._columns, features.T, strict=True)
             if column.categories
         ]
-        return sparse.hstack([sparse.csr_array(plain), *indicators], "csr") if indicators else plain
+        return sparse.hstack([sparse.csr_array(plain), *indicators], "csr")
 
 
 @one_blas_thread
@@ -69,6 +71,8 @@ def _least_squares(terms: Any, targets: np.ndarray) -> np.ndarray:
         left, right = (products, terms.T @ heights) if quick else (terms, heights)
         weights = np.linalg.lstsq(left, right, rcond=1e-10)[0]
     else:
+        from scipy.sparse.linalg import lsmr
+
         weights = np.transpose(
             [lsmr(terms, each, 0, 1e-10, 1e-10, maxiter=500)[0] for each in (targets - means).T]
         )

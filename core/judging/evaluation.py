@@ -33,7 +33,7 @@ class Evaluation:
 
     def __init__(self, ready: PreparedProject) -> None:
         self._ready, self.prepared = ready, ready.prepared
-        self.predictor = Predictor(as_prepared(ready.project, ready.prepared))
+        self.predictor = Predictor(as_prepared(ready.project, ready.prepared), compiled=None)
         self.encoding = self.predictor.encoding
 
     @cached_property

@@ -90,7 +90,7 @@ def evaluate(
     `task` is what it was trained on, where the project does not hold that. `folds` adds cross-validation.
     """
     project = as_project(subject)
-    predictor = Predictor(project)
+    predictor = Predictor(project, compiled=None)
     if data is not None and task is not None:
         raise InputError(tr("Give either the task that the network learnt or another table, not both."))
     if data is None and task is None and project.task is None:

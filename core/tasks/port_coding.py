@@ -1,8 +1,10 @@
 """An encoding bound to a network: raw features to the inputs' values, and the outputs' values to answers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -94,7 +96,7 @@ class PortCoder:
         self.input_offsets, self.input_scales = _as_arrays(encoding.inputs, len(self.sources))
         self.output_offsets, self.output_scales = _as_arrays(encoding.outputs, outputs)
 
-    @property
+    @cached_property
     def copies(self) -> bool:
         """Whether the inputs are just the features, in order."""
         return self.sources == [Copied(index) for index in range(len(self.encoding.features))]
@@ -103,22 +105,43 @@ class PortCoder:
         features = np.asarray(features, np.float64)
         if self.copies:
             return features
+        inputs = np.zeros((len(features), len(self.sources)))
         # A stretch of rows at a time, since a column of a large matrix is slow to write.
-        inputs, step = np.empty((len(features), len(self.sources))), ROWS_AT_ONCE
-        for first in range(0, len(features), step):
-            part = np.asfortranarray(features[first : first + step])
-            columns = np.empty((len(self.sources), len(part)))
-            for index, source in enumerate(self.sources):
-                columns[index] = values_of(source, part)
-            inputs[first : first + step] = columns.T
+        for first in range(0, len(features), ROWS_AT_ONCE):
+            part, filled = features[first : first + ROWS_AT_ONCE], inputs[first : first + ROWS_AT_ONCE]
+            for place in self._numeric:
+                filled[:, place] = values_of(self.sources[place], part)
+            for feature, places in self._one_hot.items():
+                codes = part[:, feature]
+                rows = np.flatnonzero((codes >= 0) & (codes < len(places)) & (codes == np.floor(codes)))
+                filled[rows, places[codes[rows].astype(int)]] = 1
         return inputs
 
     def encode(self, features: np.ndarray) -> np.ndarray:
         """[row, feature], with a category as its index, to [row, input neuron]."""
         inputs = self.unscaled_inputs(features)
-        inputs = np.subtract(inputs, self.input_offsets, out=None if self.copies else inputs, order="C")
-        inputs /= self.input_scales
+        if self.copies:
+            inputs = np.subtract(inputs, self.input_offsets, order="C")
+            inputs /= self.input_scales
+            return inputs
+        scaled = np.flatnonzero((self.input_offsets != 0) | (self.input_scales != 1))
+        for first in range(0, len(inputs), ROWS_AT_ONCE):
+            part = inputs[first : first + ROWS_AT_ONCE]
+            part[:, scaled] = (part[:, scaled] - self.input_offsets[scaled]) / self.input_scales[scaled]
         return inputs
+
+    @cached_property
+    def _numeric(self) -> list[int]:
+        return [place for place, source in enumerate(self.sources) if not isinstance(source, OneHot)]
+
+    @cached_property
+    def _one_hot(self) -> dict[int, np.ndarray]:
+        """For each text feature, the input of each category."""
+        places = defaultdict(list)
+        for place, source in enumerate(self.sources):
+            if isinstance(source, OneHot):
+                places[source.feature].append(place)
+        return {feature: np.array(each) for feature, each in places.items()}
 
     def encode_targets(self, targets: np.ndarray) -> np.ndarray:
         outputs = len(self.output_scales)
