@@ -8,7 +8,7 @@ import numpy as np
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks import checksums
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.split import Units
+from neurodraw.core.tasks.split import Units, count_distinct
 
 MOST_FOLDS = 100
 
@@ -62,6 +62,6 @@ def _numbered(values: np.ndarray) -> np.ndarray:
 
 
 def _require(units: np.ndarray, needed: int, folds: int) -> None:
-    if (found := len(np.unique(units))) < needed:
+    if (found := count_distinct(units)) < needed:
         message = tr("{folds} folds need {needed} different rows, groups or moments, and there are {found}.")
         raise InputError(message.format(folds=folds, needed=needed, found=found))

@@ -48,7 +48,7 @@ def check(network: Network) -> Report:
     problems = (
         *_missing_ends(network),
         *_cycles(network, spoiled),
-        *_wrong_synapses(network),
+        *_wrong_synapses(network, sources, targets),
         *_unfed(network, sources),
         *_dead_ends(network, sources),
     )
@@ -145,8 +145,13 @@ def _cycles(network: Network, spoiled: frozenset[str]) -> Iterator[Problem]:
         yield Problem("cycle", ids, message.format(names=names), tuple(inner))
 
 
-def _wrong_synapses(network: Network) -> Iterator[Problem]:
-    for ends, copies in Counter(synapse.ends for synapse in network.synapses).items():
+def _wrong_synapses(
+    network: Network, sources: Mapping[str, list[str]], targets: Mapping[str, list[str]]
+) -> Iterator[Problem]:
+    suspects = {neuron.id for neuron in network.inputs if sources[neuron.id]}
+    suspects.update(target for neuron in network.outputs for target in targets[neuron.id])
+    suspects.update(target for target, ids in sources.items() if len(set(ids)) < len(ids))
+    for ends, copies in Counter(s.ends for s in network.synapses if s.target in suspects).items():
         source, target = network.by_id[ends[0]], network.by_id[ends[1]]
         found = []
         if target.kind == "input":

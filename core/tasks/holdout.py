@@ -8,7 +8,7 @@ import numpy as np
 from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.tasks import checksums
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.split import Units
+from neurodraw.core.tasks.split import Units, count_distinct
 
 # Fewer different rows than this are a truth table or a sketch, of which none can be spared.
 FEWEST_ROWS_TO_SPLIT = 10
@@ -71,7 +71,7 @@ def hold_out(data: Dataset, test_fraction: float, seed: int, seen: np.ndarray, t
 
 def units_of(data: Dataset, rows: np.ndarray) -> Units | None:
     """How these training rows are left out in their turn: by group or by time, as the test rows were."""
-    if data.groups is not None and len(np.unique(data.groups[rows])) >= FEWEST_UNITS:
+    if data.groups is not None and count_distinct(data.groups[rows]) >= FEWEST_UNITS:
         return Units(_numbered(data.groups[rows]))
     if data.tests_last_rows:
         times = rows if data.times is None else data.times[rows]

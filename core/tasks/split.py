@@ -5,6 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 
+def count_distinct(values: np.ndarray) -> int:
+    """By sorting. `np.unique` hashes, which on a million rows is slower and stops every other thread."""
+    ordered = np.sort(values)
+    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(values))
+
+
 @dataclass(frozen=True)
 class Units:
     """Rows that are alike for a reason other than their inputs, so that one must not vouch for another."""
@@ -20,7 +26,7 @@ class Units:
 
     @property
     def count(self) -> int:
-        return len(np.unique(self.numbers))
+        return count_distinct(self.numbers)
 
     def take(self, rows: np.ndarray | slice) -> "Units":
         return Units(self.numbers[rows], self.in_time)

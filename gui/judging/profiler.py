@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollBar, QSizePolicy, QVBoxLayout, QWidget
 
+from neurodraw.core.judging.what_if import Curve
 from neurodraw.core.probe import Probe
 from neurodraw.core.tasks.model import Column, TableTask
 from neurodraw.core.tasks.typed import read_number
@@ -54,6 +55,7 @@ class Cell(QWidget):
             self.place, self._column = place, column
             self.choice.clear()
             self.choice.addItems([shortened(name) for name in column.categories or ()])
+            self.choice.view().setMinimumWidth(self.choice.view().sizeHintForColumn(0) + 24)
             self.choice.setVisible(bool(column.categories))
             self.field.setVisible(not column.categories)
             self.field.setModified(False)
@@ -62,7 +64,6 @@ class Cell(QWidget):
         self.view.show_trace(trace)
         if column.categories:
             self.choice.setCurrentIndex(int(value))
-            self.choice.view().setMinimumWidth(self.choice.view().sizeHintForColumn(0) + 24)
         elif self.view.dragging or not self.field.isModified():  # A run must not wipe what is being typed.
             self.field.show_text(number_text(value))
 
@@ -93,6 +94,8 @@ class Profiler(QWidget):
         """[least | greatest, target] in the training rows. The axis spans them, so that flat looks flat."""
         self._shape = 0, 0
         self._axes: list[SharedAxis] = []
+        self._traced: object = None
+        self._curves: list[Curve] = []
         self.bar = QScrollBar(Qt.Orientation.Horizontal)
         self._grid = QGridLayout()
         self._grid.setSpacing(5)
@@ -149,7 +152,9 @@ class Profiler(QWidget):
         places = self.places[self.bar.value() :][: len(self.cells)]
         if not (what_if and places):
             return
-        answer, curves = case.answer, what_if.curves(case.point, places)
+        if (wanted := (what_if, case.point.tobytes(), places)) != self._traced:
+            self._traced, self._curves = wanted, what_if.curves(case.point, places)
+        answer, curves = case.answer, self._curves
         outside = {each.place: (each.low, each.high) for each in what_if.predictor.outside(case.point[None])}
         margin = None if outside else case.margin
         if classifies := what_if.encoding.classes is not None:
@@ -209,16 +214,19 @@ class Profiler(QWidget):
 
     def _lay_out(self, count: int, across: int) -> None:
         for widget in (*self.cells, *self._axes):
-            widget.hide()
             self._grid.removeWidget(widget)
+        for widget in (*self.cells[count:], *self._axes):
+            widget.hide()
             widget.deleteLater()
-        self.cells = [Cell(self._case) for _ in range(count)]
+        del self.cells[count:]
+        while len(self.cells) < count:
+            self.cells.append(Cell(self._case))
+            self.cells[-1].view.released.connect(self.refresh)
         self._axes = [SharedAxis() for _ in self.cells[:: across or 1]]
         for row, axis in enumerate(self._axes):
             self._grid.addWidget(axis, row, 0)
         for index, cell in enumerate(self.cells):
             self._grid.addWidget(cell, index // across, 1 + index % across)
-            cell.view.released.connect(self.refresh)
             cell.show()
         for column in range(1, max(self._grid.columnCount(), across + 2)):
             # The spare column at the right takes what the widest cells leave.

@@ -7,7 +7,7 @@ import numpy as np
 
 from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.tasks.holdout import FEWEST_ROWS_TO_SPLIT, FEWEST_UNITS
-from neurodraw.core.tasks.split import Samples, Units
+from neurodraw.core.tasks.split import Samples, Units, count_distinct
 from neurodraw.core.tasks.wild_cells import wild_rows
 from neurodraw.core.training.auto.folds import Fold
 from neurodraw.core.training.optimisers.start import start_population
@@ -25,7 +25,7 @@ class GuardedStrategy(Strategy):
         train = self._split.train
         samples = replace(self._inner.samples, units=None if _is_a_curve_in_time(train) else train.units)
         samples = _with_repeats_apart(samples.take(~self._wild) if self._wild_rows else samples)
-        too_few = samples.units and len(np.unique(samples.units.numbers)) < FEWEST_UNITS
+        too_few = samples.units and samples.units.count < FEWEST_UNITS
         return replace(samples, units=None) if too_few else samples
 
     @cached_property
@@ -94,7 +94,7 @@ def _with_repeats_apart(samples: Samples) -> Samples:
         return samples
     distinct = np.sort(firsts)
     agree = (samples.targets == samples.targets[firsts[originals]]).all()
-    is_fine = any(2 * len(np.unique(column)) > len(distinct) for column in samples.inputs.T)
+    is_fine = any(2 * count_distinct(column) > len(distinct) for column in samples.inputs.T)
     if not is_fine:
         return samples
     if agree:

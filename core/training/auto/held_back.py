@@ -35,7 +35,7 @@ class HeldBackStrategy(GuardedStrategy):
         samples, starts = self._samples, self._starts(self._samples)
         self._first: BestEpoch | None = None
         units = samples.units or Units(self._rng.permutation(len(samples)))
-        count = len(np.unique(units.numbers))
+        count = units.count
         if self._is_a_sketch or count < FEWEST_FOLDS:
             self.ranking = Ranking(self._populate(samples, starts))
             return
