@@ -1,5 +1,5 @@
 ; Installs Neurodraw for one user. installer.py defines the names in capitals that are not defined here.
-Unicode true
+Target amd64-unicode
 SetCompressor ${COMPRESSOR}
 RequestExecutionLevel user
 ManifestDPIAware true
@@ -68,7 +68,7 @@ VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
     "Neurodraw будет удалён. Ваши сети, таблицы и настройки останутся на месте."
 !insertmacro Text RemovingOld "Removing the earlier version" "Удаляется прежняя версия"
 !insertmacro Text OldWindows \
-    "Neurodraw needs 64-bit Windows 10 or newer." "Для Neurodraw нужна 64-разрядная Windows 10 или новее."
+    "Neurodraw needs Windows 10 or newer." "Для Neurodraw нужна Windows 10 или новее."
 !insertmacro Text StillOpen \
     "Neurodraw is open. Save your work, close it, and try again." \
     "Neurodraw открыт. Сохраните работу, закройте его и повторите попытку."
@@ -113,7 +113,6 @@ VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
 
 Function .onInit
     ${IfNot} ${AtLeastWin10}
-    ${OrIfNot} ${FileExists} "$WINDIR\SysWOW64\*"
         !insertmacro Refuse OldWindows
     ${EndIf}
 FunctionEnd

@@ -8,6 +8,7 @@ from pathlib import Path
 from runtime import CONDA_FILES, conda_record, site_packages
 
 LICENCE_FILE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
+OPENABLE = (".txt", ".rtf", ".docx")
 GNU_LICENCES = [Path("/usr/share/common-licenses", name) for name in ("LGPL-3", "GPL-3")]
 QT_PACKAGES = ("pyside6_essentials", "shiboken6")
 """Their wheels offer the LGPL without its text."""
@@ -46,7 +47,7 @@ def gather(folder: Path) -> None:
                 if [p.name for p in paths].count(path.name) > 1
                 else path.name
             )
-            with (target / (name if path.suffix[1:].isalpha() else f"{name}.txt")).open("ab") as file:
+            with (target / (name if path.suffix.lower() in OPENABLE else f"{name}.txt")).open("ab") as file:
                 file.write(path.read_bytes())
     listing = "\n".join(sorted(texts, key=str.lower))
     (folder / "licences" / "README.txt").write_text(f"{INTRODUCTION}{listing}\n", "utf-8", newline="\r\n")
