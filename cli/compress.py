@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from neurodraw.cli import numbers
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
+from neurodraw.cli.wildcards import expanded
 from neurodraw.core.compression import codec
 from neurodraw.core.compression.datasets import open_images
 from neurodraw.core.compression.images import read_image, write_image
@@ -94,7 +95,7 @@ def _train(arguments: argparse.Namespace) -> Outcome:
     through = tuple(arguments.through)
     plan = Plan(arguments.bits, arguments.patch, through, arguments.seconds, arguments.seed, arguments.device)
     plan.check([arguments.method])
-    images = open_images(*arguments.images)
+    images = open_images(*expanded(arguments.images))
     require_outputs(arguments.output, inputs=images.files)
     lane = None
     try:
@@ -162,7 +163,7 @@ def _evaluate(arguments: argparse.Namespace) -> Outcome:
             bar.update(done - bar.n)
 
         found = evaluate(
-            model, open_images(*arguments.images), arguments.device, arguments.include_trained, show
+            model, open_images(*expanded(arguments.images)), arguments.device, arguments.include_trained, show
         )
     rows = {model.method: found, "mean colour": found.mean_colour, "JPEG, same size": found.jpeg}
     heading = f"images: {found.images}; left out as trained on: {found.left_out}; {found.ratio:g} to 1"

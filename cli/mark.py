@@ -3,6 +3,7 @@
 import argparse
 
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
+from neurodraw.cli.wildcards import expanded
 from neurodraw.core.files import require_outputs
 from neurodraw.core.homework.marking import Marking
 from neurodraw.core.messages import one_line
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    marking = Marking(arguments.exercise, arguments.files)
+    marking = Marking(arguments.exercise, expanded(arguments.files))
     require_outputs(arguments.output, inputs=marking.inputs)
     with progress_bar(len(marking.files), " files") as bar:
         for _ in marking:

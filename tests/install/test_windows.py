@@ -4,10 +4,11 @@ import importlib
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from neurodraw.cli import without_console
+from neurodraw.cli import wildcards, without_console
 
 COMMAND = r"C:\Мои программы\Neurodraw\command"
 CTRL_C_AS_A_HELPER_STARTS = """
@@ -67,6 +68,14 @@ def test_without_a_console_only_a_failure_is_shown(monkeypatch, launch, code, ca
         monkeypatch.setattr(sys, name, value)
     assert without_console.main() == code
     assert [text.splitlines()[-1] for text in shown] == causes
+
+
+def test_wildcards_are_expanded_for_a_terminal_that_does_not(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(wildcards, "sys", SimpleNamespace(platform="win32"))
+    for name in ("b.json", "a.json", "[a].json", "marks.csv"):
+        Path(name).touch()
+    assert wildcards.expanded(["?.json", "[a]*", "*.png"]) == ["a.json", "b.json", "[a].json", "*.png"]
 
 
 def test_ctrl_c_never_reaches_a_helper():
