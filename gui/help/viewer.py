@@ -126,7 +126,9 @@ class ManualWindow(QDialog):
         column.addWidget(self.view, 1)
 
     def turn_to(self, name: str) -> None:
-        self._follow_link(QUrl.fromLocalFile(pages.find(name)))
+        """A page that is open already keeps the reader's place."""
+        if (url := QUrl.fromLocalFile(pages.find(name))) != self.view.source():
+            self._follow_link(url)
 
     def done(self, result: int) -> None:
         super().done(result)

@@ -79,6 +79,12 @@ def test_a_link_leads_to_its_heading_and_back(manual):
     assert not any(picture.isNull() for picture in pictures(view))
 
 
+def test_a_page_that_is_chosen_again_keeps_its_place(manual, window):
+    manual.view.verticalScrollBar().setValue(300)
+    show_manual("first-table.md", window)
+    assert manual.view.verticalScrollBar().value() == 300
+
+
 def test_a_page_and_its_translation_keep_their_own_pictures(manual):
     english = pictures(manual.view)
     manual.turn_to("ru/first-table.md")
