@@ -1,20 +1,21 @@
 """Designed networks beside boosted trees, ridge and Operon: `python benchmarks/design.py DATA [PART ...]`.
 
-DATA is a folder with suite/*.csv, whose last column is the target, and tables/penguins.csv. The parts are
-numbers, small, classes and shrink; by default all run, which takes about half an hour. Every method has the
-same five folds and all the cores, and makes its choices on the training rows of a fold.
+Every method has the same folds and all the cores, and makes its choices on the training rows of a fold.
+Each part takes up to four minutes a fold.
 """
 
+import argparse
 import math
-import sys
 import time
 import warnings
+from itertools import islice
 from pathlib import Path
 
 import lightgbm
 import numpy as np
 import pandas as pd
 from sklearn import datasets
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import KFold, StratifiedKFold
 from sklearn.pipeline import make_pipeline
@@ -25,10 +26,14 @@ from neurodraw.core.engine.threads import CORES
 
 FOLDS = 5
 SMALL = 25
+"""Parameters: about the size of Operon's 50 nodes."""
+OPERON_SECONDS = 20
+LADDER = (0.1, 0.25, 0.5, 1, 2, 5)
 
 
 def folds(features, targets, kind=KFold):
-    for train, test in kind(FOLDS, shuffle=True, random_state=0).split(features, targets):
+    splits = kind(FOLDS, shuffle=True, random_state=0).split(features, targets)
+    for train, test in islice(splits, arguments.folds):
         yield features.iloc[train], targets.iloc[train], features.iloc[test], targets.iloc[test].to_numpy()
 
 
@@ -86,26 +91,30 @@ def ridge(features, targets, new):
     )
 
 
-def operon(features, targets, new, seconds):
-    """As tuned for SRBench, but that only the clock stops it."""
+def symbolic(features, targets, new):
+    """Operon as tuned for SRBench, but that only the clock stops it. Of its front of length against fit it
+    takes the formula with the shortest description, given a forest's estimate of the noise."""
     from pyoperon.sklearn import SymbolicRegressor
 
+    mean, spread = targets.mean(), targets.std()
+    scaled = np.array((targets - mean) / spread, np.float32)  # It takes only a writable array.
+    forest = RandomForestRegressor(50, oob_score=True, n_jobs=CORES, random_state=0).fit(features, scaled)
     model = SymbolicRegressor(
         allowed_symbols="add,mul,aq,constant,variable",
+        objectives=["r2", "length"],
+        model_selection_criterion="minimum_description_length",
+        uncertainty=[rmse([forest.oob_prediction_ - scaled])],
         max_length=2 * SMALL,
         population_size=500,
         pool_size=500,
         optimizer_iterations=5,
         generations=10**6,
         max_evaluations=10**9,
-        max_time=math.ceil(seconds),
+        max_time=OPERON_SECONDS,
         n_threads=CORES,
         random_state=0,
     )
-    mean, spread = targets.mean(), targets.std()
-    scaled = np.array((targets - mean) / spread, np.float32)  # It takes only a writable array.
-    pipeline = make_pipeline(StandardScaler(), model).fit(features, scaled)
-    return pipeline.predict(new) * spread + mean
+    return make_pipeline(StandardScaler(), model).fit(features, scaled).predict(new) * spread + mean
 
 
 def tables(data):
@@ -137,9 +146,9 @@ def numbers(data):
             len(targets),
             error,
             *ratios[-1],
-            int(np.median(sizes[-FOLDS:])),
+            int(np.median(sizes[-len(winners) :])),
             used,
-            np.mean(waits[-FOLDS:]),
+            np.mean(waits[-len(winners) :]),
         )
         if features.shape[1] >= 50:
             kept[name] = [winner.inputs for winner in winners]
@@ -149,20 +158,44 @@ def numbers(data):
         print(f"\n{name} reads, fold by fold: {inputs}")
 
 
-def small(data):
-    print_head("table", f"RMSE within {SMALL} parameters", "÷ Operon", "seconds", "Operon's seconds")
-    ratios = []
+def operon(data):
+    """The first budget of the ladder that does as well as Operon. That picks by the test rows and so may
+    be lucky, which the last columns cannot be."""
+    print_head(
+        "table",
+        f"Operon's RMSE after {OPERON_SECONDS} s",
+        "`--seconds` that matches it",
+        "seconds taken",
+        "RMSE at `--seconds 1` ÷ Operon's",
+        f"the same within {SMALL} parameters",
+    )
+    waits, ratios = [], []
     for name, features, targets in tables(data):
-        ours, theirs, waits = [], [], []
-        for known, answers, new, truth in folds(features, targets):
-            winner, seconds = timed(designed, known, answers, max_parameters=SMALL)
-            found, their_seconds = timed(operon, known, answers, new, 2 * seconds)
-            ours.append(nd.predict(winner.project, new)[:, 0] - truth)
-            theirs.append(found - truth)
-            waits.append((seconds, their_seconds))
-        ratios.append(rmse(ours) / rmse(theirs))
-        print_row(name, rmse(ours), ratios[-1], *np.mean(waits, axis=0))
-    print_row("all", "", geometric_mean(ratios), "", "")
+        splits = list(folds(features, targets))
+        theirs = rmse([symbolic(known, answers, new) - truth for known, answers, new, truth in splits])
+        budget, wait = "none", math.inf
+        for seconds in LADDER:
+            error, taken = error_and_time(splits, seconds=seconds)
+            if error <= theirs:
+                budget, wait = seconds, taken
+                break
+        waits.append(wait)
+        ratios.append(
+            [error_and_time(splits, seconds=1, max_parameters=n)[0] / theirs for n in (None, SMALL)]
+        )
+        print_row(name, theirs, budget, wait if wait < math.inf else f"over {LADDER[-1]}", *ratios[-1])
+    print_row(
+        "all", "", "", f"median {np.median(waits):.2g}", *map(geometric_mean, zip(*ratios, strict=True))
+    )
+
+
+def error_and_time(splits, **options):
+    misses, waits = [], []
+    for known, answers, new, truth in splits:
+        winner, seconds = timed(designed, known, answers, **options)
+        misses.append(nd.predict(winner.project, new)[:, 0] - truth)
+        waits.append(seconds)
+    return rmse(misses), np.mean(waits)
 
 
 def classes(data):
@@ -177,7 +210,7 @@ def classes(data):
         names, numeric, right, sizes, waits = (
             np.unique(targets),
             pd.get_dummies(features),
-            np.zeros(2),
+            [],
             [],
             [],
         )
@@ -185,13 +218,11 @@ def classes(data):
             winner, seconds = timed(designed, known, answers)
             codes = np.searchsorted(names, answers)
             shares = trees(numeric.loc[known.index], codes, numeric.loc[new.index], len(names))
-            right += [
-                (nd.predict(winner.project, new) == truth).sum(),
-                (names[shares.argmax(axis=1)] == truth).sum(),
-            ]
+            answered = nd.predict(winner.project, new), names[shares.argmax(axis=1)]
+            right.append(np.equal(answered, truth))
             sizes.append(winner.parameter_count)
             waits.append(seconds)
-        accuracies.append(right / len(targets))
+        accuracies.append(np.hstack(right).mean(axis=1))
         print_row(name, *(f"{a:.1%}" for a in accuracies[-1]), int(np.median(sizes)), np.mean(waits))
     print_row("mean", *(f"{a:.1%}" for a in np.mean(accuracies, axis=0)), "", "")
 
@@ -214,8 +245,15 @@ def shrink(data):
 
 
 if __name__ == "__main__":
+    parts = {part.__name__: part for part in (numbers, classes, shrink, operon)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "data", type=Path, help="holds suite/*.csv, with targets last, and tables/penguins.csv"
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)} (all)")
+    parser.add_argument("--folds", type=int, default=FOLDS, help=f"run only the first few of the {FOLDS}")
+    arguments = parser.parse_args()
     warnings.filterwarnings("ignore", ".*outside the training range")
     nd.design("x^2", seconds=0.1)  # Compiles, where that is still to do.
-    for part in (numbers, classes, shrink, small):
-        if part.__name__ in (sys.argv[2:] or [part.__name__]):
-            part(Path(sys.argv[1]))
+    for name in arguments.parts or parts:
+        parts[name](arguments.data)

@@ -3,11 +3,13 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
+from neurodraw.core.engine.cpu.wide_system import WideSystem
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.losses import loss_on
 from neurodraw.core.search.design.committee import _stacked
 from neurodraw.core.search.design.examples import Examples
 from neurodraw.core.search.design.growing import Style, grow
+from neurodraw.core.search.design.linearised import LinesByOutput, WholeLines
 from neurodraw.core.search.design.members import constant
 from neurodraw.core.search.design.posterior import Meter, Posterior, Prior
 from neurodraw.core.search.design.pruning import prune
@@ -61,6 +63,26 @@ def test_growth_keeps_the_network_sound_and_no_deeper_than_allowed(depth, classi
         assert nx.dag_longest_path_length(graph) <= depth + 1
     assert posterior.error < 0.6 * first
     assert rows.excess(network).sum() == pytest.approx(posterior.error, rel=1e-3)
+
+
+@pytest.mark.parametrize("classifies", [False, True])
+@pytest.mark.parametrize("seed", range(8))
+def test_lines_by_output_give_what_the_kernel_s_whole_lines_do(random_network, seed, classifies):
+    drawn, rng = random_network(seed), np.random.default_rng(seed)
+    network = SparseNetwork.of_graph(flatten(drawn), np.array(drawn.parameters))
+    ends = network.activations[network.hidden :]
+    targets = rng.dirichlet(np.ones(network.outputs), 40)
+    rows = Examples(rng.normal(size=(40, network.inputs)), targets, loss_on(ends, classifies), rng.random(40))
+    kernel = WideSystem(rows.objective(network), "float64")
+    whole, split = (
+        WholeLines(network, kernel.lines(network.parameters)),
+        LinesByOutput(network, rows, "float64"),
+    )
+    new = rng.normal(size=(6, 40)), rng.integers(len(network.activations), size=6)
+    expected = kernel.build(network.parameters)[1], whole.pulls, whole.curvatures, *whole.products(*new)
+    found = split.system(), split.pulls, split.curvatures, *split.products(*new)
+    for ours, theirs in zip(found, expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-7)
 
 
 def test_the_committee_s_weights_are_the_best_on_the_simplex():

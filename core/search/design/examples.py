@@ -1,6 +1,7 @@
 """Rows as the designer's networks see them, and their errors on those."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -55,8 +56,12 @@ class Examples:
             errors -= (1 - self.targets) * np.log(np.maximum(1 - answers, LEAST_PROBABILITY))
         return errors
 
+    @cached_property
+    def _least_errors(self) -> np.ndarray:
+        return np.asarray(self.errors(self.targets).mean(axis=0))
+
     def excess(self, network: SparseNetwork) -> np.ndarray:
         """[output]: the mean error beyond what an exact copy of the targets would have."""
         with np.errstate(all="ignore"):
-            excess = (self.errors(self.answers(network)) - self.errors(self.targets)).mean(axis=0)
+            excess = self.errors(self.answers(network)).mean(axis=0) - self._least_errors
         return np.nan_to_num(excess, nan=np.inf)

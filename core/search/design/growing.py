@@ -7,7 +7,7 @@ import numpy as np
 
 from neurodraw.core.engine.reference import NUMPY
 from neurodraw.core.network.activations import ACTIVATIONS
-from neurodraw.core.search.design.posterior import Posterior, step_seconds
+from neurodraw.core.search.design.posterior import Posterior, step_seconds_on
 from neurodraw.core.search.design.sparse import NEW, SparseNetwork
 
 NEURONS_TRIED = 96
@@ -42,10 +42,9 @@ class _Newcomers(NamedTuple):
 def grow(posterior: Posterior, style: Style, room: float, worth: float, rng: np.random.Generator) -> bool:
     """Add about `room` parameters, each of which saves more than `worth`. False if there are none such."""
     network, trust, root = posterior.network, posterior.trust, posterior.covariance_root()
-    lines = posterior.system.lines(network.parameters)
-    values = network.values(posterior.examples.inputs.astype(lines.dtype))
-    deltas, misses = lines[network.synapses : -1], lines[-1]
-    pulls, curvatures = np.einsum("nor,or->nr", deltas, misses), np.einsum("nor,nor->nr", deltas, deltas)
+    lines, precision = posterior.linearised(), posterior.precision
+    values = network.values(posterior.examples.inputs.astype(precision))
+    pulls, curvatures = lines.pulls, lines.curvatures
     levels = _levels(network, style.depth, rng)
     newcomers = _newcomers(network, values, pulls[-network.outputs :], levels < style.depth, style, rng)
     new_levels = 1 + np.where(newcomers.weights != 0, levels[: len(values)], 0).max(axis=1)
@@ -67,13 +66,12 @@ def grow(posterior: Posterior, style: Style, room: float, worth: float, rng: np.
     sources, targets = sources[possible], targets[possible]
 
     # What is left of each one's column of the Jacobian once the present parameters have taken their part.
-    columns = (values[sources, None] * deltas[targets]).reshape(len(sources), misses.size)
-    shared = trust * root @ (lines[:-1].reshape(network.size, -1) @ columns.T)
-    products = trust * (columns @ columns.T).astype(float)
+    shared, products, slopes = lines.products(values[sources], targets)
+    shared, products = trust * root @ shared, trust * products.astype(float)
     prior = posterior.prior.strength / posterior.prior.width**2
-    np.fill_diagonal(products, products.diagonal() * (1 + 100 * np.finfo(lines.dtype).eps) + prior)
+    np.fill_diagonal(products, products.diagonal() * (1 + 100 * np.finfo(precision).eps) + prior)
     products -= shared.T @ shared
-    slopes = trust * (columns @ misses.ravel()) - shared.T @ (root @ posterior.slope)
+    slopes = trust * slopes - shared.T @ (root @ posterior.slope)
     sizes = np.append(np.ones(network.first_output), 2 + (newcomers.weights != 0).sum(axis=1))[sources]
     chosen = _best_set(products, slopes, sizes, room, worth)
     posterior.meter.add(
@@ -81,7 +79,7 @@ def grow(posterior: Posterior, style: Style, room: float, worth: float, rng: np.
         + 1.5e-4 * len(chosen)
         + values.size * 8e-9
         + values.shape[1] * (network.hidden * 2e-8 + promise.size * 6e-11)
-        + (1 if lines.dtype == np.float32 else 2) * step_seconds(network.size + len(sources), misses.size)
+        + step_seconds_on(posterior.examples, network.size + len(sources), precision)
     )
     if not chosen:
         return False

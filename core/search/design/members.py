@@ -9,7 +9,7 @@ import numpy as np
 from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.search.design.examples import Examples
 from neurodraw.core.search.design.growing import Style, grow, promise_of_inputs
-from neurodraw.core.search.design.posterior import Meter, Posterior, Prior, step_seconds
+from neurodraw.core.search.design.posterior import Meter, Posterior, Prior, step_seconds_on
 from neurodraw.core.search.design.pruning import prune
 from neurodraw.core.search.design.sparse import SparseNetwork
 
@@ -82,9 +82,7 @@ def dense(setting: Setting) -> list[SparseNetwork]:
     """Two layers joined all to all, for functions in which every input has a part with the others."""
     rows, rng, outputs = setting.rows, setting.rng, len(setting.ends)
     size = min(LARGEST_DENSE * max(1, setting.seconds) ** 0.5, rows.count / 2)
-    while (
-        size > 20 and 1.6 * sum(DENSE_STAGES) * step_seconds(int(size), rows.targets.size) > setting.seconds
-    ):
+    while size > 20 and 1.6 * sum(DENSE_STAGES) * step_seconds_on(rows, int(size)) > setting.seconds:
         size *= 0.9
     inputs = _likeliest_inputs(rows, np.arange(rows.inputs.shape[1]), max(8, int(size / 8)))
     second = min(8, int(size / 30)) if setting.style.depth > 1 else 0

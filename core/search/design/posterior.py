@@ -12,6 +12,7 @@ from scipy.linalg.lapack import dposv, dpotrf, dtrtri
 
 from neurodraw.core.engine.cpu.wide_system import WideSystem
 from neurodraw.core.search.design.examples import Examples
+from neurodraw.core.search.design.linearised import LinesByOutput, WholeLines
 from neurodraw.core.search.design.sparse import SparseNetwork
 from neurodraw.core.search.workers import StoppedError
 
@@ -24,6 +25,7 @@ LEAST_ERROR = 1e-13
 SECONDS_BETWEEN_ASKING = 0.02
 LEAST_FREEDOM = 0.15
 """The share of the rows that always counts as left over for judging the noise."""
+MANY_OUTPUTS = 4
 
 
 class Prior(NamedTuple):
@@ -36,6 +38,20 @@ class Prior(NamedTuple):
 def step_seconds(size: int, lines: int) -> float:
     """What a step takes on the reference core. Budgets rest on this and not on a clock."""
     return 1.1e-4 + lines * (8e-9 + size * (6.5e-10 + size * 9.5e-12)) + size**2 * (9e-9 + size * 8e-12)
+
+
+def step_seconds_on(examples: Examples, size: int, precision: str = "float32") -> float:
+    return min(_step_seconds_either_way(examples, size, precision))
+
+
+def _step_seconds_either_way(examples: Examples, size: int, precision: str) -> tuple[float, float]:
+    """From whole lines, and from lines by output."""
+    loss, outputs = examples.loss, examples.targets.shape[1]
+    rows = len(examples) * (1 if precision == "float32" else 2)
+    whole = step_seconds(size, rows * outputs)
+    if outputs < MANY_OUTPUTS or (loss.softmax and not loss.is_cross_entropy):
+        return whole, np.inf
+    return whole, 4e-4 + outputs * (2e-5 + 6.5e-10 * rows * size) + step_seconds(size, rows * 3 // 2)
 
 
 class Meter:
@@ -73,16 +89,18 @@ class Posterior:
     def move_to(self, network: SparseNetwork, *rivals: np.ndarray) -> None:
         """To this wiring, with its own parameters or the rivals, whichever cost least."""
         self.precision = "float32" if self.error > FLOAT32_ERROR else "float64"
-        self.network, self.system = network, WideSystem(self.examples.objective(network), self.precision)
+        self.network, self._system = network, WideSystem(self.examples.objective(network), self.precision)
+        whole, by_output = _step_seconds_either_way(self.examples, network.size, self.precision)
+        self._step_seconds, self._goes_by_output = min(whole, by_output), by_output < whole
         self._squared_widths = np.full(network.size, self.prior.width**2)
         self._squared_widths[network.synapses :] = (BIAS_WIDTH * max(1, self.prior.width)) ** 2
         self.meter.add(3e-4 + 5e-9 * len(self.examples) * len(network.used_inputs))
         self._linearise(min(network.parameters, *rivals, key=self._cost_at) if rivals else network.parameters)
 
-    @property
-    def step_seconds(self) -> float:
-        lines = self.examples.targets.size * (1 if self.precision == "float32" else 2)
-        return step_seconds(self.network.size, lines)
+    def linearised(self) -> WholeLines | LinesByOutput:
+        if self._goes_by_output:
+            return LinesByOutput(self.network, self.examples, self.precision)
+        return WholeLines(self.network, self._system.lines(self.parameters))
 
     @property
     def slope(self) -> np.ndarray:
@@ -124,12 +142,16 @@ class Posterior:
             self.trust = max(count - determined, LEAST_FREEDOM * count) / max(self.error, LEAST_ERROR)
 
     def _linearise(self, parameters: np.ndarray) -> None:
-        error, system = self.system.build(parameters)
+        self.parameters, self.network = parameters, self.network.with_parameters(parameters)
+        if self._goes_by_output:
+            error = self._system.error(parameters)
+            system = LinesByOutput(self.network, self.examples, self.precision).system()
+        else:
+            error, system = self._system.build(parameters)
         if not np.isfinite(system.sum()):
             error, system = np.inf, np.zeros_like(system)
         self.error, self._products, self._slope = error, system[:, :-1], system[:, -1]
-        self.parameters, self.network = parameters, self.network.with_parameters(parameters)
-        self.meter.add(self.step_seconds)
+        self.meter.add(self._step_seconds)
 
     def precisions(self) -> np.ndarray:
         """How stiffly the prior holds each parameter where it is now."""
@@ -152,4 +174,4 @@ class Posterior:
     def _cost_at(self, parameters: np.ndarray) -> float:
         lines = self.examples.targets.size
         self.meter.add(4e-5 + 1e-10 * lines * len(parameters) + step_seconds(len(parameters), 0) / 4)
-        return self._cost(parameters, self.system.error(parameters))
+        return self._cost(parameters, self._system.error(parameters))

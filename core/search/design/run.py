@@ -27,7 +27,8 @@ from neurodraw.core.search.journal import Journal, digest
 from neurodraw.core.search.processes import Processes
 from neurodraw.core.search.workers import HEARTBEAT_SECONDS, Cluster, Threads, Workers
 
-SNAPSHOT_SECONDS = 0.1
+SNAPSHOT_SECONDS, SNAPSHOT_SPACING = 0.1, 30
+"""Fronts are this far apart, and at least so many times as far as one takes to make."""
 SECONDS_WORTH_PROCESSES = 3
 MOST_PROCESSES = 8
 """By default. A round has too few jobs for more."""
@@ -59,8 +60,10 @@ def run_design(study: Study) -> Generator[Front, None, None]:
             now = time.monotonic()
             busy += now - last
             if now >= due and (pool.verdict or study.is_exact):
-                yield _front(schedule, journal, False)
-                due = time.monotonic() + SNAPSHOT_SECONDS
+                front = _front(schedule, journal, False)
+                gap = max(SNAPSHOT_SECONDS, SNAPSHOT_SPACING * (time.monotonic() - now))
+                yield front
+                due = time.monotonic() + gap
             last = time.monotonic()
         complete = True
     yield _front(schedule, journal, True)

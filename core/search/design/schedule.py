@@ -11,7 +11,7 @@ from neurodraw.core.search.design import choosing
 from neurodraw.core.search.design.committee import Committee
 from neurodraw.core.search.design.jobs import Job, MemberJob, Outcome, StudentJob
 from neurodraw.core.search.design.pool import Pool
-from neurodraw.core.search.design.posterior import step_seconds
+from neurodraw.core.search.design.posterior import step_seconds_on
 from neurodraw.core.search.design.sparse import SparseNetwork
 from neurodraw.core.search.design.students import Course
 
@@ -165,7 +165,7 @@ class Schedule:
             LARGEST * max(1, self._scale) ** 0.25 * outputs**0.25,
             max(lessons.count / 3, 12 * outputs),
         )
-        while top > 20 * outputs**0.5 and 150 * step_seconds(int(top), lessons.targets.size) > allowed:
+        while top > 20 * outputs**0.5 and 150 * step_seconds_on(lessons, int(top)) > allowed:
             top *= 0.9
         first = 2 * outputs + 5
         count = max(0, math.ceil(math.log(top / first, RUNG)))
