@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from neurodraw.core.messages import InputError
@@ -29,6 +30,12 @@ class Field(QLineEdit):
             self.setText(text)
             self.setCursorPosition(0)
             self._mark("")
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """A number is replaced more often than mended, so the first click selects it, as Tab does."""
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason and not self.problem:
+            QTimer.singleShot(0, self, self.selectAll)  # After the click has placed the cursor.
 
     def submit(self) -> None:
         if not self.isModified():

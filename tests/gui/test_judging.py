@@ -174,6 +174,15 @@ def test_dragging_one_handle_moves_every_curve_through_the_answer(window, design
     assert window.document.undo_stack.count() == steps
 
 
+def test_what_is_typed_after_a_click_replaces_the_value(window, design, learn, hand, wait):
+    learn(mixes(), "3-1")
+    field = design.teaching.what_if.profiler.cells[0].field
+    QTest.mouseClick(window.windowHandle(), Qt.LeftButton, pos=field.mapTo(window, field.rect().center()))
+    wait(field.hasSelectedText)
+    hand.type("250")
+    assert design.case.point[0] == 250
+
+
 def test_interval_and_range_need_no_table(window, design, learn, wait, tmp_path):
     save(learn(mixes(), "3-4-1"), tmp_path / "net.json")
     margin = design.teaching.what_if.profiler.cells[0].view.trace.margin
