@@ -26,14 +26,15 @@ def anchor(heading: str) -> str:
     return re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
 
 
-def html(markdown: str) -> str:
+def html(page: Path) -> str:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = parser.parse(native_keys(markdown))
+    tokens = parser.parse(native_keys(page.read_text("utf-8")))
     for opening, content in pairwise(tokens):
         if opening.type == "heading_open":
             opening.attrSet("id", anchor(content.content))
-        elif content.content.startswith("!["):
+        for picture in (child for child in content.children or () if child.type == "image"):
             opening.attrSet("class", "picture")
+            picture.attrSet("src", (page.parent / str(picture.attrs["src"])).as_uri())
     text: str = parser.renderer.render(tokens, parser.options, {})
     # Qt draws a table's lines only by attributes, and a block's last line break as an empty line.
     return text.replace("<table>", TABLE).replace("\n</code></pre>", "</code></pre>")

@@ -49,8 +49,6 @@ class PageView(QTextBrowser):
         self._resized = QTimer(self, singleShot=True, interval=100)
         self._resized.timeout.connect(self._redraw)
         self._drawn_width = 0
-        self._page = QUrl()
-        """`source` is still the page before while this one's pictures load."""
         theme.changed.connect(self._redraw)
 
     def show_page(self, url: QUrl) -> None:
@@ -62,11 +60,11 @@ class PageView(QTextBrowser):
             self.find(text)
 
     def loadResource(self, type: int, name: QUrl | str) -> str | QImage:
-        path = Path(self._page.resolved(QUrl(name)).toLocalFile())
+        path = Path(QUrl(name).toLocalFile())
         if type == QTextDocument.ResourceType.ImageResource.value:
             return self._picture(path)
-        self._page, self._drawn_width = QUrl(name), self.viewport().width()
-        return f"<style>{_style()}</style><body>{pages.html(path.read_text('utf-8'))}</body>"
+        self._drawn_width = self.viewport().width()
+        return f"<style>{_style()}</style><body>{pages.html(path)}</body>"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -85,7 +85,7 @@ def test_a_page_that_is_chosen_again_keeps_its_place(manual, window):
     assert manual.view.verticalScrollBar().value() == 300
 
 
-def test_a_page_and_its_translation_keep_their_own_pictures(manual):
+def test_a_translation_has_its_own_pictures(manual):
     english = pictures(manual.view)
     manual.turn_to("ru/first-table.md")
     assert all(one != other for one, other in zip(english, pictures(manual.view), strict=True))
