@@ -61,6 +61,11 @@ class BestFits:
         """Of each row: its worst column."""
         return self.measures[:, :, SCORE].max(axis=1)
 
+    @property
+    def catalogue(self) -> Catalogue:
+        self._catalogue = self._catalogue or catalogue(self.architectures)
+        return self._catalogue
+
     def score(self, row: int) -> float:
         return float(self.measures[row, :, SCORE].max())
 
@@ -139,8 +144,7 @@ class BestFits:
         self, rows: np.ndarray, better_only: bool
     ) -> Iterator[tuple[int, np.ndarray, Fitted] | None]:
         """A row, some columns, and the best fits to them of the architectures that it contains."""
-        shelf = self._catalogue = self._catalogue or catalogue(self.architectures)
-        measures, held = self.measures.copy(), list(self.parameters)
+        shelf, measures, held = self.catalogue, self.measures.copy(), list(self.parameters)
         errors = np.ascontiguousarray(measures[:, :, FITTING_ERROR])
         is_news = errors < (
             self._passed_on if better_only and self._passed_on.shape == errors.shape else np.inf

@@ -47,15 +47,17 @@ def catalogue(architectures: Sequence[Architecture]) -> Catalogue:
     for neuron in range(present.shape[1]):
         outputs[:, neuron] = ((into_outputs >> inputs + neuron & 1) << np.arange(ends)).sum(axis=1)
     synapses = np.bitwise_count(np.hstack([sources, into_outputs])).sum(axis=1, dtype=int)
-    traits = _traits(inputs, activations, sources, outputs, synapses)
+    uses = [(masks >> k & 1).sum(axis=1) for k in range(inputs) for masks in (sources, into_outputs)]
+    kinds = [(activations == code).sum(axis=1) for code in np.unique(activations[present])]
+    counts = [synapses - synapses.min(), *uses, *kinds, *_measures(inputs, sources, outputs)]
+    traits = np.column_stack([np.minimum(count, GRADES - 1).astype(np.uint8) for count in counts])
+    traits = np.ascontiguousarray(traits[:, np.union1d(0, np.flatnonzero(np.ptp(traits, axis=0)))])
     direct = into_outputs & (1 << inputs) - 1
     return Catalogue(inputs, hidden, synapses, activations, sources, outputs, direct, traits)
 
 
-def _traits(
-    inputs: int, activations: np.ndarray, sources: np.ndarray, outputs: np.ndarray, synapses: np.ndarray
-) -> np.ndarray:
-    """The synapses, the neurons of each activation, and several measures of each neuron in rising order."""
+def _measures(inputs: int, sources: np.ndarray, outputs: np.ndarray) -> list[np.ndarray]:
+    """Of the hidden neurons, towards the inputs and towards the outputs: each [architecture, rising]."""
     neurons = np.arange(sources.shape[1])
     feeders = sources >> inputs
     fed = sum((feeders[:, k, None] >> neurons & 1) << k for k in neurons)
@@ -70,11 +72,7 @@ def _traits(
             paths[:, neuron] = np.minimum(paths[:, neuron] + (paths * is_near).sum(axis=1), GRADES)
         all_near = np.bitwise_count(feeders | fed) + 1
         measures += [degrees, np.bitwise_count(reach), steps, paths, all_near * (ports > 0)]
-    kinds = [(activations == code).sum(axis=1) for code in np.unique(activations[activations > 0])]
-    columns = [synapses - synapses.min(), *kinds, *(np.sort(measure, axis=1) for measure in measures)]
-    traits = np.minimum(np.column_stack(columns), GRADES - 1).astype(np.uint8)
-    telling = np.union1d(0, np.flatnonzero(np.ptp(traits, axis=0)))
-    return np.ascontiguousarray(traits[:, telling])
+    return [np.sort(measure, axis=1) for measure in measures]
 
 
 class Donors(NamedTuple):

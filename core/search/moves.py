@@ -1,7 +1,6 @@
 """Small random changes to an architecture, for annealing over structures."""
 
 from collections.abc import Callable
-from graphlib import CycleError, TopologicalSorter
 from random import Random
 
 from neurodraw.core.search.architecture import Architecture, canonical_order
@@ -50,12 +49,18 @@ class _Sketch:
         self.edges |= {(a, self.next_number) for a in sources} | {(self.next_number, b) for b in targets}
         self.next_number += 1
 
-    def result(self) -> tuple[Architecture, list[int]]:
-        """The architecture, and the numbers that its hidden neurons have here. Raises CycleError."""
-        feeders = {b: sorted(a for a in self.around(b)[0] if a in self.hidden) for b in self.hidden}
-        hidden = list(TopologicalSorter(feeders).static_order())
-        bit = {neuron: 1 << place for place, neuron in enumerate([*self.inputs, *hidden])}
-        sources = tuple(sum(bit[a] for a in self.around(b)[0]) for b in [*hidden, *self.outputs])
+    def result(self) -> tuple[Architecture, list[int]] | None:
+        """The architecture, and the numbers that its hidden neurons have here. None if it has a cycle."""
+        feeders: dict[int, list[int]] = {neuron: [] for neuron in [*self.hidden, *self.outputs]}
+        for source, target in self.edges:
+            feeders[target].append(source)
+        bit, hidden = {neuron: 1 << neuron for neuron in self.inputs}, list[int]()
+        while ready := [n for n in self.hidden if n not in bit and all(map(bit.__contains__, feeders[n]))]:
+            bit |= {neuron: 1 << place for place, neuron in enumerate(ready, len(bit))}
+            hidden += ready
+        if len(hidden) < len(self.hidden):
+            return None
+        sources = tuple(sum(map(bit.__getitem__, feeders[neuron])) for neuron in [*hidden, *self.outputs])
         return Architecture(len(self.inputs), tuple(self.hidden[n] for n in hidden), sources), hidden
 
 
@@ -128,12 +133,9 @@ def neighbour(architecture: Architecture, space: Space, random: Random) -> tuple
     for _ in range(MAX_ATTEMPTS):
         sketch = _Sketch(architecture, space, random)
         random.choice(MOVES)(sketch)
-        if len(sketch.hidden) not in space.sizes or not sketch.has_no_dead_end:
+        if not (len(sketch.hidden) in space.sizes and sketch.has_no_dead_end and (result := sketch.result())):
             continue
-        try:
-            changed, numbers = sketch.result()
-        except CycleError:
-            continue
+        changed, numbers = result
         if changed != architecture and space.admits(changed):
             order = canonical_order(changed)
             if (changed := changed.reordered(order)) != architecture:

@@ -6,6 +6,7 @@ from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import carry
 from neurodraw.core.search.best_fits import BestFits, Steps
 from neurodraw.core.search.effort import Effort, Scale, steps_of
+from neurodraw.core.search.promise import expected_logarithms
 
 ROUNDS: tuple[Effort, ...] = (
     ((48, 70), (8, 500)),
@@ -14,6 +15,9 @@ ROUNDS: tuple[Effort, ...] = (
     ((192, 300), (48, 1000), (8, 4000)),
 )
 """Later rounds cull later: the deepest valleys are often the slowest to show it."""
+SCREENING: Effort = ((8, 200),)
+MOST_UNSCREENED = 512
+"""Among more architectures than this, the first round is a screening, which shows what wirings promise."""
 PLAYOFF: Effort = ((128, 150), (32, 400), (8, 2000))
 IN_A_PLAYOFF = 32
 MOST_PLAYOFFS = 6
@@ -23,46 +27,47 @@ VISIT: Effort = ((16, 100), (8, 400))
 HOSTS = 24
 HOPS = 3
 CLEAR_GAIN = 2.0
-SHARE_GOING_ON = 0.25
-FEWEST = (0, 256, 128, 64)
-"""The least field of each round, if there are that many."""
+FIELDS, COUNT_FOR_FIELDS = (256, 128, 64), 4096
+"""How many go on to each later round. Past that count, they grow with its square root."""
 SHORTLIST = 128
 """How many of the structures that annealing has tried go on to the rounds."""
 ONLY_COLUMN = np.array([0])
 
 
-def field_sizes(count: int, eliminate: bool) -> list[int]:
-    share = SHARE_GOING_ON if eliminate else 1
-    return [min(count, max(fewest, round(count * share**number))) for number, fewest in enumerate(FEWEST)]
+def _programme(count: int, eliminate: bool) -> list[tuple[int, Effort]]:
+    """Each round's field and effort."""
+    growth = max(1, count / COUNT_FOR_FIELDS) ** 0.5
+    fields = [min(count, round(growth * field)) if eliminate else count for field in FIELDS]
+    first = SCREENING if eliminate and count > MOST_UNSCREENED else ROUNDS[0]
+    return [(count, first), *zip(fields, ROUNDS[1:], strict=True)]
 
 
 def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
-    sizes = field_sizes(count, eliminate)
-    rounds = [
-        *zip(sizes, ROUNDS, strict=True),
-        *[(min(count, IN_A_PLAYOFF), PLAYOFF)] * (_portion(MOST_PLAYOFFS, scaled) // 2),
-    ]
+    playoffs = [(min(count, IN_A_PLAYOFF), PLAYOFF)] * (_portion(MOST_PLAYOFFS, scaled) // 2)
     visits = steps_of(scaled(VISIT)) * min(count // 2, 6 * _portion(HOSTS, scaled))
-    return sum((size + 1) * steps_of(scaled(effort)) + visits for size, effort in rounds)
+    return sum(
+        (min(count, size * 4 // 3) + 1) * steps_of(scaled(effort)) + visits
+        for size, effort in _programme(count, eliminate) + playoffs
+    )
 
 
 def compete(best_fits: BestFits, eliminate: bool) -> Steps[None]:
-    sizes = field_sizes(int(best_fits.ranked.sum()), eliminate)
-    for number, (size, effort) in enumerate(zip(sizes, ROUNDS, strict=True)):
+    promising = None
+    for number, (size, effort) in enumerate(_programme(int(best_fits.ranked.sum()), eliminate)):
         best_fits.stage = tr("Round {number} of {total}").format(number=number + 1, total=len(ROUNDS))
-        rows = (
-            best_fits.with_comparison(best_fits.leaders(size))
-            if number
-            else np.arange(len(best_fits.architectures))
-        )
-        yield from _round(best_fits, rows, effort)
+        rows = _field(best_fits, size, promising) if number else np.arange(len(best_fits.architectures))
+        yield from refit(best_fits, rows, effort)
+        if effort is SCREENING:
+            promising = _most_promising_first(best_fits)
+        yield from _share(best_fits)
     best_fits.finalist[rows] = True
 
     best_fits.stage = tr("Settling close contests")
     for _ in range(_portion(MOST_PLAYOFFS, best_fits.scaled)):
-        rows = best_fits.with_comparison(best_fits.leaders(IN_A_PLAYOFF))
+        rows = _field(best_fits, IN_A_PLAYOFF)
         before = best_fits.errors[:, 0].copy()
-        yield from _round(best_fits, rows, PLAYOFF)
+        yield from refit(best_fits, rows, PLAYOFF)
+        yield from _share(best_fits)
         best_fits.finalist[rows] = True
         top = best_fits.leaders(TOP)
         gains = before[top] / (best_fits.errors[top, 0] + best_fits.problem.floor(best_fits.functions))
@@ -71,13 +76,25 @@ def compete(best_fits: BestFits, eliminate: bool) -> Steps[None]:
             break
 
 
+def _field(best_fits: BestFits, size: int, promising: np.ndarray | None = None) -> np.ndarray:
+    """By their errors alone, the heirs of one lucky fit would fill it."""
+    if promising is None:
+        return best_fits.with_comparison(best_fits.leaders(size))
+    return best_fits.with_comparison(np.union1d(best_fits.leaders(size // 2), promising[:size]))
+
+
+def _most_promising_first(best_fits: BestFits) -> np.ndarray:
+    rows = np.flatnonzero(best_fits.ranked)
+    scores = best_fits.scores[rows] + best_fits.problem.floor(best_fits.functions)
+    return rows[np.argsort(expected_logarithms(best_fits.catalogue.traits[rows], scores), kind="stable")]
+
+
 def _portion(most: int, scaled: Scale) -> int:
     """A search that is to be quick has fewer playoffs and fewer hosts."""
     return max(1, round(most * min(1, scaled.breadth * scaled.depth)))
 
 
-def _round(best_fits: BestFits, rows: np.ndarray, effort: Effort) -> Steps[None]:
-    yield from refit(best_fits, rows, effort)
+def _share(best_fits: BestFits) -> Steps[None]:
     yield from _visit_neighbours(best_fits)
     yield from best_fits.inherit()
 

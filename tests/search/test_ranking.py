@@ -11,10 +11,11 @@ from neurodraw.core.messages import InputError
 from neurodraw.core.network import templates
 from neurodraw.core.prediction import predict
 from neurodraw.core.project import from_object, to_object
-from neurodraw.core.search import reports
+from neurodraw.core.search import reports, rounds
 from neurodraw.core.search.api import find_architecture
 from neurodraw.core.search.enumeration import TooManyError
 from neurodraw.core.search.families import Family, polynomials, read_ranges
+from neurodraw.core.search.promise import expected_logarithms
 from neurodraw.core.search.rules import Space
 from neurodraw.core.search.verdict import caveats, verdict
 from neurodraw.core.tasks.expression import parse
@@ -80,6 +81,25 @@ def test_errors_are_true_sorted_and_never_above_a_contained_network(true_error):
         if all(e.architecture.parameter_count > entry.architecture.parameter_count for e in ranking[:place])
     ]
     assert [entry.name for entry in front] == [entry.name for entry in reversed(unbeaten)]
+
+
+def test_a_screened_search_keeps_containment_and_gives_the_promising_the_full_effort(monkeypatch):
+    monkeypatch.setattr(rounds, "MOST_UNSCREENED", 50)
+    monkeypatch.setattr(rounds, "FIELDS", (32, 16, 8))
+    ranking = find_architecture("sin(9x)/(1+x)", Space(3, "free"), **QUICK).ranking
+    finalists = [entry for entry in ranking if entry.finalist]
+    assert len(ranking) == 98 and len(finalists) < 60 and ranking[0].finalist and ranking[0].error < 1e-4
+    assert max(entry.architecture.synapse_count for entry in finalists) == 10
+    assert all(large.error <= small.error for small, large in contained_pairs(ranking[::3]))
+
+
+def test_promise_sees_through_luck_and_fits_that_blew_up():
+    rng = np.random.default_rng(0)
+    traits = rng.integers(5, size=(9000, 6), dtype=np.uint8)
+    truth = -2.0 * (traits[:, 0] > 1) - np.sqrt(traits[:, 1])
+    errors = np.exp(truth + rng.normal(size=9000))
+    errors[:20] = np.inf
+    assert np.std(expected_logarithms(traits, errors) - truth) < 0.15
 
 
 def test_worst_cases_respect_containment():
