@@ -1,5 +1,4 @@
 import numpy as np
-import onnxruntime
 import pytest
 from msgspec.structs import replace
 
@@ -84,6 +83,7 @@ def case_of(kind):
 @pytest.fixture
 def run_onnx():
     def run(path, rows):
+        onnxruntime = pytest.importorskip("onnxruntime")
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         session = onnxruntime.InferenceSession(path, options)

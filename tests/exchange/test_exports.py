@@ -9,7 +9,6 @@ import sys
 
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 from msgspec.structs import replace
 
@@ -50,7 +49,7 @@ def test_onnx(case, tmp_path, precision, tolerance):
     project, features = case
     export(project, tmp_path / "n.onnx", precision)
     onnx.checker.check_model(tmp_path / "n.onnx", full_check=True)
-    session = onnxruntime.InferenceSession(tmp_path / "n.onnx")
+    session = pytest.importorskip("onnxruntime").InferenceSession(tmp_path / "n.onnx")
     answers, *labels = session.run(None, {"features": features.astype(precision)})
     assert_same(answers, project, features, tolerance)
     if labels:
