@@ -4,9 +4,10 @@ import warnings
 import zlib
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageFile, ImageOps
 
 from neurodraw.core.files import StrPath, reading, replacing
 from neurodraw.core.messages import InputError, tr
@@ -36,10 +37,7 @@ def read_image(path: StrPath) -> np.ndarray:
         try:
             image = Image.open(file, formats=sorted(set(FORMATS.values())))
             if size_is_allowed(*image.size):
-                image.load()
-                with suppress(Exception):  # Viewers ignore damaged EXIF, on which Pillow may raise anything.
-                    ImageOps.exif_transpose(image, in_place=True)
-                return np.asarray(_as_rgb(image))
+                return np.asarray(_over_white(_in_eight_bits(image, file)))
         except Image.DecompressionBombError:
             pass
         except Image.UnidentifiedImageError as error:
@@ -50,9 +48,32 @@ def read_image(path: StrPath) -> np.ndarray:
     raise too_large(path)
 
 
-def _as_rgb(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):  # Pillow's own conversion would clip 16-bit grey to white.
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+def _upright(image: Image.Image) -> Image.Image:
+    image.load()
+    with suppress(Exception):  # Viewers ignore damaged EXIF, on which Pillow may raise anything.
+        ImageOps.exif_transpose(image, in_place=True)
+    return image
+
+
+def _in_eight_bits(image: ImageFile.ImageFile, file: BinaryIO) -> Image.Image:
+    """Pillow would clip 16-bit grey to white, and miss a 16-bit PNG's one transparent colour."""
+    key = image.info.get("transparency")
+    if image.mode.startswith("I"):
+        samples = np.asarray(_upright(image))[..., None]
+    elif key is not None and image.tile[0].args == "RGB;16B":
+        # Pillow keeps the high bytes. Told that they come in the other order, it keeps the low ones.
+        low = Image.open(file, formats=["PNG"])
+        low.tile = [low.tile[0]._replace(args="RGB;16L")]
+        samples = np.asarray(_upright(image), np.uint16) << 8 | np.asarray(_upright(low))
+    else:
+        return _upright(image)
+    pixels = (samples >> 8).astype(np.uint8)
+    if key is not None:
+        pixels[(samples == key).all(axis=2)] = 255
+    return Image.fromarray(pixels if pixels.shape[2] == 3 else pixels[..., 0])
+
+
+def _over_white(image: Image.Image) -> Image.Image:
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image if image.mode == "RGB" else image.convert("RGB")

@@ -38,6 +38,58 @@ def test_transparency_is_laid_over_white(tmp_path):
     assert (saved(Image.new("P", (2, 2)), tmp_path / "a.png", transparency=0) == 255).all()
 
 
+def png(samples, depth, colour_type, **chunks):
+    """By the specification, since Pillow cannot write most depths. Samples are [y, x, channel]."""
+    height, width, _ = samples.shape
+    bits = (samples[..., None] >> np.arange(depth)[::-1] & 1).reshape(height, -1)
+    rows = np.pad(np.packbits(bits, axis=1), [(0, 0), (1, 0)])
+    header = width.to_bytes(4) + height.to_bytes(4) + bytes([depth, colour_type, 0, 0, 0])
+    chunks = {"IHDR": header, **chunks, "IDAT": zlib.compress(rows.tobytes()), "IEND": b""}
+    named = [name.encode() + body for name, body in chunks.items()]
+    parts = [(len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in named]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(parts)
+
+
+def assert_shows(file, colours, opacity, tmp_path):
+    (tmp_path / "a.png").write_bytes(file)
+    expected = 255 * (colours * opacity + 1 - opacity)
+    assert np.abs(api.read_image(tmp_path / "a.png") - expected).max() < 2
+
+
+@pytest.mark.parametrize(
+    ("depth", "channels"), [(1, 1), (2, 1), (4, 1), (8, 1), (16, 1), (8, 3), (16, 3)], ids=str
+)
+@pytest.mark.parametrize(("share", "turned"), [(0, False), (0.001, False), (0.4, True)])
+def test_a_colour_key_hides_that_very_colour(depth, channels, share, turned, tmp_path):
+    top = 2**depth - 1
+    key = np.full(channels, int(share * top))
+    samples = np.random.default_rng(0).integers(0, top + 1, (3, 5, channels))
+    samples[0, :3] = key, key ^ 1, key ^ 256 & top
+    exif = Image.Exif()
+    exif[0x0112] = 6 if turned else 1
+    file = png(samples, depth, channels - 1, tRNS=key.astype(">u2").tobytes(), eXIf=exif.tobytes()[6:])
+    samples = np.rot90(samples, -turned)
+    assert_shows(file, samples / top, (samples != key).any(axis=2, keepdims=True), tmp_path)
+
+
+@pytest.mark.parametrize("depth", [8, 16])
+@pytest.mark.parametrize("channels", [2, 4])
+def test_an_alpha_channel_of_any_depth(depth, channels, tmp_path):
+    samples = np.random.default_rng(0).integers(0, 2**depth, (3, 5, channels))
+    shares = samples / (2**depth - 1)
+    assert_shows(png(samples, depth, channels + 2), shares[..., :-1], shares[..., -1:], tmp_path)
+
+
+@pytest.mark.parametrize("depth", [1, 2, 4, 8])
+@pytest.mark.parametrize("alphas", [[0], [255, 0], [90, 200]], ids=str)
+def test_a_palette_with_transparency(depth, alphas, tmp_path):
+    rng = np.random.default_rng(0)
+    palette, places = rng.integers(0, 256, (2**depth, 3), np.uint8), np.arange(15).reshape(3, 5, 1) % 2**depth
+    file = png(places, depth, 3, PLTE=palette.tobytes(), tRNS=bytes(alphas))
+    opacity = np.array(alphas + [255] * 256)[places] / 255
+    assert_shows(file, palette[places[..., 0]] / 255, opacity, tmp_path)
+
+
 @pytest.mark.parametrize("name", ["a.png", "a.jpg"])
 def test_exif_rotation_is_applied(pixels, tmp_path, name):
     plain, exif = saved(Image.fromarray(pixels), tmp_path / name), Image.Exif()
