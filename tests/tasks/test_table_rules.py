@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -285,6 +286,45 @@ def test_hidden_sheets_merged_cells_and_times_in_a_workbook(tmp_path):
     assert data.feature_values.tolist() == [[0]] * 4 + [[1]] * 4
     assert data.target_values[:, 0].tolist() == [(row * 5 % 8 + 1) * 21600 for row in range(8)]
     np.testing.assert_allclose(np.diff(data.times), 0.5)
+
+
+@pytest.mark.parametrize(
+    ("form", "first", "step"),
+    [
+        ("hh:mm", 0, 3540),
+        ("h:mm AM/PM", 0, 3540),
+        ("mm:ss.000", 0, 61.125),
+        ("[h]:mm:ss", 0, 20_001),
+        ("[h]:mm", -90_000, 8940),
+        ("h:mm", 0, 7260),
+        ("h:mm", 300_000, -12_600),
+    ],
+)
+def test_cells_formatted_as_times_are_seconds(tmp_path, form, first, step):
+    seconds = first + step * np.arange(24)
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["a", *A])
+        sheet.write_column(0, 1, ["lap", *seconds / 86_400], book.add_format({"num_format": form}))
+    column = load_table(TableTask(str(tmp_path / "t.xlsx"))).columns[1]
+    assert column.time == "clock" and column.values == pytest.approx(seconds, abs=1e-3)
+
+
+def test_long_and_negative_durations_in_an_ods_file(tmp_path):
+    spans = {"PT102H04M25S": 367_465, "PT00H24M53.5S": 1493.5, "-PT11H40M00S": -42_000, "PT24H00M00S": 86_400}
+    cell = '<table:table-cell office:value-type="time" office:time-value="{}"/>'
+    with zipfile.ZipFile(tmp_path / "t.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        rows = "".join(f"<table:table-row>{cell.format(span)}</table:table-row>" for span in spans)
+        book.writestr("content.xml", f'<table:table table:name="Laps">{rows}</table:table>')
+    column = load_table(TableTask(str(tmp_path / "t.ods"), header=False)).columns[0]
+    assert column.time == "clock" and column.values.tolist() == list(spans.values())
+
+
+def test_dates_of_january_1900_stay_dates():
+    days = [f"1900-01-{day:02}" for day in range(1, 25)]
+    np.testing.assert_allclose(np.diff(read(columns(day=days, a=A, y=Y)).times), 1)
 
 
 @pytest.mark.parametrize(("header", "encoding"), [("Рост;Вес", "cp1251"), ("Fläche;Größe", "cp1252")])

@@ -38,7 +38,9 @@ _SPELLINGS = {rf"(?i)\b{stem}[а-я]*\.?": month for month, stem in _MONTHS.item
 _WHOLE_DATE = re.compile(rf"(?:{'|'.join(_DATES)})(?:(?: |T|, )\d\d?:\d\d[\d:.+Z]*(?: [AP]M| UTC)?)?")
 _HOURS = ["%H:%M:%S%.f", "%H:%M", "%H.%M.%S", "%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f%#z", "%H:%M:%S%.f UTC"]
 _ENDINGS = ["", *(between + hours for between in (" ", "T", ", ") for hours in _HOURS)]
-_CLOCK = r"^([0-9]+):([0-5][0-9])(?::([0-5][0-9]))?([.,][0-9]+)?(?: ?([AaPp])[Mm])?$"
+_CLOCK = r"^-?([0-9]+):([0-5][0-9])(?::([0-5][0-9]))?([.,][0-9]+)?(?: ?([AaPp])[Mm])?$"
+_PAST_A_DAY = "1900-01-"
+"""To Excel, 25:00 in a cell with the format h:mm is one o'clock on its first day."""
 _DATE_NAME = r"(?i)(?<![^\W_])(?:date(?:time)?|timestamp|datum|fecha|дата)(?![^\W_])"
 SHARE_READ = 0.9
 SHARE_IN_ORDER = 0.95
@@ -48,8 +50,9 @@ def time_text(cell: object) -> str:
     """As `str`, but a duration is in hours however long it is, and not in days."""
     if not isinstance(cell, timedelta):
         return str(cell)
-    minutes, seconds = divmod(round(cell.total_seconds(), 6), 60)
-    return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".rstrip("0").rstrip(".")
+    minutes, seconds = divmod(round(abs(cell.total_seconds()), 6), 60)
+    sign = "-" if cell.days < 0 else ""
+    return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".rstrip("0").rstrip(".")
 
 
 def is_date(cell: str) -> bool:
@@ -74,8 +77,9 @@ def time_column(cells: pl.Series) -> TableColumn | None:
     for example in {filled[0][:60], filled[len(filled) // 2][:60]}:
         ways = next((ways for shape, ways in _DATES.items() if re.match(shape + r"(?!\d)", example)), [])
         readings = [_days(plain, way) for way in ways]
-        if re.match(_CLOCK, example) and not _are_ratios(filled):
-            readings = [_seconds(cells)]
+        among_times = example.startswith(_PAST_A_DAY) and filled.str.contains(_CLOCK).any()
+        if among_times or (re.match(_CLOCK, example) and not _are_ratios(filled)):
+            ways, readings = [], [_seconds(cells)]
         if not readings:
             continue
         # Day first or month first: the one that reads more cells, and then the one with shorter steps.
@@ -124,7 +128,12 @@ def _seconds(cells: pl.Series) -> np.ndarray:
     stopwatch = (third.is_null() & fraction.is_not_null()).any()
     whole = pl.when(stopwatch & third.is_null()).then(60 * first + second)
     seconds = whole.otherwise(3600 * hours + 60 * second + third.fill_null(0)) + fraction.fill_null(0)
-    return parts.select(seconds).to_series().to_numpy(writable=True)
+    values = parts.select(seconds).to_series().to_numpy(writable=True)
+    values[cells.str.starts_with("-").arg_true().to_numpy()] *= -1
+    late = cells.str.starts_with(_PAST_A_DAY).arg_true().to_numpy()
+    day_zero = np.datetime64("1899-12-31").astype(int)
+    values[late] = np.round((_days(cells.gather(late), "%Y-%m-%d") - day_zero) * DAY, 3)
+    return values
 
 
 def is_packed_date(values: np.ndarray) -> bool:

@@ -5,10 +5,12 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 from itertools import chain, islice
 from typing import Any
 
+import msgspec
 import polars as pl
 from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
@@ -24,6 +26,8 @@ from neurodraw.core.tasks.tables.times import time_text
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED_BYTES = 2 << 30
 CELLS_IN_A_BLOCK = 100_000
+ODS_DURATION = re.compile(r"-?PT[0-9]{1,7}H[0-9]{2}M[0-9]{2}(\.[0-9]+)?S")
+"""The reader leaves it so when it is negative, or a day or more."""
 
 
 def is_workbook(content: bytes) -> bool:
@@ -115,6 +119,8 @@ def _unmerged(sheet: CalamineSheet) -> Iterator[list[Any]]:
 
 
 def _text(cell: Any) -> str:
+    if isinstance(cell, str) and ODS_DURATION.fullmatch(cell):
+        cell = msgspec.convert(cell, timedelta)
     if not isinstance(cell, float):
         return time_text(cell).strip()
     text = number_text(cell)
