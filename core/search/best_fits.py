@@ -177,9 +177,9 @@ class BestFits:
                 yield
         self._passed_on = self.errors.copy()
 
-    def leaders(self, count: int) -> np.ndarray:
-        """The best rows, and for the Pareto front the best of each smaller size."""
-        order = self.best_first()
+    def leaders(self, count: int, order: np.ndarray | None = None) -> np.ndarray:
+        """The best rows, or the first in that order, and for the Pareto front those of each smaller size."""
+        order = self.best_first() if order is None else order
         sizes = self.sizes[order]
         by_size = (order[sizes == size][: 1 + count // 32] for size in np.unique(sizes[sizes <= sizes[0]]))
         return np.unique(np.concatenate([order[:count], *by_size]))

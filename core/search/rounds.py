@@ -80,7 +80,8 @@ def _field(best_fits: BestFits, size: int, promising: np.ndarray | None = None) 
     """By their errors alone, the heirs of one lucky fit would fill it."""
     if promising is None:
         return best_fits.with_comparison(best_fits.leaders(size))
-    return best_fits.with_comparison(np.union1d(best_fits.leaders(size // 2), promising[:size]))
+    parts = best_fits.leaders(size // 2), best_fits.leaders(size // 2, promising), promising[:size]
+    return best_fits.with_comparison(np.concatenate(parts))
 
 
 def _most_promising_first(best_fits: BestFits) -> np.ndarray:
