@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QWidget
 
 from neurodraw.core.messages import tr
@@ -36,8 +37,10 @@ class HomeworkMenu(QMenu):
         mark_a_folder(self._window.document, self._open_beside, self._window.design.window())
 
     def _open_beside(self, path: Path) -> None:
-        """As a copy, so that a hand-in stays as it came."""
-        self._window.open_another().files.open(path, as_copy=True)
+        """As a copy, so that a hand-in stays as it came, and under its file's name, which tells whose it is."""
+        window = self._window.open_another()
+        if window.files.open(path, as_copy=True):
+            window.document.open_project(replace(window.document.project, title=path.name))
 
     def _entries(self) -> list[Entry]:
         shipped = [

@@ -73,6 +73,7 @@ def test_a_teacher_sets_and_marks_an_exercise(window, train, wait, tmp_path, mon
     dialog.table.cellActivated.emit(0, 0)
     opened = window.opened[-1].document
     assert (opened.path, opened.network.parameters) == (None, window.document.network.parameters)
+    assert window.opened[-1].windowTitle().startswith("=good.json")
 
 
 def test_the_goal_stays_in_sight_at_a_projector(window, outcome):
