@@ -54,10 +54,13 @@ class PageView(QTextBrowser):
     def show_page(self, url: QUrl) -> None:
         self.setSource(url, QTextDocument.ResourceType.HtmlResource)
 
-    def find_next(self, text: str) -> None:
-        if not self.find(text):
-            self.moveCursor(QTextCursor.MoveOperation.Start)
-            self.find(text)
+    def find_next(self, text: str) -> bool:
+        """After the last match comes the first."""
+        for start in (self.textCursor(), QTextCursor(self.document())):
+            if not (match := self.document().find(text, start)).isNull():
+                self.setTextCursor(match)
+                return True
+        return False
 
     def loadResource(self, type: int, name: QUrl | str) -> str | QImage:
         path = Path(QUrl(name).toLocalFile())
@@ -107,7 +110,7 @@ class ManualWindow(QDialog):
         contents.setAutoDefault(False)
         self.banner.button.setAutoDefault(False)
         self.sought = QLineEdit(placeholderText=tr("Find on this page"))
-        self.sought.returnPressed.connect(lambda: self.view.find_next(self.sought.text()))
+        self.sought.returnPressed.connect(self._find)
         QShortcut(QKeySequence.StandardKey.Find, self, self.sought.setFocus)
         QShortcut(QKeySequence.StandardKey.Close, self, self.close)
 
@@ -132,6 +135,13 @@ class ManualWindow(QDialog):
         super().done(result)
         ManualWindow.opened = None
         self.deleteLater()
+
+    def _find(self) -> None:
+        text = self.sought.text()
+        if not text or self.view.find_next(text):
+            self.banner.clear()
+        else:
+            self.banner.show_message(tr("“{text}” is not on this page.").format(text=text[:40]))
 
     def _follow_link(self, link: QUrl) -> None:
         url = self.view.source().resolved(link)

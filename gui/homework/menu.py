@@ -37,7 +37,7 @@ class HomeworkMenu(QMenu):
         mark_a_folder(self._window.document, self._open_beside, self._window.design.window())
 
     def _open_beside(self, path: Path) -> None:
-        """As a copy, so that a hand-in stays as it came, and under its file's name, which tells whose it is."""
+        """As a copy, so that a hand-in stays as it came. The file's name tells whose it is."""
         window = self._window.open_another()
         if window.files.open(path, as_copy=True):
             window.document.open_project(replace(window.document.project, title=path.name))

@@ -117,6 +117,12 @@ def test_finding_wraps_around(manual):
     assert places[0] == places[1] and places[0][0] == "town centre"
 
 
+def test_a_word_that_is_not_found_is_reported_and_the_page_stays(manual, qtbot):
+    manual.view.verticalScrollBar().setValue(300)
+    qtbot.keyClicks(manual.sought, "zebra\r")
+    assert "zebra" in manual.banner.text and manual.view.verticalScrollBar().value() == 300
+
+
 def test_the_manual_closes_with_its_window(manual, window, qtbot):
     window.dispose()
     qtbot.waitUntil(lambda: ManualWindow.opened is None)
