@@ -1,4 +1,7 @@
-"""The training error as a function of the weights: its height over a plane, and its slope by layer."""
+"""The training error as a function of the weights: its height over a plane, and its slope by layer.
+
+BLAS keeps to one thread here: its idle ones spin, and would take the cores from a run.
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from neurodraw.core.engine.arrays import Arrays
+from neurodraw.core.engine.blas_threads import one_blas_thread
 from neurodraw.core.engine.graph import Graph, with_outputs
 from neurodraw.core.engine.layers import LayeredNetwork, Pass
 from neurodraw.core.engine.losses import LossName, loss_for
@@ -52,6 +56,7 @@ class Plane:
         return cls(weights - weights[list(places)] @ directions, directions, ((-x, x), (-y, y)))
 
     @classmethod
+    @one_blas_thread
     def of_paths(cls, weights: np.ndarray, free: np.ndarray, paths: Sequence[np.ndarray]) -> "Plane":
         """Of all planes through `weights`, the closest to these paths, each given as [point, parameter]."""
         some = [path[np.linspace(0, len(path) - 1, POINTS_OF_A_PATH).round().astype(int)] for path in paths]
@@ -68,7 +73,7 @@ class Plane:
 
     def places_of(self, weights: np.ndarray) -> np.ndarray:
         """The nearest points of the plane, as [..., (x, y)]."""
-        return (weights - self.origin) @ self.directions.T
+        return np.asarray(np.einsum("...p,dp->...d", weights - self.origin, self.directions))
 
     def weights_at(self, places: np.ndarray | tuple[float, float]) -> np.ndarray:
         return self.origin + np.asarray(places) @ self.directions
@@ -126,6 +131,7 @@ class Landscape:
         self._units = 1.0 if self._loss.is_cross_entropy else np.square(split.output_scale)[:, None]
 
     @np.errstate(all="ignore")
+    @one_blas_thread
     def surface(self, plane: Plane) -> Surface:
         work = self._graph.forward_work
         rows = self._rows(WORK_IN_A_SURFACE / FINEST_GRID**2)
@@ -140,6 +146,7 @@ class Landscape:
         return Surface(plane, grid, len(rows) == len(self._samples))
 
     @np.errstate(all="ignore")
+    @one_blas_thread
     def gradient_sizes(self, weights: np.ndarray) -> np.ndarray:
         """For each layer after the inputs, the root mean square of ∂E/∂w over the weights into it.
         E is the error that the neurons see, so for a table it is in scaled units."""

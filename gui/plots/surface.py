@@ -1,7 +1,9 @@
 """The error surface as a contour map, with the path of each run on it. A click trains from there."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -23,9 +25,17 @@ from neurodraw.gui.training.status import figure
 
 BANDS = 12
 PIXELS = 480
-REST_MS = 400
+LEAST_REST_MS, REST_PER_WORK = 400, 12
 """Between surfaces during a run, which needs the processor more."""
 PLANE_OF_THE_RUN = -1
+
+
+class _Map(NamedTuple):
+    surface: Surface
+    heights: np.ndarray
+    labels: tuple[str, str]
+    seconds: float
+    """What it took to work out."""
 
 
 def _shades() -> np.ndarray:
@@ -45,20 +55,21 @@ class SurfacePlot(Plot):
         super().__init__()
         self.surface: Surface | None = None
         self.paths: list[pg.PlotDataItem] = []
-        self.marker = pg.ScatterPlotItem()
+        self.marker, self._starts = pg.ScatterPlotItem(), pg.ScatterPlotItem()
         self._heights = np.zeros((1, 1))
         self._shown: tuple[np.ndarray, Sequence[tuple[Route, str, str]]] | None = None
         self._image = pg.ImageItem(levels=None)
         self.marker.setZValue(2)
-        self.addItem(self._image)
-        self.addItem(self.marker)
+        self._starts.setZValue(1)
+        for item in (self._image, self._starts, self.marker):
+            self.addItem(item)
         self.disableAutoRange()
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def show_surface(self, surface: Surface | None, heights: np.ndarray | None = None) -> None:
         self.surface, self._shown = surface, None
-        for item in (self._image, self.marker, *self.paths):
+        for item in (self._image, self._starts, self.marker, *self.paths):
             item.setVisible(surface is not None)
         if surface and heights is not None:
             self._heights = heights
@@ -75,14 +86,16 @@ class SurfacePlot(Plot):
             self.paths.append(self.plotItem.plot())
         while len(self.paths) > len(runs):
             self.removeItem(self.paths.pop())
+        starts = []
         for path, (route, colour, _) in zip(self.paths, runs, strict=True):
             places = np.nan_to_num(plane.places_of(route.weights))
             # Qt takes very long over a line that runs far outside the view.
             places /= np.maximum(1, np.abs(places / (20 * (high - low) + np.abs(high))).max(axis=1))[:, None]
-            sizes = np.append(7, np.full(len(places) - 1, 3.5)) * theme.scale
+            starts.append({"pos": places[0], "brush": colour})
             halo = pen(faded(colours.background, 0.7), 3.6)
-            dots = {"symbol": "o", "symbolSize": sizes, "symbolPen": None, "symbolBrush": colour}
+            dots = {"symbol": "o", "symbolSize": 3.5 * theme.scale, "symbolPen": None, "symbolBrush": colour}
             path.setData(*places.T, pen=pen(colour, 1.8), shadowPen=halo, **dots)
+        self._starts.setData(starts, size=7 * theme.scale, pen=None)
         x, y = plane.places_of(weights)
         self.marker.setData([x], [y], size=11 * theme.scale, pen=pen(colours.text), brush=colours.background)
         errors = self.surface.errors
@@ -142,7 +155,7 @@ class SurfaceView(QWidget):
         self._network: Network | None = None
         self._chosen = False
         self._asked: tuple[Probe, object] | None = None
-        self._working, self._rest = Latest(self), QTimer(self, singleShot=True, interval=REST_MS)
+        self._working, self._rest = Latest(self), QTimer(self, singleShot=True)
         row = QHBoxLayout()
         row.setContentsMargins(10, 0, 0, 0)
         row.setSpacing(4)
@@ -157,8 +170,8 @@ class SurfaceView(QWidget):
         self.plot.clicked.connect(session.restart_from)
         self._document.selection_changed.connect(self._follow_selection)
         self._document.replaced.connect(self._forget)
+        self._document.parameters_changed.connect(self._follow_weights)
         for signal in (
-            self._document.parameters_changed,
             self._document.changed,
             session.preview.probe_changed,
             session.progressed,
@@ -200,6 +213,10 @@ class SurfaceView(QWidget):
                 _pick(self.across, places[0])
                 _pick(self.up, places[1])
                 self._choose(self.up, 0)
+
+    def _follow_weights(self) -> None:
+        if self._session.state is not State.RUNNING:  # A run announces each frame itself.
+            self._refresh()
 
     def _forget(self) -> None:
         self._titles, self._network, self._asked = {}, None, None
@@ -257,10 +274,11 @@ class SurfaceView(QWidget):
         if wanted != self._asked and not resting:
             loss, labels = self._document.committed.settings.loss, self._labels(places)
 
-            def work() -> tuple[Surface, np.ndarray, tuple[str, str]]:
+            def work() -> _Map:
                 assert probe.graph
+                began = time.thread_time()
                 surface = Landscape(probe.graph, probe.prepared.split, loss).surface(make())
-                return surface, surface.heights(PIXELS), labels
+                return _Map(surface, surface.heights(PIXELS), labels, time.thread_time() - began)
 
             self._asked = wanted
             self._working.request(work)
@@ -294,11 +312,10 @@ class SurfaceView(QWidget):
             return self._titles[places[0]], self._titles[places[1]]
         return tr("the weights' main direction"), tr("their second direction")
 
-    def _take(self, result: tuple[Surface, np.ndarray, tuple[str, str]]) -> None:
-        surface, heights, labels = result
-        self.plot.show_surface(surface, heights)
-        self.plot.set_labels(*labels)
-        self._rest.start()
+    def _take(self, result: _Map) -> None:
+        self.plot.show_surface(result.surface, result.heights)
+        self.plot.set_labels(*result.labels)
+        self._rest.start(max(LEAST_REST_MS, round(1000 * REST_PER_WORK * result.seconds)))
         self._refresh()
 
 
