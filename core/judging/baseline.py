@@ -11,6 +11,8 @@ MOST_WORK = 4e8
 """Multiplications for a fit. A table that would need more is fitted on a sample of its rows."""
 FEWEST_SAMPLED = 2000
 LOGISTIC_STEPS = 200
+LARGEST_SOLVED_AT_ONCE = 600
+"""With more rows and more columns than this, iterating is quicker."""
 
 
 class LinearModel:
@@ -64,11 +66,11 @@ class LinearModel:
 @one_blas_thread
 def _least_squares(terms: Any, targets: np.ndarray) -> np.ndarray:
     means = targets.mean(axis=0)
-    if isinstance(terms, np.ndarray):
-        products = terms.T @ terms
+    if isinstance(terms, np.ndarray) and min(terms.shape) <= LARGEST_SOLVED_AT_ONCE:
+        left, right = terms, targets - means
         # The normal equations are far quicker, but lose digits where columns nearly repeat one another.
-        quick, heights = np.linalg.cond(products) < 1e6, targets - means
-        left, right = (products, terms.T @ heights) if quick else (terms, heights)
+        if len(terms) >= terms.shape[1] and np.linalg.cond(products := terms.T @ terms) < 1e6:
+            left, right = products, terms.T @ right
         weights = np.linalg.lstsq(left, right, rcond=1e-10)[0]
     else:
         from scipy.sparse.linalg import lsmr

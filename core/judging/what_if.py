@@ -35,6 +35,8 @@ class WhatIf:
         self.predictor = Predictor(subject, compiled=False)
         self.encoding = self.predictor.encoding
         self.columns = self.encoding.features
+        sources = enumerate(self.predictor.coder.sources)
+        self._copies = {source.feature: neuron for neuron, source in sources if isinstance(source, Copied)}
         self.ranges = [self._range(place, features) for place in range(len(self.columns))]
         """What each column's curve spans."""
         self.start = self._start(features)
@@ -76,9 +78,8 @@ class WhatIf:
         if features is not None and len(features):
             return float(features[:, place].min()), float(features[:, place].max())
         coder = self.predictor.coder
-        if Copied(place) not in coder.sources:
+        if (neuron := self._copies.get(place)) is None:
             return -1.0, 1.0
-        neuron = coder.sources.index(Copied(place))
         offset, scale = float(coder.input_offsets[neuron]), abs(float(coder.input_scales[neuron]))
         reach = SPREADS_SHOWN * scale if self.encoding.is_scaled else 1
         return offset - reach, offset + reach

@@ -51,11 +51,17 @@ def is_truth_table(samples: Samples) -> bool:
     if not (is_two_valued(samples.targets) and is_two_valued(samples.inputs)):
         return False
     inputs, targets = (columns != columns[0] for columns in (samples.inputs, samples.targets))
-    listed = np.unique(inputs, axis=0)
-    if len(np.unique(np.hstack([inputs, targets]), axis=0)) > len(listed):
+    listed = _distinct(inputs)
+    if len(_distinct(np.hstack([inputs, targets]))) > len(listed):
         return False
     free_bits = int(np.linalg.matrix_rank(listed.astype(float)))
-    return 2 * len(listed) >= 2**free_bits or len(np.unique(targets, axis=0)) == len(listed)
+    return 2 * len(listed) >= 2**free_bits or len(_distinct(targets)) == len(listed)
+
+
+def _distinct(bits: np.ndarray) -> np.ndarray:
+    """Packed rows sort many times faster."""
+    packed = np.ascontiguousarray(np.packbits(bits, axis=1))
+    return np.asarray(bits[np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1]])
 
 
 def is_two_valued(columns: np.ndarray) -> bool:
