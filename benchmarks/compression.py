@@ -7,31 +7,19 @@ With no data set it trains on the sample photographs. It needs no Qt.
 
 import argparse
 import math
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from time import perf_counter
 from typing import get_args
 
 import numpy as np
+from timing import NEURODRAW, cost_of_process
 
 from neurodraw.core.compression import api
 from neurodraw.core.compression.baselines import FRACTIONS
 from neurodraw.core.compression.datasets import sample_photos
 from neurodraw.core.compression.methods import METHODS
 from neurodraw.core.training.settings import Device
-
-# A process started from this one would inherit its peak memory, so a small one in between does the timing.
-TIMER = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(f"{time.perf_counter() - started:.2f} s, {peak:.0f} MB")
-"""
-NEURODRAW = [sys.executable, "-c", "import sys; from neurodraw.cli.main import main; sys.exit(main())"]
 
 
 def print_row(title, measures):
@@ -63,12 +51,7 @@ def run_race(source, plan, methods):
 
 
 def timed_command(*words):
-    command = [*NEURODRAW, "compress", *map(str, words)]
-    if os.name == "posix":
-        return subprocess.check_output([sys.executable, "-c", TIMER, *command], text=True).strip()
-    started = perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return f"{perf_counter() - started:.2f} s"
+    return cost_of_process(*NEURODRAW, "compress", *words)
 
 
 def time_codec(models, device):

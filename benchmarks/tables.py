@@ -6,42 +6,32 @@ Each load runs in a fresh process, so its time includes the imports and its memo
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 from timeit import repeat
 
-WRITE = """
-import sys, numpy as np, polars as pl
-folder, rows = sys.argv[1], int(sys.argv[2])
-rng = np.random.default_rng(0)
-frame = pl.DataFrame(rng.normal(0, 100, (rows, 10)))
-frame.write_csv(f"{folder}/17 digits.csv")
-frame.write_csv(f"{folder}/4 decimals.csv", float_precision=4)
-frame.write_csv(f"{folder}/spaced.csv", float_precision=4, separator=" ")
-frame.write_csv(f"{folder}/decimal commas.csv", float_precision=2, separator=";", decimal_comma=True)
-with open(f"{folder}/17 digits and a footer.csv", "wb") as file:
-    frame.write_csv(file)
-    file.write(b"Source: random numbers")
-words = pl.Series("цвет", ["red", "green, dark", "синий", "NA"]).gather(rng.integers(0, 4, rows))
-frame.drop("column_0").insert_column(0, words).write_csv(f"{folder}/text and gaps.csv", float_precision=4)
-"""
-MEASURE = """
-import resource, sys, time
-started = time.perf_counter()
-{load}
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(f"{{time.perf_counter() - started:.2f}} s, {{peak:.0f}} MB")
-"""
+import numpy as np
+import onnxruntime
+import polars as pl
+from timing import cost_of_process
+
+from neurodraw.core.exchange.export import export
+from neurodraw.core.network.templates import layered, thesis
+from neurodraw.core.prediction import predict
+from neurodraw.core.project import Project
+from neurodraw.core.tasks.prepare import prepare
+from neurodraw.core.tasks.tables.frames import dataset
+
 OURS = """
+import sys
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.prepare import dataset_of
 dataset_of(TableTask(sys.argv[1]), None, 0)
 """
 # pandas is told the layout that we have to find.
-PANDAS = "import pandas; pandas.read_csv(sys.argv[1], **{options}).dropna()"
+PANDAS = "import sys, pandas; pandas.read_csv(sys.argv[1], **{options}).dropna()"
 LAYOUTS = {
     "spaced": {"sep": r"\s+"},
     "decimal commas": {"sep": ";", "decimal": ","},
@@ -49,34 +39,30 @@ LAYOUTS = {
 }
 
 
-def python(script, *words):
-    done = subprocess.run(
-        [sys.executable, "-c", script, *map(str, words)], check=True, stdout=subprocess.PIPE
-    )
-    return done.stdout.decode().strip()
+def write_tables(folder, rows):
+    rng = np.random.default_rng(0)
+    frame = pl.DataFrame(rng.normal(0, 100, (rows, 10)))
+    frame.write_csv(folder / "17 digits.csv")
+    frame.write_csv(folder / "4 decimals.csv", float_precision=4)
+    frame.write_csv(folder / "spaced.csv", float_precision=4, separator=" ")
+    frame.write_csv(folder / "decimal commas.csv", float_precision=2, separator=";", decimal_comma=True)
+    with (folder / "17 digits and a footer.csv").open("wb") as file:
+        frame.write_csv(file)
+        file.write(b"Source: random numbers")
+    words = pl.Series("цвет", ["red", "green, dark", "синий", "NA"]).gather(rng.integers(0, 4, rows))
+    frame.drop("column_0").insert_column(0, words).write_csv(folder / "text and gaps.csv", float_precision=4)
 
 
 def loading(folder, rows):
-    python(WRITE, folder, rows)
+    write_tables(folder, rows)
     print(f"| {rows:,} rows of ten columns | file | Neurodraw | pandas |\n|---|---|---|---|")
     for path in sorted(folder.glob("*.csv")):
         loads = OURS, PANDAS.format(options=LAYOUTS.get(path.stem, {}))
-        ours, theirs = (python(MEASURE.format(load=load), path) for load in loads)
+        ours, theirs = (cost_of_process(sys.executable, "-c", load, path) for load in loads)
         print(f"| {path.stem} | {path.stat().st_size >> 20} MB | {ours} | {theirs} |", flush=True)
 
 
 def predicting(folder, rows):
-    # Imported late, since a child process starts with its parent's peak memory.
-    import numpy as np
-    import onnxruntime
-
-    from neurodraw.core.exchange.export import export
-    from neurodraw.core.network.templates import layered, thesis
-    from neurodraw.core.prediction import predict
-    from neurodraw.core.project import Project
-    from neurodraw.core.tasks.prepare import prepare
-    from neurodraw.core.tasks.tables.frames import dataset
-
     rng = np.random.default_rng(0)
     print(f"\n| predict {rows:,} rows, float64 | Neurodraw | onnxruntime | ratio |\n|---|---|---|---|")
     for title, network, classifies in (
