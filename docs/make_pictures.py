@@ -145,7 +145,7 @@ def first_homework(window: MainWindow) -> None:
         add_hidden(window, ((left + right) / 2, level - 90))
         train(window)
         window.document.save(Path(folder, "curve.json"))
-        keep(window, "homework-met", (0, 80, 940, 392))
+        keep(window, "homework-met", (0, 80, 940, 404))
         marks = MarksDialog(partial(Marking, exercise, folder, None), Path(folder), print, window)
         marks.resize(720, 250)
         marks.show()
