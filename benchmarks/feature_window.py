@@ -44,6 +44,8 @@ class User:
         recovery.folder = lambda: folder / "recovery"
         self.application = QApplication([])
         self.window = open_first_window(self.application)
+        self.window.showNormal()
+        self.window.resize(1280, 720)
         self.design, self.document = self.window.design, self.window.document
         self.canvas, self.session, self.plots = self.design.canvas, self.design.session, self.design.plots
         self.session.set_speed(INSTANT)

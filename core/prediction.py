@@ -171,6 +171,9 @@ def _is_one_row(rows: Any) -> bool:
     return len(rows) > 0 and (rows[0] is None or np.isscalar(rows[0])) and not isinstance(rows[0], np.void)
 
 
+_last: list[tuple[Project | Network, Predictor]] = []
+
+
 def predict(project: Project | Network, rows: Any) -> np.ndarray:
     """[row, output] in the user's units, or for a classifier each row's class name.
 
@@ -178,7 +181,7 @@ def predict(project: Project | Network, rows: Any) -> np.ndarray:
     or by position where there are no names. A row with a gap gets NaN, or None for its class. Values outside
     the training range bring an OutsideRangeWarning.
     """
-    predictor = Predictor(project)
+    predictor = _predictor_for(project)
     flagged, classes = _flagged(predictor, rows), predictor.encoding.classes
     if classes is None:
         return predictor.answers(*flagged)
@@ -187,7 +190,7 @@ def predict(project: Project | Network, rows: Any) -> np.ndarray:
 
 def probabilities(project: Project, rows: Any) -> np.ndarray:
     """[row, class] for a classifier, in the order of `project.encoding.classes`."""
-    predictor = Predictor(project)
+    predictor = _predictor_for(project)
     if predictor.encoding.classes is None:
         raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
     return predictor.answers(*_flagged(predictor, rows))
@@ -195,12 +198,23 @@ def probabilities(project: Project, rows: Any) -> np.ndarray:
 
 def interval(project: Project, rows: Any, level: float = 0.9) -> tuple[np.ndarray, np.ndarray]:
     """The low and the high ends, each [row, output], that hold the true value for this share of new rows."""
-    predictor = Predictor(project)
+    predictor = _predictor_for(project)
     reach = predictor.margins(level)
     if assumption := caveat(project, level):
         warnings.warn(assumption, stacklevel=2)
     answers = predictor.answers(*_flagged(predictor, rows))
     return answers - reach, answers + reach
+
+
+def _predictor_for(subject: Project | Network) -> Predictor:
+    """The last one is kept, for programs that ask about one row after another."""
+    for known, predictor in _last:
+        if known is subject:
+            return predictor
+    predictor = Predictor(subject)
+    if not predictor.project.is_fresh:  # Random weights take their scaling from a table, which may change.
+        _last[:] = [(subject, predictor)]
+    return predictor
 
 
 def _flagged(predictor: Predictor, rows: Any) -> tuple[np.ndarray, np.ndarray | None]:

@@ -35,7 +35,7 @@ def _waves(data: Dataset, columns: Sequence[int]) -> Iterator[np.ndarray]:
     steps = np.arange(1, WAVES + 1)[:, None] * np.sqrt([2, 3, 5, 7])[: len(columns)] % 1 - 0.5
     steps *= (np.linspace(*FREQUENCIES, WAVES) / np.linalg.norm(steps, axis=1))[:, None]
     for step in steps.astype(np.float32):
-        phases = step @ values
+        phases = np.einsum("c,cr->r", step, values)  # BLAS would leave its threads spinning.
         yield np.cos(phases)
         yield np.sin(phases)
 

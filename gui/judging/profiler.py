@@ -44,6 +44,7 @@ class Cell(QWidget):
             layout.addWidget(editor)
         self.view.dragged.connect(self._set)
         self.choice.activated.connect(self._set)
+        theme.changed.connect(self._widen_choices)
 
     @property
     def editor(self) -> QWidget:
@@ -55,7 +56,7 @@ class Cell(QWidget):
             self.place, self._column = place, column
             self.choice.clear()
             self.choice.addItems([shortened(name) for name in column.categories or ()])
-            self.choice.view().setMinimumWidth(self.choice.view().sizeHintForColumn(0) + 24)
+            self._widen_choices()
             self.choice.setVisible(bool(column.categories))
             self.field.setVisible(not column.categories)
             self.field.setModified(False)
@@ -76,6 +77,9 @@ class Cell(QWidget):
             self._set(on_step(self._case.point[self.place] + step, abs(step)))
         else:
             super().keyPressEvent(event)
+
+    def _widen_choices(self) -> None:
+        self.choice.view().setMinimumWidth(self.choice.view().sizeHintForColumn(0) + 24)
 
     def _set(self, value: float) -> None:
         self._case.set(self.place, float(value))

@@ -1,5 +1,7 @@
 import csv
 import io
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -169,3 +171,29 @@ def test_a_long_table_is_answered_in_parts(case, monkeypatch):
     whole = Predictor(project).answers(features)
     monkeypatch.setattr("neurodraw.core.prediction.INPUT_VALUES_AT_ONCE", 30)
     assert Predictor(project).answers(features) == pytest.approx(whole)
+
+
+def test_numpy_answers_as_the_kernels_do(random_network):
+    rng, wide = np.random.default_rng(0), layered("300-60-2", "gelu")
+    for network in [
+        wide.with_parameters(rng.normal(0, 0.1, wide.parameter_count)),
+        *map(random_network, range(9)),
+    ]:
+        rows = rng.normal(size=(1200, len(network.inputs)))
+        assert Predictor(network, compiled=False).answers(rows) == pytest.approx(
+            predict(network, rows), abs=1e-9
+        )
+
+
+def test_a_value_that_is_no_category_turns_on_no_input():
+    features = np.array([[0, 3], [1, 5], [2, 1], [-1, 1], [0.5, 1], [np.nan, 1]])
+    assert Predictor(PRICES).coder.encode(features).tolist() == [[1, 0, 1], [0, 1, 2], *[[0, 0, 0]] * 4]
+
+
+def test_a_short_prediction_does_not_wait_for_numba(tmp_path):
+    save(PRICES, tmp_path / "n.json")
+    (tmp_path / "t.csv").write_text("kind,size\nnew,3\n")
+    script = "import sys; from neurodraw.cli.main import main; main(); print('numba' in sys.modules)"
+    words = [sys.executable, "-c", script, "predict", "n.json", "--data", "t.csv"]
+    header, answer, loaded = subprocess.check_output(words, cwd=tmp_path, text=True).split()
+    assert (header, float(answer), loaded) == ("price", 140, "False")

@@ -139,3 +139,10 @@ def test_a_drawing_keeps_the_maps_in_its_neurons(qapp, tmp_path, suffix):
         return ndimage.label(ndimage.binary_erosion(blue - red > 40, iterations=12))[1]
 
     assert pictures(None) == 0 and pictures(FormulaTask("x*y")) >= 3
+
+
+def test_a_png_of_a_large_drawing_has_a_bounded_size_and_no_dark_edge(qapp, tmp_path):
+    save_drawing(Project(layered("25-3-3-25")), tmp_path / "n.png")
+    with Image.open(tmp_path / "n.png") as image:
+        assert 6e6 < image.width * image.height <= 7e6
+        assert image.getpixel((image.width - 1, image.height - 1)) == (255, 255, 255)

@@ -202,3 +202,13 @@ def test_test_rows_that_hardly_vary_are_not_taken_for_learning_by_heart(tmp_path
     said = verdict(report.evaluation)
     assert "more than always answering their average" in said
     assert "by heart" not in said
+
+
+@pytest.mark.parametrize("shape", [(30, 80), (900, 610)])
+def test_the_baseline_of_a_very_wide_table_is_still_least_squares(shape):
+    rng = np.random.default_rng(0)
+    features, targets = rng.normal(size=shape), rng.normal(size=shape[0])
+    train = np.arange(shape[0]) >= 10
+    linear = make_pipeline(StandardScaler(), LinearRegression()).fit(features[train], targets[train])
+    answers = LinearModel(nd.dataset(features, targets), train).answers(~train)
+    assert answers[:, 0] == pytest.approx(linear.predict(features[~train]), abs=1e-6)
