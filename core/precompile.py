@@ -56,6 +56,12 @@ def _train(method: str, precision: str | None, sample_counts: tuple[int, ...]) -
         train(layered("1-8-1"), task, method=method, precision=precision, test_fraction=0, **settings)
 
 
+def _train_a_sample_at_a_time() -> None:
+    from neurodraw.core import layered, train
+
+    train(layered("1-8-1"), "x^2", method="sgd", epochs=1, device="cpu")
+
+
 def _train_wide() -> None:
     from neurodraw.core import FormulaTask, layered, train
 
@@ -91,6 +97,7 @@ def _search() -> None:
 
 LAPS: tuple[Callable[[], None], ...] = (
     partial(_train, "sgd", "float64", FEW_SAMPLES),
+    _train_a_sample_at_a_time,
     partial(_train, "anneal", "float32", MANY_SAMPLES),
     partial(_train, "adam", "float32", FEW_SAMPLES),
     # The window compiles its own first kernels meanwhile.

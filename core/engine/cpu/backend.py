@@ -22,16 +22,14 @@ class CpuEvaluator:
     precision: str
 
     def outputs(self, graph: Graph, parameters: np.ndarray, inputs: np.ndarray) -> np.ndarray:
-        result = np.empty((len(inputs), graph.output_count), self.precision)
-        parameters = np.array(parameters, self.precision)
+        members = np.array(parameters, self.precision, order="C", ndmin=2)
+        result = np.empty((len(members), len(inputs), graph.output_count), self.precision)
 
         def fill(stretch: tuple[int, int]) -> None:
-            _outputs(
-                _work_on(graph, inputs[slice(*stretch)], self.precision), parameters, result[slice(*stretch)]
-            )
+            _outputs(_work_on(graph, inputs[slice(*stretch)], self.precision), members, result, stretch[0])
 
-        run_on_all_cores(fill, share_out(len(inputs), len(inputs) * graph.forward_work))
-        return result
+        run_on_all_cores(fill, share_out(len(inputs), len(members) * len(inputs) * graph.forward_work))
+        return result if parameters.ndim == 2 else result[0]
 
     def jacobian(self, graph: Graph, parameters: np.ndarray, inputs: np.ndarray) -> np.ndarray:
         lanes = lane_count(self.precision)
@@ -65,13 +63,14 @@ def _work_on(graph: Graph, inputs: np.ndarray, precision: str) -> Work:
     samples = (
         table,
         graph.input_count,
-        1,
+        len(inputs) if graph.input_count == 1 else 1,
         len(inputs),
         table[:0],
         0,
         False,
         np.uint32(graph.activated_count),
         True,
+        np.zeros(1, np.int64),
     )
     return Work._make(
         (*graph_fields(graph, len(inputs) > FEW_SAMPLES), *samples, *scratch_fields(graph, precision, DEPTH))
@@ -82,20 +81,22 @@ def _work_on(graph: Graph, inputs: np.ndarray, precision: str) -> Work:
 def _forward_from(work: Work, parameters: np.ndarray, first: int) -> int:
     count = min(samples_in_a_tile(work), work.sample_count - first)
     for column in range(work.input_count):
-        stage_column(work, column, work.table[column:], first, count, False)
+        stage_column(work, column, column, first, count, False)
     forward(work, parameters)
     return count
 
 
 @kernel
-def _outputs(work: Work, parameters: np.ndarray, result: np.ndarray) -> None:
+def _outputs(work: Work, members: np.ndarray, results: np.ndarray, first_row: int) -> None:
     step = samples_in_a_tile(work)
-    for first in range(0, work.sample_count, step):
-        count = _forward_from(work, parameters, first)
-        for output in range(result.shape[1]):
-            values = work.tiles[(work.first_output + output) * step :]
-            for place in range(count):
-                result[first + place, output] = values[place]
+    for member in range(len(members)):
+        result = results[member][first_row:]
+        for first in range(0, work.sample_count, step):
+            count = _forward_from(work, members[member], first)
+            for output in range(result.shape[1]):
+                values = work.tiles[(work.first_output + output) * step :]
+                for place in range(count):
+                    result[first + place, output] = values[place]
 
 
 @kernel

@@ -1,7 +1,8 @@
 """The Gauss–Newton system on the CPU: building it from the Jacobian, and solving it, in every lane at once.
 
 A system is a square of rows, `side` to a line, of which the upper triangle counts. Its first P columns
-are JᵀJ, half the error's curvature; column P is Jᵀr, half its gradient.
+are JᵀJ, half the error's curvature; column P is Jᵀr, half its gradient. One member's system may instead be
+a plain matrix, which takes far less of the cache.
 """
 
 from typing import Any
@@ -12,7 +13,7 @@ from neurodraw.core.engine.compiling import inlined
 from neurodraw.core.engine.cpu.passes import backward, forward, loss
 from neurodraw.core.engine.cpu.simd_type import (
     FEW_REGISTERS,
-    add_rows,
+    add_totals,
     lanewise,
     load,
     load_tile,
@@ -57,27 +58,42 @@ def build_system(
     work: Work, group: int, parameters: np.ndarray, jacobian: np.ndarray, system: np.ndarray, side: int
 ) -> Any:
     """Fill `system` for these parameters, and return each member's error."""
-    error = repeat(system, 0, ROW)
-    step, lanes = samples_in_a_tile(work), width(system)
+    error = gather_system(work, group, parameters, (0, work.sample_count), jacobian, system, side)
+    for line in range(side if work.shared else 0):
+        for at in range(line * side + line, (line + 1) * side):
+            store(system, at, repeat(system, total(load(system, at)), ROW))
+    return member_total(work, error)
+
+
+@inlined
+def gather_system(
+    work: Work,
+    group: int,
+    parameters: np.ndarray,
+    samples: tuple[int, int],
+    jacobian: np.ndarray,
+    system: np.ndarray,
+    side: int,
+) -> Any:
+    """These samples' part of the system and of the error, in each lane. A plain matrix is added to."""
+    error = repeat(jacobian, 0, ROW)
+    step, lanes, last = samples_in_a_tile(work), width(jacobian), samples[1]
     lines: Any = np.int64(0)  # Not a literal, for which numba would compile the helpers again.
     folded = 0
-    for first in range(0, work.sample_count, step):
-        stage(work, group, first, min(step, work.sample_count - first), False)
+    for first in range(samples[0], last, step):
+        stage(work, group, first, min(step, last - first), False)
         forward(work, parameters)
-        error = add_rows(error, loss(work))
+        error += loss(work)
         for output in range(work.first_output, work.neuron_count):
             block = jacobian[lines * side * lanes :]
             store_apart(block, work.parameter_count, seed_line(work, output), side)
             backward(work, parameters, block, (1, side))
             lines += len(work.depth)
-            is_last = first + step >= work.sample_count and output == work.neuron_count - 1
-            if lines == JACOBIAN_LINES or is_last:
+            is_last = first + step >= last and output == work.neuron_count - 1
+            if lines * side * lanes == len(jacobian) or is_last:
                 _multiply_out(jacobian, lines, system, side, folded == 0)
                 lines, folded = np.int64(0), folded + lines
-    for line in range(side if work.shared else 0):
-        for at in range(line * side + line, (line + 1) * side):
-            store(system, at, repeat(system, total(load(system, at)), ROW))
-    return member_total(work, error)
+    return error
 
 
 @inlined
@@ -99,24 +115,30 @@ def seed_line(work: Work, output: int) -> Any:
 @inlined
 def _multiply_out(jacobian: np.ndarray, lines: int, system: np.ndarray, side: int, fresh: bool) -> None:
     """system += jacobianᵀ·jacobian, in blocks of four lines that stay in registers."""
-    zero = repeat(system, 0, BLOCK)
     for i in range(0, side, 4):
         for j in range(i, side, len(BLOCK)):
             at = i * side + j
-            a = zero if fresh else load_tile(system, at, BLOCK)
-            b = zero if fresh else load_tile(system, at + side, BLOCK)
-            c = zero if fresh else load_tile(system, at + 2 * side, BLOCK)
-            d = zero if fresh else load_tile(system, at + 3 * side, BLOCK)
+            a = b = c = d = repeat(jacobian, 0, BLOCK)
+            if system.ndim == 1:  # noqa: SIM102  numba drops the branch only if it stands alone.
+                if not fresh:
+                    a, b = load_tile(system, at, BLOCK), load_tile(system, at + side, BLOCK)
+                    c, d = load_tile(system, at + 2 * side, BLOCK), load_tile(system, at + 3 * side, BLOCK)
             for line in range(lines):
                 left, right = line * side + i, load_tile(jacobian, line * side + j, BLOCK)
                 a += load(jacobian, left) * right
                 b += load(jacobian, left + 1) * right
                 c += load(jacobian, left + 2) * right
                 d += load(jacobian, left + 3) * right
-            store(system, at, a)
-            store(system, at + side, b)
-            store(system, at + 2 * side, c)
-            store(system, at + 3 * side, d)
+            if system.ndim == 1:
+                store(system, at, a)
+                store(system, at + side, b)
+                store(system, at + 2 * side, c)
+                store(system, at + 3 * side, d)
+            else:
+                add_totals(system, at, a)
+                add_totals(system, at + side, b)
+                add_totals(system, at + 2 * side, c)
+                add_totals(system, at + 3 * side, d)
 
 
 @inlined

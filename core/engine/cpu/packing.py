@@ -1,5 +1,6 @@
 """Laying a graph, its samples and a population out in memory for the CPU kernels."""
 
+import math
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
@@ -8,22 +9,27 @@ import numpy as np
 
 from neurodraw.core.engine.cpu.simd_type import FEW_REGISTERS, aligned_zeros, lane_count
 from neurodraw.core.engine.cpu.tiles import DEEPEST_WITH_BUNDLES, FIRST, INNER, LAST, LOOSE, Work
+from neurodraw.core.engine.cpu.unrolled import Recipe, unroll
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.network.activations import ACTIVATIONS
 
-DEPTH = DEEPEST_WITH_BUNDLES
+DEPTH, DEEPEST = DEEPEST_WITH_BUNDLES, 8
 LINK = np.dtype([("neuron", np.uint32), ("parameter", np.uint32), ("last", np.uint32)], align=True)
 MOST_PARAMETERS_IN_CACHE = 600
 """With a row each for their gradients."""
+ROWS_BEFORE_UNROLLING = 1_000_000
+"""Interpreting that many takes about half as long as compiling, whatever the graph."""
+MOST_WORK_TO_UNROLL = 200
+"""Of one sample's forward pass. Compiling then takes a fifth of a second."""
 
 
 @lru_cache(maxsize=8)
 def graph_fields(graph: Graph, bundles: bool) -> tuple[Any, ...]:
     """The leading fields of Work."""
     incoming, outgoing = (
-        _links(graph, graph.targets, graph.sources),
-        _links(graph, graph.sources, graph.targets),
+        links_between(graph.targets, graph.sources, graph.neuron_count),
+        links_between(graph.sources, graph.targets, graph.neuron_count),
     )
     places = [
         _bundles(graph, *links) if bundles else np.zeros(graph.neuron_count, np.uint8)
@@ -49,11 +55,12 @@ def graph_fields(graph: Graph, bundles: bool) -> tuple[Any, ...]:
     )
 
 
-def _links(graph: Graph, near: np.ndarray, far: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    order = np.argsort(near * graph.neuron_count + far)
+def links_between(near: np.ndarray, far: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Where the list of each of `count` near ends starts, and those lists."""
+    order = np.argsort(near * (far.max() + 1) + far)
     links = np.zeros(len(order), LINK)
     links["neuron"], links["parameter"] = far[order], order
-    starts = np.searchsorted(near[order], np.arange(graph.neuron_count + 1))
+    starts = np.searchsorted(near[order], np.arange(count + 1))
     links["last"][starts - 1] = True
     return starts, links
 
@@ -109,17 +116,52 @@ class Packing:
 
         # A shuffled batch reads whole samples from anywhere; a full one reads down each column.
         columns = graph.input_count + graph.output_count + 1
-        table = np.zeros((samples, columns), dtype, order="C" if self.shuffles else "F")
+        if self.shuffles:
+            table, strides = (memory := np.zeros((samples, columns), dtype)), (columns, 1)
+        else:
+            length = _ceiling(samples, DEEPEST * lanes) * DEEPEST * lanes
+            table, strides = (memory := aligned_zeros((columns, length), dtype)).T[:samples], (1, length)
         table[:, : graph.input_count], table[:, -1] = objective.inputs, objective.shares()
         if objective.targets.ndim == 2:
             table[:, graph.input_count : -1] = objective.targets
             own_targets = np.zeros(0, dtype)
         else:
             own_targets = self._grouped(objective.targets.transpose(0, 2, 1)).astype(dtype).ravel()
-        strides = (columns, 1) if self.shuffles else (1, samples)
         sloped = graph.neuron_count - graph.output_count if objective.unit_slopes else graph.activated_count
         loss = (int(objective.loss.is_cross_entropy), objective.loss.softmax, np.uint32(sloped))
-        self._fields = (table.ravel("K"), *strides, samples, own_targets, *loss, self.shared)
+        self._address = np.zeros(1, np.int64)
+        self._fields = (memory.ravel(), *strides, samples, own_targets, *loss, self.shared, self._address)
+
+        self._loss, self._sloped, self._rows = objective.loss, sloped, rows
+        can_unroll = not (self.shuffles or self._loss.softmax or len(own_targets))
+        self.sweeps_before_unrolling = (
+            _ceiling(ROWS_BEFORE_UNROLLING, rows * self.groups)
+            if can_unroll and graph.forward_work <= MOST_WORK_TO_UNROLL
+            else math.inf
+        )
+
+    def unroll(self, has_gradient: bool) -> None:
+        """From now on, sweeps run code that is compiled for this graph. It rounds a little differently."""
+        graph, deepest = self.graph, DEPTH if FEW_REGISTERS else DEEPEST
+        # Threads share a long sweep in the interpreter's tiles. A short one is free to fit its tiles to it.
+        tiles = _ceiling(self._rows, deepest)
+        depth = _ceiling(self._rows, tiles) if tiles <= 4 else self.depth
+        recipe = Recipe(
+            graph.activations[: graph.activated_count],
+            tuple(graph.sources.tolist()),
+            tuple(graph.targets.tolist()),
+            tuple(graph.biases.tolist()),
+            graph.input_count,
+            graph.neuron_count - graph.output_count,
+            self._sloped,
+            self._loss.rules,
+            8 * np.dtype(self.dtype).itemsize,
+            self.shared,
+            depth,
+            has_gradient,
+        )
+        self._unrolled = unroll(recipe)
+        self._address[0] = self._unrolled.address
 
     def work(self) -> Work:
         scratch = scratch_fields(self.graph, self.dtype, self.depth, self.samples * self.shuffles)
@@ -161,7 +203,8 @@ def _depth(rows: int, wide: bool, deepest: int) -> int:
     """Each depth is compiled on first use, so a loop that is seldom run on few samples keeps to one."""
     if deepest == DEPTH:
         return DEPTH
-    return rows if rows <= 2 else DEPTH if wide or rows < 2 * deepest or FEW_REGISTERS else deepest
+    wastes = _ceiling(rows, deepest) * deepest > 1.2 * _ceiling(rows, DEPTH) * DEPTH
+    return rows if rows <= 2 else DEPTH if wide or wastes or FEW_REGISTERS else deepest
 
 
 def _ceiling(count: int, size: int) -> int:

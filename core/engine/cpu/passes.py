@@ -35,6 +35,7 @@ from neurodraw.core.engine.cpu.tiles import (
     stage,
     target_slot,
 )
+from neurodraw.core.engine.cpu.unrolled import run_unrolled
 from neurodraw.core.engine.losses import FOR_EACH_OUTPUT, UNDER_SOFTMAX
 from neurodraw.core.network.activations import ACTIVATIONS
 
@@ -89,17 +90,18 @@ def _bundle_sums(work: Work, parameters: Any, starts: Any, links: Any, first: in
 
 @inlined
 def loss(work: Work) -> Any:
-    """The tile's part of the error. Leaves that part's derivatives as the outputs' deltas."""
+    """The tile's part of the error, as a row. Leaves that part's derivatives as the outputs' deltas."""
     share = get(work, share_slot(work))
-    result = mass = pulls = repeat(work.tiles, 0, work.depth)
+    result = repeat(work.tiles, 0, ROW)
     outputs = range(work.first_output, work.neuron_count)
     if not work.softmax:
         for output in outputs:
             error, delta = terms(work.loss, get(work, output), get(work, target_slot(work, output)), share)
             put(work, delta_slot(work, output), delta)
-            result += error
+            result = add_rows(result, error)
         return result
 
+    mass = pulls = repeat(work.tiles, 0, work.depth)
     top = get(work, work.first_output)
     for output in outputs:
         top = where(get(work, output) < top, top, get(work, output))
@@ -114,7 +116,7 @@ def loss(work: Work) -> Any:
         )
         put(work, slope_slot(work, output), probability)
         put(work, delta_slot(work, output), delta)
-        result, pulls = result + error, pulls + pull
+        result, pulls = add_rows(result, error), pulls + pull
     for output in outputs:
         slot = delta_slot(work, output)
         put(work, slot, get(work, slot) - get(work, slope_slot(work, output)) * pulls)
@@ -142,6 +144,10 @@ def backward(work: Work, parameters: np.ndarray, result: np.ndarray, strides: St
         delta, value = repeat(work.tiles, 0, work.depth), get(work, neuron)
         synapse = work.outgoing_starts[neuron]
         done = place != LOOSE or synapse == work.outgoing_starts[np.uint32(neuron + 1)]
+        while not done and neuron < work.input_count:  # An input needs no delta.
+            link = work.outgoing[np.uint64(synapse)]
+            _deliver(work, link.parameter, value * get(work, delta_slot(work, link.neuron)), result, strides)
+            synapse, done = synapse + 1, link.last > 0
         while not done:
             link = work.outgoing[np.uint64(synapse)]
             later = get(work, delta_slot(work, link.neuron))
@@ -187,6 +193,10 @@ def sweep(
     work: Work, group: int, parameters: np.ndarray, first: int, last: int, shuffled: bool, gradient: Any
 ) -> Any:
     """Each member's error on these samples, and its gradient too unless `gradient` is empty."""
+    if work.unrolled[0]:
+        arrays = (work.table, parameters, work.tiles, gradient)
+        run_unrolled(work.unrolled[0], arrays, (work.column_stride, first, last, len(gradient)))
+        return member_total(work, load(work.tiles, 0))
     error = zero = repeat(work.tiles, 0, ROW)
     step = samples_in_a_tile(work)
     for row in range(row_count(gradient) if len(work.loose_parameters) < work.parameter_count else 0):
@@ -194,7 +204,7 @@ def sweep(
     while first < last:
         stage(work, group, first, min(step, last - first), shuffled)
         forward(work, parameters)
-        error = add_rows(error, loss(work))
+        error += loss(work)
         if len(gradient):
             backward(work, parameters, gradient, None)
         first += step

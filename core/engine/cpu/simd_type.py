@@ -20,11 +20,8 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 from neurodraw.core.engine.cpu.simd_math import FUSE, Vector, VectorMath
 
-ROW_BYTES = (
-    64
-    if "+avx512f" in (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES)
-    else 32
-)
+FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+ROW_BYTES = 64 if "+avx512f" in FEATURES else 32
 FEW_REGISTERS = ROW_BYTES < 64
 """They hold 16 rows, where those of AVX-512 hold 32."""
 I32 = ir.IntType(32)
@@ -60,25 +57,29 @@ def row_of(array: Any, rows: int = 1) -> Lanes:
     return Lanes(array.dtype, rows * ROW_BYTES * 8 // array.dtype.bitwidth)
 
 
-def _shuffle(builder: Any, value: Any, picks: Sequence[int]) -> Any:
+def picked(builder: Any, value: Any, picks: Sequence[int]) -> Any:
     return builder.shuffle_vector(value, value, ir.Constant(ir.VectorType(I32, len(picks)), list(picks)))
 
 
 def splat(builder: Any, scalar: Any, count: int) -> Any:
     single = builder.insert_element(ir.Constant(ir.VectorType(scalar.type, 1), None), scalar, I32(0))
-    return _shuffle(builder, single, [0] * count)
+    return picked(builder, single, [0] * count)
 
 
 def widen(context: Any, builder: Any, value: Any, given: Any, wanted: Lanes) -> Any:
     if isinstance(given, Lanes):
         if given.count == wanted.count:
             return value
-        return _shuffle(builder, value, [lane % given.count for lane in range(wanted.count)])
+        return picked(builder, value, [lane % given.count for lane in range(wanted.count)])
     return splat(builder, context.cast(builder, value, given, wanted.dtype), wanted.count)
 
 
-def _rows(builder: Any, value: Any, width: int) -> list[Any]:
-    return [_shuffle(builder, value, range(at, at + width)) for at in range(0, value.type.count, width)]
+def rows_of(builder: Any, value: Any, width: int) -> list[Any]:
+    return [picked(builder, value, range(at, at + width)) for at in range(0, value.type.count, width)]
+
+
+def sum_of(builder: Any, terms: Sequence[Any]) -> Any:
+    return reduce(lambda total, term: builder.fadd(total, term, flags=FUSE), terms)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any, scale: int, vector: Any) -> Any:
@@ -210,7 +211,7 @@ def store_apart(typing_context: Any, array: Any, row: Any, tile: Any, stride: An
     """Store a tile's rows `stride` rows apart."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        rows = _rows(builder, values[2], row_of(array).count)
+        rows = rows_of(builder, values[2], row_of(array).count)
         address = _address(context, builder, signature, values, row_of(array).count, rows[0].type)
         for value in rows:
             builder.store(value, address, align=4)
@@ -224,8 +225,10 @@ def add_rows(typing_context: Any, row: Any, tile: Any) -> Any:
     """A row plus every row of a tile."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        rows = _rows(builder, values[1], row.count)
-        return reduce(lambda total, term: builder.fadd(total, term, flags=FUSE), rows, values[0])
+        rows = [values[0], *rows_of(builder, values[1], row.count)]
+        # Each addition waits for the one before, so a deep tile takes two chains.
+        chains = [rows[::2], rows[1::2]] if len(rows) > 5 else [rows]
+        return sum_of(builder, [sum_of(builder, chain) for chain in chains])
 
     return row(row, tile), generate
 
@@ -237,35 +240,73 @@ def total(typing_context: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         value = values[0]
         while value.type.count > 1:
-            value = builder.fadd(*_rows(builder, value, value.type.count // 2))
+            value = builder.fadd(*rows_of(builder, value, value.type.count // 2))
         return builder.extract_element(value, I32(0))
 
     return row.dtype(row), generate
 
 
+def totals_of(builder: Any, rows: Sequence[Any]) -> Any:
+    """Of n rows, n a power of two: a row whose lanes k, k + n, … add up to the sum across the k-th."""
+    count, run = rows[0].type.count, 1
+    while len(rows) > 1:
+        # Runs of lanes from two rows in turn, each the sum of two neighbouring runs.
+        picks = [at // (2 * run) * 2 * run + at % run + at // run % 2 * count for at in range(count)]
+        masks = [ir.Constant(ir.VectorType(I32, count), [p + shift for p in picks]) for shift in (0, run)]
+        pairs = zip(rows[::2], rows[1::2], strict=True)
+        rows = [sum_of(builder, [builder.shuffle_vector(*pair, mask) for mask in masks]) for pair in pairs]
+        run *= 2
+    return rows[0]
+
+
 @intrinsic
 def four_totals(typing_context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """The sum across each of four tiles. Folded together, they take a third of the shuffles."""
-    count = row_of(a).count
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        def add(terms: Sequence[Any]) -> Any:
-            return reduce(lambda total, term: builder.fadd(total, term, flags=FUSE), terms)
-
-        def interleave(left: Any, right: Any, run: int) -> Any:
-            """Runs of lanes from the two in turn, each the sum of two neighbouring runs."""
-            picks = [at // (2 * run) * 2 * run + at % run + at // run % 2 * count for at in range(count)]
-            masks = (ir.Constant(ir.VectorType(I32, count), [p + shift for p in picks]) for shift in (0, run))
-            return add([builder.shuffle_vector(left, right, mask) for mask in masks])
-
-        rows = [add(_rows(builder, value, count)) for value in values]
-        folded = interleave(interleave(rows[0], rows[1], 1), interleave(rows[2], rows[3], 1), 2)
+        folded = totals_of(
+            builder, [sum_of(builder, rows_of(builder, tile, row_of(a).count)) for tile in values]
+        )
         while folded.type.count > 4:
-            folded = add(_rows(builder, folded, folded.type.count // 2))
+            folded = sum_of(builder, rows_of(builder, folded, folded.type.count // 2))
         totals = [builder.extract_element(folded, I32(lane)) for lane in range(4)]
         return context.make_tuple(builder, signature.return_type, totals)
 
     return types.UniTuple(a.dtype, 4)(a, b, c, d), generate
+
+
+@intrinsic
+def repeated_totals(typing_context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """The sums across four rows, as a row that repeats those four numbers."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        folded, run = totals_of(builder, values), 4
+        while run < a.count:
+            folded = builder.fadd(folded, picked(builder, folded, [lane ^ run for lane in range(a.count)]))
+            run *= 2
+        return folded
+
+    return a(a, b, c, d), generate
+
+
+@intrinsic
+def add_totals(typing_context: Any, array: Any, place: Any, tile: Any) -> Any:
+    """Add the sum across each of a tile's rows to the array's numbers from `place` on, which may be wider."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        folded, run = values[2], row_of(tile).count
+        while run > 1:
+            run //= 2
+            picks = [at for at in range(folded.type.count) if at // run % 2 == 0]
+            halves = (picked(builder, folded, [at + shift for at in picks]) for shift in (0, run))
+            folded = builder.fadd(*halves)
+        wide = ir.VectorType(context.get_value_type(array.dtype), folded.type.count)
+        address = _address(context, builder, signature, values, 1, wide)
+        builder.store(
+            builder.fadd(builder.load(address, align=4), builder.fpext(folded, wide)), address, align=4
+        )
+
+    return types.void(array, place, tile), generate
 
 
 @intrinsic

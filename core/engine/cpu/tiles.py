@@ -40,7 +40,8 @@ class Work(NamedTuple):
     loose_parameters: np.ndarray
     """Those that are not the weight of an outgoing bundle."""
     table: np.ndarray
-    """[column, sample] in either memory order, flat. The columns: inputs, targets, share of the error."""
+    """[column, sample] in either memory order, flat. The columns: inputs, targets, share of the error.
+    A column that lies in one piece may go on with zeros, to fill its last tile."""
     sample_stride: int
     column_stride: int
     sample_count: int
@@ -52,6 +53,8 @@ class Work(NamedTuple):
     sloped_count: int
     """Neurons from this number on have a slope of 1."""
     shared: bool
+    unrolled: np.ndarray
+    """Its one number, unless it is 0, is the address of code that sweeps through the samples in order."""
     depth: tuple[int, ...]
     order: np.ndarray
     """The samples as a shuffled epoch visits them."""
@@ -120,16 +123,20 @@ def member_total(work: Work, row: Any) -> Any:
 
 
 @inlined
-def stage_column(work: Work, slot: int, table: np.ndarray, first: int, count: int, shuffled: bool) -> None:
+def stage_column(work: Work, slot: int, column: int, first: int, count: int, shuffled: bool) -> None:
     """Put `count` samples into a tile. Spare lanes hold 0, and so have no share of the error."""
-    tiles, row = work.tiles, slot * len(work.depth)
-    if work.shared and not shuffled and work.sample_stride == 1 and count == samples_in_a_tile(work):
-        put(work, slot, load_tile(table[first:], 0, work.depth))
+    tiles, table, row, top = work.tiles, work.table, slot * len(work.depth), column * work.column_stride
+    if not shuffled and work.sample_stride == 1 and first + samples_in_a_tile(work) <= work.column_stride:
+        if work.shared:
+            put(work, slot, load_tile(table, np.uint64(top + first) // np.uint64(width(table)), work.depth))
+        else:
+            for place in range(len(work.depth)):
+                store(tiles, row + place, repeat(tiles, table[np.uint64(top + first + place)], ROW))
         return
     put(work, slot, 0)
     for place in range(count):
         sample = np.int64(work.order[np.uint64(first + place)]) if shuffled else first + place
-        number = table[np.uint64(sample * work.sample_stride)]
+        number = table[np.uint64(top + sample * work.sample_stride)]
         if work.shared:
             tiles[np.uint64(row * width(tiles) + place)] = number
         else:
@@ -141,7 +148,7 @@ def stage(work: Work, group: int, first: int, count: int, shuffled: bool) -> Non
     outputs = work.neuron_count - work.first_output
     for column in range(work.input_count + outputs + 1):
         slot = column if column < work.input_count else column - work.input_count + work.neuron_count
-        stage_column(work, slot, work.table[column * work.column_stride :], first, count, shuffled)
+        stage_column(work, slot, column, first, count, shuffled)
     for output in range(outputs if len(work.own_targets) else 0):
         row = (work.neuron_count + output) * len(work.depth)
         for place in range(count):

@@ -1,7 +1,7 @@
 """What a family's loop asks of the CPU kernels, for one group of members in SIMD lanes."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +9,9 @@ from numba import types
 from numba.extending import overload, overload_method
 
 from neurodraw.core.engine.compiling import inlined, kernel
-from neurodraw.core.engine.cpu import randomness
+from neurodraw.core.engine.cpu import passes, randomness
 from neurodraw.core.engine.cpu.gauss_newton import build_system, solve_system
+from neurodraw.core.engine.cpu.neuron_lanes import Blocks, sweep_one
 from neurodraw.core.engine.cpu.parallel_sweep import Crew, sweep_together
 from neurodraw.core.engine.cpu.simd_type import any_lane, lanewise, load, repeat, store, uniform, where, width
 from neurodraw.core.engine.cpu.tiles import ROW, Work, entry, member_total, row_count
@@ -42,6 +43,7 @@ class InLanes(NamedTuple):
     sample_count: int
     crew: Crew
     systems: Systems
+    blocks: Blocks
 
 
 @cache
@@ -58,9 +60,10 @@ def kernel_of(family: Family[Any]) -> Callable[..., None]:
         span: Span,
         crew: Crew,
         systems: Systems,
+        blocks: Blocks,
     ) -> None:
         for group in range(groups[0], groups[1]):
-            backend = InLanes(work, group, work.sample_count, crew, systems)
+            backend = InLanes(work, group, work.sample_count, crew, systems, blocks)
             loop(None, backend, kind(vectors[group], numbers[group]), span)  # type: ignore[arg-type]
 
     run.__qualname__ = loop.__name__
@@ -80,9 +83,15 @@ def kernel_of_a_rule(family: Family[Any], rule: Callable[..., None]) -> Callable
     return kernel(run)
 
 
-def _method(function: Callable[..., Any]) -> None:
+def _method(function: Callable[..., Any], by_neurons: Callable[..., Any] | None = None) -> None:
+    """`by_neurons` takes its place where the lanes are neurons."""
+
     def on_our_tuple(backend: Any, *_: Any) -> Callable[..., Any] | None:
-        return function if backend.instance_class is InLanes else None
+        if backend.instance_class is not InLanes:
+            return None
+        return (
+            by_neurons if by_neurons and backend[InLanes._fields.index("blocks")] != types.none else function
+        )
 
     overload_method(types.NamedTuple, function.__name__, inline="always", strict=False)(on_our_tuple)
 
@@ -114,7 +123,23 @@ def error(backend: InLanes, point: np.ndarray) -> Any:
     return sweep_together(work, backend.crew, backend.group, point, 0, work.sample_count, False, point[:0])
 
 
-@_method
+def _sweep_by_neurons(
+    backend: InLanes,
+    point: np.ndarray,
+    first: int,
+    last: int,
+    shuffled: bool,
+    gradient: np.ndarray,
+    wanted: bool,
+) -> Any:
+    """A shuffled batch is one sample here, and a pass in order only measures."""
+    work = backend.work
+    if shuffled:
+        return sweep_one(work, backend.blocks, point, np.int64(work.order[np.uint64(first)]), gradient)
+    return passes.sweep(work, backend.group, point, first, last, shuffled, gradient[:0])
+
+
+@partial(_method, by_neurons=_sweep_by_neurons)
 def sweep(
     backend: InLanes,
     point: np.ndarray,
