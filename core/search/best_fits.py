@@ -124,14 +124,20 @@ class BestFits:
 
     def train(
         self, orders: Sequence[tuple[int, np.ndarray, np.ndarray | None]], effort: Effort
-    ) -> Steps[None]:
-        """Each order is a row, its columns, and warm starts [column, start, parameter] if there are any."""
+    ) -> Steps[np.ndarray]:
+        """Each order is a row, its columns, and warm starts [column, start, parameter] if there are any.
+
+        Gives the score of each new fit, even where a better one was at hand.
+        """
+        scores = np.empty(len(orders))
         fits = [self.fit(row, self.functions[columns], warm, effort) for row, columns, warm in orders]
         for arrival in self.dispatcher.results(fits):
             if arrival:
                 row, columns, _ = orders[arrival[0]]
                 self.offer(row, columns, arrival[1])
+                scores[arrival[0]] = arrival[1].measures[:, SCORE].max()
             yield
+        return scores
 
     def offer(self, row: int, columns: np.ndarray, fitted: Fitted) -> None:
         """Keep the fits that are better than those at hand."""

@@ -6,7 +6,7 @@ from neurodraw.core.messages import tr
 from neurodraw.core.search.architecture import carry
 from neurodraw.core.search.best_fits import BestFits, Steps
 from neurodraw.core.search.effort import Effort, Scale, steps_of
-from neurodraw.core.search.promise import expected_logarithms
+from neurodraw.core.search.promise import Promise
 
 ROUNDS: tuple[Effort, ...] = (
     ((48, 70), (8, 500)),
@@ -46,19 +46,21 @@ def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
     playoffs = [(min(count, IN_A_PLAYOFF), PLAYOFF)] * (_portion(MOST_PLAYOFFS, scaled) // 2)
     visits = steps_of(scaled(VISIT)) * min(count // 2, 6 * _portion(HOSTS, scaled))
     return sum(
-        (min(count, size * 4 // 3) + 1) * steps_of(scaled(effort)) + visits
+        (min(count, size * 3 // 2) + 1) * steps_of(scaled(effort)) + visits
         for size, effort in _programme(count, eliminate) + playoffs
     )
 
 
 def compete(best_fits: BestFits, eliminate: bool) -> Steps[None]:
-    promising = None
-    for number, (size, effort) in enumerate(_programme(int(best_fits.ranked.sum()), eliminate)):
+    programme = _programme(int(best_fits.ranked.sum()), eliminate)
+    promise = Promise(best_fits) if programme[0][1] is SCREENING else None
+    for number, (size, effort) in enumerate(programme):
         best_fits.stage = tr("Round {number} of {total}").format(number=number + 1, total=len(ROUNDS))
-        rows = _field(best_fits, size, promising) if number else np.arange(len(best_fits.architectures))
-        yield from refit(best_fits, rows, effort)
-        if effort is SCREENING:
-            promising = _most_promising_first(best_fits)
+        if promise:
+            rows = yield from _follow(promise, best_fits, size, effort)
+        else:
+            rows = _field(best_fits, size) if number else np.arange(len(best_fits.architectures))
+            yield from refit(best_fits, rows, effort)
         yield from _share(best_fits)
     best_fits.finalist[rows] = True
 
@@ -76,18 +78,23 @@ def compete(best_fits: BestFits, eliminate: bool) -> Steps[None]:
             break
 
 
-def _field(best_fits: BestFits, size: int, promising: np.ndarray | None = None) -> np.ndarray:
-    """By their errors alone, the heirs of one lucky fit would fill it."""
-    if promising is None:
-        return best_fits.with_comparison(best_fits.leaders(size))
-    parts = best_fits.leaders(size // 2), best_fits.leaders(size // 2, promising), promising[:size]
-    return best_fits.with_comparison(np.concatenate(parts))
+def _field(best_fits: BestFits, size: int) -> np.ndarray:
+    return best_fits.with_comparison(best_fits.leaders(size))
 
 
-def _most_promising_first(best_fits: BestFits) -> np.ndarray:
-    rows = np.flatnonzero(best_fits.ranked)
-    scores = best_fits.scores[rows] + best_fits.problem.floor(best_fits.functions)
-    return rows[np.argsort(expected_logarithms(best_fits.catalogue.traits[rows], scores), kind="stable")]
+def _follow(promise: Promise, best_fits: BestFits, size: int, effort: Effort) -> Steps[np.ndarray]:
+    """A round among the promising, from new starts alone, and then among a few leaders. Gives its rows.
+
+    The heirs of one lucky fit would fill a field of leaders, and in a race they crowd out every new start.
+    """
+    rows = best_fits.leaders(size, promise.order)
+    scores = yield from best_fits.train([(row, ONLY_COLUMN, None) for row in rows.tolist()], effort)
+    promise.learn(rows, scores)
+    if effort is SCREENING:
+        return rows
+    leaders = _field(best_fits, size // 4)
+    yield from refit(best_fits, leaders, effort)
+    return np.union1d(rows, leaders)
 
 
 def _portion(most: int, scaled: Scale) -> int:
@@ -104,7 +111,8 @@ def _visit_neighbours(best_fits: BestFits) -> Steps[None]:
     """A deep valley is found by luck, but nearby architectures have one like it. So the leaders' fits are
     carried one move away, also to those that have dropped out, and on from wherever that helps."""
     for _ in range(HOPS):
-        hosts = best_fits.best_first()[: _portion(HOSTS, best_fits.scaled)]
+        hosts = best_fits.leaders(_portion(HOSTS, best_fits.scaled))
+        hosts = hosts[np.argsort(best_fits.scores[hosts], kind="stable")]
         hosts = hosts[
             [
                 best_fits.shared.get(host, np.inf) > CLEAR_GAIN * best_fits.errors[host, 0]
