@@ -12,6 +12,8 @@ from runtime import CHECKOUT, WORK, assemble, run
 
 HERE = Path(__file__).resolve().parent
 MOST_MEGABYTES = 250
+SIDE_PIXELS = (328, 628)
+"""Of the picture on the last page."""
 PYC = len("__pycache__\\.cpython-311c.1234567890123")
 """What Python adds to a source's path while it writes the compiled file."""
 
@@ -22,7 +24,7 @@ def build(quick: bool) -> Path:
     assemble(folder)
     licences.gather(folder)
     copy(HERE / "user_path.py", folder / "runtime")
-    _draw_icon(folder / "runtime" / "neurodraw.ico")
+    _draw_pictures(folder / "runtime" / "neurodraw.ico", WORK / "side.bmp")
     files = [path for path in folder.rglob("*") if path.is_file()]
     (WORK / "removal.nsh").write_text(removal(folder), "utf-8")
     output.parent.mkdir(exist_ok=True)
@@ -30,6 +32,7 @@ def build(quick: bool) -> Path:
         "VERSION": version,
         "FILES": folder,
         "REMOVAL": WORK / "removal.nsh",
+        "MUI_WELCOMEFINISHPAGE_BITMAP": WORK / "side.bmp",
         "OUTPUT": output,
         "KILOBYTES": sum(path.stat().st_size for path in files) // 1024,
         "LONGEST_PATH": max(
@@ -56,10 +59,14 @@ def removal(folder: Path) -> str:
     return "\n".join(lines)
 
 
-def _draw_icon(target: Path) -> None:
-    picture = WORK / "icon.png"
-    run("resvg", "--width", "256", CHECKOUT / "resources" / "icons" / "neurodraw.svg", picture)
-    Image.open(picture).save(target)
+def _draw_pictures(icon: Path, side: Path) -> None:
+    drawing, picture = CHECKOUT / "resources" / "icons" / "neurodraw.svg", WORK / "icon.png"
+    run("resvg", "--width", "256", drawing, picture)
+    image = Image.open(picture)
+    image.save(icon)
+    panel = Image.new("RGB", SIDE_PIXELS, image.getpixel((128, 8)))
+    panel.paste(image, ((panel.width - 256) // 2, panel.height // 4), image)
+    panel.save(side)
 
 
 def main() -> None:
