@@ -3,11 +3,11 @@
 from typing import BinaryIO
 
 import numpy as np
-import polars as pl
 
 from neurodraw.core.exchange.text import csv_text
 from neurodraw.core.prediction import likeliest
 from neurodraw.core.tasks.model import Encoding
+from neurodraw.core.tasks.tables.table import pl  # By way of `tables`, which loads it safely.
 
 ROWS_AT_ONCE = 100_000
 

@@ -99,7 +99,7 @@ def test_the_table_is_never_the_output(command, n34, tmp_path):
     assert (code, table.read_text()) == (2, "x,y\n1,2\n2,4\n") and "another name" in err
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a device that is always full")
 def test_a_full_disk_behind_standard_output_is_one_line(n34):
     with Path("/dev/full").open("w") as full:
         program = Path(sys.executable).with_name("neurodraw")

@@ -32,11 +32,8 @@ def no_leaked_threads(qapp):
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)
     gc.enable()
-    # The engine's pool lives as long as the process.
-    leaked = [
-        t.name for t in set(threading.enumerate()) - before if not t.name.startswith("neurodraw-kernel")
-    ]
-    assert not leaked
+    lasting = ("neurodraw-kernel", "neurodraw-polars")
+    assert not [t.name for t in set(threading.enumerate()) - before if not t.name.startswith(lasting)]
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The parts of the Windows installer, and of life under Windows, that any system can check."""
+"""The parts of the Windows installer, and of life under Windows."""
 
 import importlib
 import subprocess
@@ -25,6 +25,17 @@ while len(heard) < 10:
     os.kill(0, signal.CTRL_C_EVENT if sys.platform == "win32" else signal.SIGINT)
     time.sleep(0.05)
 print(helper.communicate(b"42")[0].decode())
+"""
+TABLES_ON_PASSING_THREADS = """
+import sys, threading, time
+
+def read():
+    import neurodraw.core.{module}, polars
+    polars.read_csv(b"a,b\\n1,2\\n")
+
+for turn in range(9):
+    threads = [threading.Thread(target=read) for _ in range(1 + turn % 3)]
+    [thread.start() for thread in threads], [thread.join() for thread in threads], time.sleep(0.05)
 """
 
 
@@ -85,3 +96,11 @@ def test_ctrl_c_never_reaches_a_helper():
     words = [sys.executable, "-c", CTRL_C_AS_A_HELPER_STARTS]
     done = subprocess.run(words, capture_output=True, text=True, timeout=100, **apart)
     assert (done.stdout.strip(), done.stderr) == ("42", "")
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="elsewhere Polars has another allocator")
+@pytest.mark.parametrize("module", ["tasks.tables.reading", "exchange.answers_csv"])
+def test_polars_outlives_the_thread_that_first_needs_it(module):
+    words = [sys.executable, "-c", TABLES_ON_PASSING_THREADS.format(module=module)]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
