@@ -1,6 +1,5 @@
 ; Installs Neurodraw for one user. installer.py defines the names in capitals that are not defined here.
 Target amd64-unicode
-SetCompressor ${COMPRESSOR}
 RequestExecutionLevel user
 ManifestDPIAware true
 Name Neurodraw

@@ -18,7 +18,7 @@ PYC = len("__pycache__\\.cpython-311c.1234567890123")
 """What Python adds to a source's path while it writes the compiled file."""
 
 
-def build(quick: bool) -> Path:
+def build() -> Path:
     version = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     folder, output = WORK / "files", CHECKOUT / "dist" / f"Neurodraw-{version}-setup.exe"
     assemble(folder)
@@ -38,7 +38,6 @@ def build(quick: bool) -> Path:
         "LONGEST_PATH": max(
             len(str(path.relative_to(folder))) + PYC * (path.suffix == ".py") for path in files
         ),
-        "COMPRESSOR": "zlib" if quick else "lzma",
     }
     defines = [f"-D{name}={value}" for name, value in settings.items()]
     run("makensis", "-V2", "-WX", "-INPUTCHARSET", "UTF8", *defines, HERE / "installer.nsi")
@@ -71,7 +70,6 @@ def _draw_pictures(icon: Path, side: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/windows/build", description="Build the Windows installer.")
-    parser.add_argument("--quick", action="store_true", help="pack it loosely: sooner done, but larger")
     parser.add_argument(
         "--for-tests", action="store_true", help="make only its Python, with the tests' packages"
     )
@@ -79,10 +77,10 @@ def main() -> None:
     if arguments.for_tests:
         assemble(WORK / "tests", "[test]")
         return
-    output = build(arguments.quick)
+    output = build()
     megabytes = output.stat().st_size / 1e6
     print(f"{output.relative_to(CHECKOUT)}: {megabytes:.0f} MB")
-    if megabytes > MOST_MEGABYTES and not arguments.quick:
+    if megabytes > MOST_MEGABYTES:
         sys.exit(f"That is more than the limit of {MOST_MEGABYTES} MB.")
 
 
