@@ -41,8 +41,6 @@ FOR_FORMULAS = (*FOR_ROWS, "sine", "square")
 ROWS_IN_TEN_SECONDS, ROWS_IN_NO_TIME = 8_000, 1_500
 TARGETS_IN_TEN_SECONDS = 20_000
 MADE_UP_FOR_A_ROW, MOST_MADE_UP = 12, 2_500
-LEAST_ROOM = 0.4
-"""However short the time, this share of those is made up."""
 MOST_CHECKED = 2_000
 POINTS_FOR_A_VARIABLE, MOST_POINTS = 500, 4_000
 POINTS_FOR_A_LARGEST_MISS = 20_000
@@ -72,9 +70,8 @@ class Study:
         kept = self._tame_rows()
         self.wild_rows, self.training_rows = len(prepared.train.features) - len(kept), kept
         """How many training rows have no part, for a wild cell; and the others."""
-        self._room = (options.seconds / 10) ** 0.5
         most = min(ROWS_IN_TEN_SECONDS, TARGETS_IN_TEN_SECONDS / len(network.outputs))
-        most = max(self._room * most, min(most, ROWS_IN_NO_TIME))
+        most = max(most * (options.seconds / 10) ** 0.5, min(most, ROWS_IN_NO_TIME))
         self._studied = rng.permutation(kept)[: int(most)]
         features, targets = prepared.train.features[self._studied], prepared.train.targets[self._studied]
 
@@ -136,8 +133,9 @@ class Study:
             return self.on_formula(points), self.on_formula(self.checked_points)
         if self.is_exact:
             return rows, rows
-        most = min(MOST_MADE_UP, TARGETS_IN_TEN_SECONDS // 2 // rows.targets.shape[1])
-        count = min(MADE_UP_FOR_A_ROW * len(rows), int(most * np.clip(self._room, LEAST_ROOM, 1)))
+        count = min(
+            MADE_UP_FOR_A_ROW * len(rows), MOST_MADE_UP, TARGETS_IN_TEN_SECONDS // 2 // rows.targets.shape[1]
+        )
         categorical = np.array([bool(column.categories) for column in self.coder.encoding.features])
         points = made_up.between_neighbours(features, categorical, rows.inputs, 2 * count, self._rng)
         made = self.examples(points, np.zeros((len(points), self.prepared.train.targets.shape[1])))
