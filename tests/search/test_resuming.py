@@ -99,8 +99,7 @@ def test_annealing_resumes_on_its_own_clock(tmp_path):
     assert again.resumed and encoded(again) == encoded(first)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="no signals")
-@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
+@pytest.mark.parametrize("how", ["SIGTERM"] if sys.platform == "win32" else ["SIGKILL", "SIGINT"])
 def test_a_killed_command_resumes(how, tmp_path, expected, command):
     path = tmp_path / "search.progress"
     # Slowed down, so that the signal is sure to find it at work.
@@ -116,7 +115,7 @@ def test_a_killed_command_resumes(how, tmp_path, expected, command):
         os.kill(process.pid, getattr(signal, how))
         out, err = process.communicate()
     assert not out and "Traceback" not in err
-    assert how == "SIGKILL" or (process.returncode == 130 and "resumes" in err)
+    assert how != "SIGINT" or (process.returncode == 130 and "resumes" in err)
     assert search(progress_file=path, on_progress=lambda standings: standings.resumed).resumed
     assert command(*WORDS, "--progress", path)[1].encode() == expected
 
@@ -178,6 +177,9 @@ def test_an_error_in_a_worker_surfaces_and_keeps_the_progress(half_done, monkeyp
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
+@pytest.mark.skipif(
+    "WINECONFIGDIR" in os.environ, reason="Dask waits for ever for Wine's clock to stand still"
+)
 def test_a_cluster_that_loses_a_worker(expected, eager):
     distributed = pytest.importorskip("distributed")
     loopback = {"host": "127.0.0.1", "protocol": "tcp://", "scheduler_port": 0, "dashboard_address": None}
