@@ -10,6 +10,7 @@ from neurodraw.core.compression.baselines import jpeg_of_same_size, mean_colours
 from neurodraw.core.compression.measures import in_batches, measure_each
 
 
+@pytest.mark.filterwarnings("ignore:.*in favor of")  # scikit-image 0.27 announces version 2.
 @pytest.mark.parametrize("size", [(300, 100), (32, 32), (9, 13)])
 def test_mse_psnr_and_ssim_match_scikit_image(cat, size):
     originals = np.stack([cat[: size[0], left : left + size[1]] for left in (0, 100, 200)])
