@@ -1,8 +1,17 @@
 """Tables as people save them, read into typed columns. Importing these modules imports Polars."""
 
 import importlib
+import os
 import sys
 import threading
+
+from numpy._core._multiarray_umath import __cpu_features__
+
+
+def _prefer_the_faster_polars() -> None:
+    """Polars takes its build for old processors wherever that is installed, and reads at half the speed."""
+    if __cpu_features__.get("AVX2") and __cpu_features__.get("FMA3"):
+        os.environ.setdefault("POLARS_PREFER_PKG", "32")
 
 
 def _load_polars_on_a_lasting_thread() -> None:
@@ -20,5 +29,6 @@ def _load_polars_on_a_lasting_thread() -> None:
     loaded.wait()
 
 
+_prefer_the_faster_polars()
 if sys.platform == "win32":
     _load_polars_on_a_lasting_thread()
