@@ -25,6 +25,9 @@ def action(
     made = QAction(text, parent)
     made.triggered.connect(lambda: run())
     made.setShortcuts(shortcuts(*keys))
+    if all(isinstance(key, str) for key in keys):
+        # macOS guesses roles from the words: rightly for Cut or Paste, but "Setting…" is no Preferences.
+        made.setMenuRole(QAction.MenuRole.NoRole)
     if icon:
         made.setIcon(theme.icon(icon))
         made.setIconVisibleInMenu(False)

@@ -57,7 +57,7 @@ class Menus(QMenuBar):
         self.lessons = self.addMenu(self._file_list(tr("&Lessons"), lessons, as_copy=True)).menu()
         self.homework = HomeworkMenu(window, self)
         self.addMenu(self.homework)
-        # macOS moves About and Quit to the application's own menu. Qt would guess them from English words.
+        # macOS moves About and Quit to the application's own menu.
         about = make(tr("About Neurodraw"), self._about)
         about.setMenuRole(QAction.MenuRole.AboutRole)
         self._menu(
@@ -108,9 +108,7 @@ class Menus(QMenuBar):
         menu = QMenu(title, self)
 
         def opener(name: str, path: Path) -> QAction:
-            made = action(menu, menu_text(name), partial(self._window.files.open, path, as_copy))
-            made.setMenuRole(QAction.MenuRole.NoRole)  # Or macOS would take "Setting…" for Preferences.
-            return made
+            return action(menu, menu_text(name), partial(self._window.files.open, path, as_copy))
 
         return fill_on_show(menu, lambda: [*(opener(*file) for file in files()), *below])
 
