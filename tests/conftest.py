@@ -152,8 +152,10 @@ def no_device_fails(caplog):
 
 @pytest.fixture(params=["cpu", "torch-cpu", "cuda", "mps"])
 def device(request, no_device_fails):
-    from neurodraw.core.engine.devices import gpus
+    from neurodraw.core.engine.devices import cuda_card, gpus
 
+    if request.param == "cuda" and not cuda_card():
+        pytest.skip("no cuda device")
     if request.param != "cpu":
         pytest.importorskip("torch")
     if request.param in ("cuda", "mps") and request.param not in gpus():

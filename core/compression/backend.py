@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from neurodraw.core.engine.devices import leave_device, require_device
+from neurodraw.core.engine.devices import leave_device, require_torch_on
 from neurodraw.core.engine.threads import run_on_all_cores, share_out
 
 Result = TypeVar("Result")
@@ -92,12 +92,12 @@ class TorchBackend(Backend):
 
 def backend_for(device: str, seed: int = 0) -> Backend:
     """`auto` is the CPU here: only training has work enough for a GPU, and it holds a trial first."""
-    require_device(device)
+    require_torch_on(device)
     return Backend(seed) if device in ("auto", "cpu") else TorchBackend(device, seed)
 
 
 def on_device_or_cpu(device: str, work: Callable[[Backend], Result]) -> Result:
-    require_device(device)
+    require_torch_on(device)
     if device not in ("auto", "cpu"):
         try:
             return work(backend_for(device))

@@ -12,7 +12,7 @@ from neurodraw.core.compression.machine_training import CascadeTrainer, MachineT
 from neurodraw.core.compression.model_file import PortCoder
 from neurodraw.core.compression.patches import check_shape, values_in
 from neurodraw.core.compression.sampling import Sampler
-from neurodraw.core.engine.devices import require_device
+from neurodraw.core.engine.devices import require_torch_on
 from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.training.progress import StopReason
 
@@ -48,7 +48,7 @@ class Plan:
             )
         if not 0 <= self.seed < 2**63:
             raise InputError(tr("The seed must be a whole number from 0 to 2⁶³ − 1."))
-        require_device(self.device)
+        require_torch_on(self.device)
 
 
 class Trainer(Protocol):

@@ -1,4 +1,5 @@
-"""Where work runs: on the CPU, or through torch on a GPU (or on the CPU, as `torch-cpu`).
+"""Where work runs: on the CPU, in our own kernels on an NVIDIA card, or through torch on any GPU (or on the
+CPU, as `torch-cpu`).
 
 `auto` takes a GPU only after a short trial on this machine has given the CPU's result, sooner.
 """
@@ -7,6 +8,7 @@ import hashlib
 import logging
 import math
 import platform
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,20 +17,29 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 import numpy as np
 from platformdirs import user_cache_path
 
+from neurodraw.core.engine.threads import CORES
 from neurodraw.core.extras import install_command
 from neurodraw.core.messages import InputError, tr
+
+if TYPE_CHECKING:
+    from neurodraw.core.engine.cuda.card import Card
 
 # Multiplications in one step. torch spends about a millisecond a step on dispatch alone, in which time
 # the CPU kernels do about a tenth of this.
 WORK_WORTH_A_GPU = 5e8
+SECONDS_WORTH_A_KERNEL = 3
+"""On all the cores. Waking a card and compiling for a new network take about as long."""
 LEAST_GAIN = 1.25
 """A GPU must win by more than a short timing can err."""
 AGREEING_SHARE = 0.9
 """Rounding may tip a few starts into another step."""
+GPU_FILES = ("nvidiactl", "dxg", "kfd")
+"""The drivers of NVIDIA, of Linux under Windows, and of AMD."""
 
 
 @dataclass(frozen=True)
@@ -49,20 +60,40 @@ def require_torch(purpose: str) -> None:
         raise InputError(message.format(purpose=purpose, command=install_command("gpu")))
 
 
+def require_torch_on(device: str) -> None:
+    if device in ("auto", "cpu"):
+        return
+    require_torch(tr("This job on the device {device}").format(device=device))
+    if device != "torch-cpu" and device not in gpus():
+        raise InputError(tr("PyTorch finds no {device} device here. Use auto or cpu.").format(device=device))
+
+
 def require_device(device: str) -> None:
-    if device not in ("auto", "cpu"):
-        require_torch(tr("The device {device}").format(device=device))
-        if device != "torch-cpu" and device not in gpus():
-            raise InputError(tr("There is no {device} device here. Use auto or cpu.").format(device=device))
+    if device in ("auto", "cpu") or (device == "cuda" and (cuda_card() or device in gpus())):
+        return
+    if device != "cuda":
+        require_torch_on(device)
+    elif find_spec("cuda"):
+        raise InputError(tr("There is no {device} device here. Use auto or cpu.").format(device=device))
+    else:
+        message = tr("The device cuda needs an NVIDIA card and two more packages. Get them with: {command}")
+        raise InputError(message.format(command=install_command("cuda")))
 
 
-def choose_device(device: str, work: float, trial: Trial, needs_float64: bool = False) -> str:
-    """Resolve `auto` for a step of `work` multiplications, and refuse a device that is not there."""
+def choose_device(
+    device: str, work: float, trial: Trial, needs_float64: bool = False, core_seconds: float = 0.0
+) -> str:
+    """Resolve `auto` for a step of `work` multiplications, and refuse a device that is not there.
+
+    `core_seconds` is the CPU's time for the whole job, if a kernel of ours can do it.
+    """
     require_device(device)
     if device != "auto":
         return device
+    if core_seconds > SECONDS_WORTH_A_KERNEL * CORES and cuda_card():
+        return "cuda" if _is_better("cuda", core_seconds, trial) else "cpu"
     if work < WORK_WORTH_A_GPU:
-        return "cpu"  # Decided without torch, whose import takes seconds.
+        return "cpu"
     usable = (gpu for gpu in gpus() if not (needs_float64 and gpu == "mps"))
     return next((gpu for gpu in usable if _is_better(gpu, work, trial)), "cpu")
 
@@ -72,12 +103,26 @@ def leave_device(device: str, error: Exception) -> None:
     if device == "cpu":
         raise error
     reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
+    if isinstance(error, MemoryError):
+        reason = tr("too little free memory")
     message = tr("The device {device} failed ({reason}). The work goes on with the CPU.")
     logging.getLogger(__name__).warning(message.format(device=device, reason=reason))
 
 
 @cache
+def cuda_card() -> "Card | None":
+    try:
+        from neurodraw.core.engine.cuda.card import find_card
+    except ImportError:
+        return None
+    return find_card()
+
+
+@cache
 def gpus() -> tuple[str, ...]:
+    """Those that torch can use."""
+    if sys.platform == "linux" and not any(Path("/dev", name).exists() for name in GPU_FILES):
+        return ()  # Decided without torch, whose import takes seconds.
     try:
         import torch
 
@@ -116,17 +161,13 @@ def _wins(gpu: str, trial: Trial) -> bool:
 
 
 def _verdict_path(gpu: str, work: float, trial: Trial) -> Path:
-    import torch
+    if gpu == "cuda" and (card := cuda_card()):
+        name = card.name
+    else:
+        import torch
 
-    card = torch.cuda.get_device_name() if gpu == "cuda" else gpu
-    key = (
-        platform.node(),
-        card,
-        torch.__version__,
-        version("neurodraw"),
-        trial.kind,
-        round(math.log(work, 4)),
-    )
+        name = f"{torch.cuda.get_device_name() if gpu == 'cuda' else gpu} {torch.__version__}"
+    key = (platform.node(), name, version("neurodraw"), trial.kind, round(math.log(work, 4)))
     name = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
     return user_cache_path("neurodraw", appauthor=False) / "devices" / name
 

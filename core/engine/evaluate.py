@@ -20,8 +20,8 @@ class Evaluator(Protocol):
 def outputs(
     graph: Graph, parameters: ArrayLike, inputs: ArrayLike, device: str = "cpu", precision: str = "float64"
 ) -> np.ndarray:
-    """[sample, output]"""
-    return _evaluator(device, precision).outputs(graph, *_checked(graph, parameters, inputs))
+    """[sample, output]. On the CPU, parameters of many members give [member, sample, output]."""
+    return _evaluator(device, precision).outputs(graph, *_checked(graph, parameters, inputs, device == "cpu"))
 
 
 def jacobian(
@@ -61,9 +61,12 @@ def _evaluator(device: str, precision: str) -> Evaluator:
     return TorchEvaluator(device, precision)
 
 
-def _checked(graph: Graph, parameters: ArrayLike, inputs: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+def _checked(
+    graph: Graph, parameters: ArrayLike, inputs: ArrayLike, may_be_many: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     """The kernels check no bounds."""
     parameters, inputs = np.asarray(parameters, float), np.asarray(inputs)
-    if parameters.shape != (graph.parameter_count,) or inputs.shape[1:] != (graph.input_count,):
+    each = parameters.shape[1:] if may_be_many and parameters.ndim == 2 else parameters.shape
+    if each != (graph.parameter_count,) or inputs.shape[1:] != (graph.input_count,):
         raise ValueError(f"{parameters.shape} parameters and {inputs.shape} inputs do not fit this graph")
     return parameters, inputs

@@ -14,6 +14,8 @@ from neurodraw.core.training.starts import random_starts
 
 EPOCHS = 3
 MOST_WORK_AN_EPOCH = 5e9
+LEAST_WORK = 4e9
+"""With less, the time to set a GPU up would decide."""
 FEWEST_ROWS = 256
 
 
@@ -26,6 +28,8 @@ def training_trial(graph: Graph, split: Split, settings: Settings, work_an_epoch
         before = population.errors
         population.advance(EPOCHS)
         # Each device draws its own random moves, so annealers part ways after their first errors.
-        return population.errors if METHODS[settings.method].family.needs_gradient else before
+        errors = population.errors if METHODS[settings.method].family.needs_gradient else before
+        population.advance(max(0, int(LEAST_WORK / work_an_epoch) - EPOCHS))
+        return errors
 
     return Trial(f"{settings.method} {settings.precision}", run)

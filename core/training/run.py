@@ -17,14 +17,15 @@ from neurodraw.core.training.auto.held_back import HeldBackStrategy
 from neurodraw.core.training.measures import measure
 from neurodraw.core.training.optimisers.population import Population
 from neurodraw.core.training.optimisers.state import Status
-from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_epoch
+from neurodraw.core.training.optimisers.workload import SLICE_SECONDS, WORK_A_SECOND, work_an_epoch
 from neurodraw.core.training.plan import make_plan
 from neurodraw.core.training.progress import Annealing, Choice, Guard, Progress, StopReason
 from neurodraw.core.training.settings import Settings, validated
 from neurodraw.core.training.strategy import Strategy
 
 STRATEGIES: dict[Guard | None, type[Strategy]] = {"evidence": EvidenceStrategy, "held-back": HeldBackStrategy}
-SLICE_SECONDS = 0.04
+GAIN_IN_A_KERNEL = 32
+"""Checkpoints lie so much further apart where the whole loop runs on a GPU."""
 WORK_IN_A_SNAPSHOT = 4e6
 """Snapshots before the last measure a large set on as many evenly spaced rows as this allows."""
 
@@ -40,7 +41,9 @@ class Run:
         self._strategy = strategy = STRATEGIES.get(plan.guard, Strategy)(network, graph, split, plan)
         self._limit = plan.settings.epochs
         work = work_an_epoch(graph, len(split.train), plan.settings.restarts, plan.settings)
-        self._longest_slice = max(1, int(SLICE_SECONDS * WORK_A_SECOND / work))
+        self._has_far_checkpoints = self._population.is_in_a_kernel
+        gain = GAIN_IN_A_KERNEL if self._has_far_checkpoints else 1
+        self._longest_slice = max(1, int(gain * SLICE_SECONDS * WORK_A_SECOND / work))
         if strategy.method.family.in_batches and work < 5 * SLICE_SECONDS * WORK_A_SECOND:
             # Each slice ends in a pass to measure the error.
             self._longest_slice = max(self._longest_slice, 8)
@@ -84,6 +87,9 @@ class Run:
     def _advance(self, epochs: int | None) -> Progress:
         began, reason = time.perf_counter(), None
         end = min(self._limit, self._checkpoint if epochs is None else self._epoch + epochs)
+        # On a slow card, or on the CPU after it, the next checkpoint may be long in coming.
+        if epochs is None and self._has_far_checkpoints:
+            end = min(end, self._epoch + self._population.epochs_at_a_time)
         while not reason and self._epoch < end:
             self._last_slice = min(end, self._checkpoint) - self._epoch
             self._strategy.advance(self._last_slice)

@@ -11,7 +11,7 @@ from neurodraw.core import *
 from neurodraw.core.engine.devices import gpus
 trained = train(thesis("N21"), "x^2")
 assert not gpus() and trained.train_error < 1e-6
-for wish in (lambda: to_torch(trained.project), lambda: train(trained.project, device="cuda")):
+for wish in (lambda: to_torch(trained.project), lambda: train(trained.project, device="mps")):
     try:
         wish()
     except nd.InputError as error:

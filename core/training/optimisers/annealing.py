@@ -41,7 +41,7 @@ class Chain(State):
     first_temperature: PerMember
     temperature: PerMember
     taken: PerMember
-    """Moves, in this call."""
+    """Moves, in this advance."""
     refusals: PerMember
     """In a row."""
     most_refusals: PerMember
@@ -58,13 +58,15 @@ class Chain(State):
         self.most_refusals += settings.refusals or math.inf
         self.share += CHANGED_IN_A_MOVE / np.maximum(np.asarray(self.free).sum(1), CHANGED_IN_A_MOVE)
 
+    def begin_advance(self) -> None:
+        self.taken = 0 * self.taken
+
     def chain(self, member: int) -> ChainReading:
         numbers = (self.temperature, self.taken, self.current_error)
         return ChainReading(*(float(np.asarray(number)[member]) for number in numbers))
 
 
 def anneal(m: Math, backend: Backend, state: Chain, span: Span) -> None:
-    forget_taken(m, state)
     # The move before the first goes nowhere and is always taken: it measures the start.
     for move in range(span.first - (span.fresh and span.first == 0), span.last):
         if not backend.any_running(state):
@@ -75,11 +77,6 @@ def anneal(m: Math, backend: Backend, state: Chain, span: Span) -> None:
         error, penalty = backend.error(state.trial), backend.penalty(state, span, state.trial)
         clock = backend.number((move - span.round_start) / span.round_length)
         judge(m, state, span, error, penalty, clock, luck, move >= 0)
-
-
-@rule
-def forget_taken(m: Math, state: Chain) -> None:
-    state.taken = 0 * state.taken
 
 
 @rule

@@ -6,17 +6,22 @@ from typing import Any
 
 import numpy as np
 
+from neurodraw.core.engine.devices import require_torch_on
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.engine.reference import NUMPY
 from neurodraw.core.training.optimisers.backend import Runner
 from neurodraw.core.training.optimisers.blas_runner import BlasRunner, suits_blas
 from neurodraw.core.training.optimisers.cpu_runner import CpuRunner
+from neurodraw.core.training.optimisers.cuda.runner import CudaRunner, on_the_card
 from neurodraw.core.training.optimisers.methods import method_named, with_defaults
 from neurodraw.core.training.optimisers.state import ChainReading, Span, State, Status, field_names
+from neurodraw.core.training.optimisers.workload import SLICE_SECONDS, WORK_A_SECOND
 from neurodraw.core.training.settings import Settings
 
 MOST_EPOCHS_IN_A_CALL = 1 << 23
 """Loops count epochs in their own precision, and float32 is exact only to 2²⁴."""
+EPOCHS_BETWEEN_WAITS = 16
+"""For torch, whose operations queue up on the device."""
 
 Members = np.ndarray | Sequence[int]
 
@@ -24,6 +29,7 @@ Members = np.ndarray | Sequence[int]
 class Population:
     _runner: Runner
     _fresh: bool
+    _epochs_in_a_slice: int
 
     def __init__(self, objective: Objective, starts: np.ndarray, settings: Settings, device: str) -> None:
         objective.check_members(starts)
@@ -79,6 +85,17 @@ class Population:
         return int(self.epochs_done.sum())
 
     @property
+    def is_in_a_kernel(self) -> bool:
+        """Its whole loop runs on a GPU."""
+        return isinstance(self._runner, CudaRunner)
+
+    @property
+    def epochs_at_a_time(self) -> int:
+        """So many take a few hundredths of a second. Cards differ so much that theirs is found by timing."""
+        runner = self._runner
+        return runner.epochs_at_a_time if isinstance(runner, CudaRunner) else self._epochs_in_a_slice
+
+    @property
     def decays(self) -> np.ndarray:
         """Each member's own l2."""
         return np.array(self._state.l2)
@@ -113,10 +130,12 @@ class Population:
 
     def advance(self, epochs: int) -> None:
         settings, state, end = self.settings, self._state, self.epoch + int(epochs)
+        state.begin_advance()
         while self._fresh or self.epoch < end:
+            most = min(self.epochs_at_a_time if self.is_in_a_kernel else end, MOST_EPOCHS_IN_A_CALL)
             span = Span(
                 self.epoch,
-                min(end, self.epoch + MOST_EPOCHS_IN_A_CALL),
+                min(end, self.epoch + most),
                 self._fresh,
                 *self._round,
                 method=self._method.family.methods.index(self._method),
@@ -134,8 +153,10 @@ class Population:
 
     def keep(self, members: Members) -> None:
         """Go on with these members only, in this order."""
-        state = self.state()
-        vectors = _stacked(state, self._vector_names, self._starts.shape)[members]
+        state = self._measured()
+        vectors = np.stack(
+            [self._runner.vector(place)[members] for place in range(len(self._vector_names))], 1
+        )
         self._take_numbers(_stacked(state, self._number_names, (len(self),))[members])
         self.objective = self.objective.of_members(np.asarray(members))
         self._starts, self.epochs_done = self._starts[members], self.epochs_done[members]
@@ -160,14 +181,23 @@ class Population:
     def _lay_out(self, vectors: np.ndarray) -> None:
         family, objective, precision = self._method.family, self.objective, str(self.settings.precision)
         self._fresh = True
-        if self.device != "cpu":
+        work = family.work_an_epoch(objective.graph, len(objective.inputs), len(vectors), self._batch)
+        self._epochs_in_a_slice = max(1, int(SLICE_SECONDS * WORK_A_SECOND / work))
+        if self.device == "cpu":
+            if suits_blas(family, objective.graph, self._batch):
+                self._runner = BlasRunner(family, objective, vectors, precision)
+            else:
+                self._runner = CpuRunner(family, objective, vectors, precision, self._batch)
+        elif self.device == "cuda" and (
+            runner := on_the_card(family, objective, vectors, precision, self._batch)
+        ):
+            self._runner = runner
+        else:
+            require_torch_on(self.device)
             from neurodraw.core.training.optimisers.torch_runner import TorchRunner
 
             self._runner = TorchRunner(family, objective, vectors, precision, self.device)
-        elif suits_blas(family, objective.graph, self._batch):
-            self._runner = BlasRunner(family, objective, vectors, precision)
-        else:
-            self._runner = CpuRunner(family, objective, vectors, precision, self._batch)
+            self._epochs_in_a_slice = max(self._epochs_in_a_slice, EPOCHS_BETWEEN_WAITS)
 
 
 def _stacked(state: State, names: tuple[str, ...], shape: tuple[int, ...]) -> np.ndarray:

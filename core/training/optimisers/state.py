@@ -48,7 +48,7 @@ class ChainReading(NamedTuple):
 
     temperature: float
     taken: float
-    """Moves taken in the last call."""
+    """Moves taken in the last advance."""
     current_error: float
 
 
@@ -80,6 +80,9 @@ class State:
 
     def begin(self, objective: Objective, settings: Settings) -> None:
         """Set the family's own fields, which start at 0."""
+
+    def begin_advance(self) -> None:
+        """Clear what is counted for each advance, which may take several calls."""
 
     def wake(self, m: Math, members: Mask) -> None:
         """Let finished members go on, because their objective has changed."""

@@ -6,6 +6,8 @@ from neurodraw.core.training.settings import Settings
 
 WORK_A_SECOND = 2e10
 """Roughly what one core gets through."""
+SLICE_SECONDS = 0.04
+"""Between two looks at a run, to draw it or to stop it."""
 
 
 def work_an_epoch(graph: Graph, samples: int, members: int, settings: Settings) -> float:

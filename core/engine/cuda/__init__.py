@@ -1,0 +1,1 @@
+"""The passes as CUDA C++, and the card that runs them."""

@@ -1,0 +1,1 @@
+"""A population's whole loop in one CUDA kernel."""

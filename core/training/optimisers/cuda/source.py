@@ -1,0 +1,101 @@
+"""A kernel's whole source, and the struct that a launch hands it."""
+
+import struct
+from functools import lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple, NewType
+
+from neurodraw.core.engine.cuda.language import block
+from neurodraw.core.engine.cuda.passes import passes_source
+from neurodraw.core.engine.graph import Graph
+from neurodraw.core.engine.losses import Loss
+from neurodraw.core.training.optimisers.cuda.translation import loop_source, state_source
+from neurodraw.core.training.optimisers.family import Family
+from neurodraw.core.training.optimisers.state import Span
+
+Reals = NewType("Reals", int)
+Counts = NewType("Counts", int)
+"""Addresses on the card, or 0."""
+_TYPES: dict[Any, tuple[str, str]] = {
+    int: ("long long", "q"),
+    bool: ("long long", "q"),
+    float: ("double", "d"),
+    Reals: ("real*", "Q"),
+    Counts: ("unsigned*", "Q"),
+}
+
+
+class Job(NamedTuple):
+    """Where things lie for one launch."""
+
+    members: int
+    first_member: int
+    """The number of the first of them in the population."""
+    records: Reals
+    """For each member: its per-parameter fields, then its targets if it has its own."""
+    record_length: int
+    numbers: Reals
+    inputs: Reals
+    targets: Reals
+    sample_count: int
+    orders: Counts
+    first_epoch: int
+    first_draw: int
+    exchange: Reals
+    arrivals: Counts
+    # The rest is as in `Layout`.
+    blocks: int
+    exchanged: int
+    room: int
+    partial_at: int
+    columns_at: int
+    products_at: int
+    lines_at: int
+    stride: int
+
+
+_LAUNCH = struct.Struct(
+    "".join(_TYPES[kind][1] for each in (Job, Span) for kind in each.__annotations__.values())
+)
+
+
+def launch_argument(job: Job, span: Span) -> bytes:
+    return _LAUNCH.pack(*job, *span._replace(seed=span.seed % 2**63))
+
+
+@lru_cache(maxsize=32)
+def kernel_source(
+    family: Family[Any],
+    method: int | None,
+    graph: Graph,
+    loss: Loss,
+    unit_slopes: bool,
+    precision: str,
+    team: int,
+) -> str:
+    """With no method, the kernel finds pivots."""
+    sizes = {"TEAM": team, "PARAMETERS": graph.parameter_count}
+    sizes |= {"INPUTS": graph.input_count, "OUTPUTS": graph.output_count}
+    engine, here = files("neurodraw.core.engine.cuda"), files(__package__)
+    parts = [
+        f"using real = {'float' if precision == 'float32' else 'double'};",
+        *(f"constexpr int {name} = {size};" for name, size in sizes.items()),
+        f"constexpr bool HAS_CURVATURE = {str(family.has_curvature).lower()};",
+        f"#define WORK {'find_pivots' if method is None else 'loop'}",
+        (engine / "numbers.cuh").read_text("utf-8"),
+        *passes_source(graph, loss, unit_slopes),
+        *((engine / name).read_text("utf-8") for name in ("team.cuh", "sweeps.cuh", "gauss_newton.cuh")),
+        *_struct(Job),
+        *_struct(Span),
+        "struct Launch { Job job; Span span; };",
+        *state_source(family.state),
+        (here / "backend.cuh").read_text("utf-8"),
+        *(() if method is None else loop_source(family, method)),
+        (here / "entry.cuh").read_text("utf-8"),
+    ]
+    return "\n".join(parts)
+
+
+def _struct(kind: Any) -> list[str]:
+    fields = (f"{_TYPES[each][0]} {name};" for name, each in kind.__annotations__.items())
+    return [*block(f"struct {kind.__name__}", fields), ";"]
