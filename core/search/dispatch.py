@@ -8,11 +8,12 @@ import numpy as np
 
 from neurodraw.core.search.fitting import Fit, Fitted, Trainer
 from neurodraw.core.search.journal import Journal, digest
-from neurodraw.core.search.workers import Workers
+from neurodraw.core.search.workers import DEVICE_THREADS, Workers
 
 STEPS_IN_A_BATCH = 20_000
-STARTS_IN_A_PADDED_BATCH = 32_768
-VALUES_IN_A_PADDED_BATCH = 1 << 27
+STARTS_IN_A_PADDED_BATCH, FEWEST_STARTS_IN_A_BATCH = 16_384, 1_024
+VALUES_IN_A_PADDED_BATCH = 1 << 24
+STATE_FIELDS = 8
 BATCHES_FOR_A_WORKER = 4
 
 
@@ -67,10 +68,13 @@ class Dispatcher:
             limit = min(STEPS_IN_A_BATCH, sum(sizes) // (4 * BATCHES_FOR_A_WORKER * self.workers.count))
         else:
             sizes = [len(fit.functions) * fit.effort[0][0] for fit in fits]
-            problem, largest = self.trainer.problem, max(fits, key=lambda fit: fit.architecture.hidden)
-            parameters = largest.architecture.fully_connected().parameter_count
-            jacobian = parameters * (len(problem.training.inputs) * len(problem.ports.outputs) + parameters)
-            limit = min(STARTS_IN_A_PADDED_BATCH, VALUES_IN_A_PADDED_BATCH // jacobian)
+            # Even a short list is cut, so that one batch is made ready while another is on the device.
+            limit = min(STARTS_IN_A_PADDED_BATCH, max(FEWEST_STARTS_IN_A_BATCH, sum(sizes) // DEVICE_THREADS))
+            problem = self.trainer.problem
+            readings = len(problem.check.inputs) * len(problem.ports.outputs)
+            largest = max(fits, key=lambda fit: fit.architecture.hidden).architecture.fully_connected()
+            values = STATE_FIELDS * largest.parameter_count + (readings if problem.family else readings // 8)
+            limit = min(limit, VALUES_IN_A_PADDED_BATCH // values)
         first, load = 0, 0
         for last, size in enumerate(sizes, 1):
             load += size

@@ -11,7 +11,9 @@ from neurodraw.core.engine.reference import NUMPY
 from neurodraw.core.search.design.examples import Examples
 from neurodraw.core.search.design.posterior import Meter, Posterior
 from neurodraw.core.search.design.sparse import SparseNetwork
-from neurodraw.core.search.problem import Points, Problem
+from neurodraw.core.search.problem import FLOOR, Points, Problem
+from neurodraw.core.tasks.split import Samples
+from neurodraw.core.training.conditioning import Conditioning
 from neurodraw.core.training.linearised_fit import left_out_readings
 
 FITTING_ERROR, SCORE, PART_ERRORS = 0, 1, slice(2, None)
@@ -41,9 +43,54 @@ def readings_of(
     return outputs(with_outputs(graph, problem.loss.activations), parameters, inputs, precision=precision)
 
 
-def error_on(problem: Problem, points: Points, readings: np.ndarray, targets: np.ndarray) -> float:
-    errors = row_errors(problem, readings, targets)
-    return float(errors.mean() if points.weights is None else np.einsum("n,n->", points.weights, errors))
+def error_on(problem: Problem, points: Points, readings: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Of one network, or of each if `readings` and `targets` are [network, point, output]."""
+    flat = (array.reshape(-1, array.shape[-1]) for array in (readings, targets))
+    errors = row_errors(problem, *flat).reshape(readings.shape[:-1])
+    return (
+        errors.mean(axis=-1) if points.weights is None else np.einsum("n,...n->...", points.weights, errors)
+    )
+
+
+def best_ends(
+    problem: Problem,
+    graph: Graph,
+    conditioning: Conditioning,
+    functions: np.ndarray,
+    ends: np.ndarray,
+    bounds: np.ndarray,
+    heeds_float32: bool,
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each function, the drawn parameters that err least on the check's points, and that error.
+
+    `ends` is [function, start, inner parameter], and their errors are hardly below `bounds`.
+    """
+    check, targets = problem.check, problem.targets(problem.check, functions)
+
+    def errors_of(drawn: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return error_on(problem, check, readings_of(problem, graph, drawn, check.inputs), targets[rows])
+
+    def in_float32(errors: np.ndarray, inner: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """On the conditioned task, since no choice of weights can make up for inputs far from unit size."""
+        points = conditioning.apply(Samples(check.inputs, targets[rows]))
+        readings = readings_of(problem, graph, inner, points.inputs, "float32")
+        rounded = error_on(problem, check, readings, points.targets) * conditioning.error_unit()
+        floor = FLOOR * conditioning.error_unit(np.max(problem.output_scale))
+        return np.where(rounded <= FLOAT32_SLACK * errors + floor, errors, rounded)
+
+    chosen, least, rows = np.zeros_like(ends[:, 0]), np.full(len(ends), np.inf), np.arange(len(ends))
+    for starts in np.argsort(bounds, axis=1, kind="stable").T:
+        if not len(rows := rows[bounds[rows, starts[rows]] < 0.99 * least[rows]]):
+            break
+        inner = ends[rows, starts[rows]]
+        errors = errors_of(drawn := conditioning.to_drawn(inner), rows)
+        if heeds_float32 and (better := errors < least[rows]).any():
+            errors[better] = in_float32(errors[better], inner[better], rows[better])
+        better = errors < least[rows]
+        chosen[rows[better]], least[rows[better]] = drawn[better], errors[better]
+    if len(failed := np.flatnonzero(least == np.inf)):  # Every start blew up: all weights stay zero.
+        least[failed] = errors_of(chosen[failed], failed)
+    return chosen, least
 
 
 def standard_error(part_errors: np.ndarray) -> np.ndarray:
@@ -57,6 +104,16 @@ def validated(errors: np.ndarray, parts: np.ndarray) -> np.ndarray:
     errors = np.fmin(errors, LARGEST)
     score, sizes = errors.mean(), np.bincount(parts)
     return np.append(score, score + np.bincount(parts, errors - score) / sizes.mean())
+
+
+def on_validation_rows(
+    problem: Problem, graph: Graph, parameters: np.ndarray, function: np.ndarray
+) -> np.ndarray:
+    """As `validated`."""
+    points = problem.validation
+    assert points is not None and problem.parts is not None
+    readings = readings_of(problem, graph, parameters, points.inputs)
+    return validated(row_errors(problem, readings, problem.targets(points, function[None])[0]), problem.parts)
 
 
 def cross_validated(

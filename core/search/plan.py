@@ -19,7 +19,6 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.search import exploration, rounds, worst_case
 from neurodraw.core.search.architecture import Architecture, from_network
-from neurodraw.core.search.dispatch import STARTS_IN_A_PADDED_BATCH
 from neurodraw.core.search.effort import Effort, Scale
 from neurodraw.core.search.enumeration import TooManyError, architectures, count_architectures
 from neurodraw.core.search.families import Family
@@ -31,6 +30,7 @@ from neurodraw.core.search.problem import Problem, pose
 from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import Task
+from neurodraw.core.training.optimisers.cuda.layout import suits_a_kernel
 from neurodraw.core.training.optimisers.methods import method_named
 from neurodraw.core.training.optimisers.workload import WORK_A_SECOND
 from neurodraw.core.training.settings import Settings, validated
@@ -40,7 +40,7 @@ MAX_STARTS = 1024
 MAX_PARAMETERS = 2_000
 USUAL_STARTS = rounds.ROUNDS[0][0][0]
 THESIS_EPOCHS = 1000
-TRIAL_STEPS, STARTS_IN_A_TRIAL = 5, 4096
+TRIAL_STEPS, STARTS_IN_A_TRIAL = 5, 8192
 USUAL_WORK_A_STEP = 1.5e5
 """Where a step costs more, as on a long table, efforts shrink, though to no less than `LEAST_EFFORT`."""
 LEAST_EFFORT = 1 / 64
@@ -76,9 +76,8 @@ class SearchPlan:
         if problem.family:
             rng = np.random.default_rng([settings.seed, 2])
             self.functions = problem.family.draw(1 if options.as_in_thesis else worst_case.SAMPLE, rng)
-        self.trainer = self._placed(
-            Trainer(problem, self._training(), "cpu", options.as_in_thesis, self._decay())
-        )
+        self.trainer = Trainer(problem, self._training(), "cpu", options.as_in_thesis, self._decay())
+        self.trainer = self._placed(self.trainer)
         task = None if isinstance(target, Family | Dataset) else target
         kept = Settings(seed=settings.seed, test_fraction=settings.test_fraction)
         self.blank = Project(task=task, settings=kept)
@@ -204,26 +203,35 @@ class SearchPlan:
         if self.options.scheduler:
             chosen = "cpu" if device == "auto" else device
         else:
-            starts = (self.count or exploration.CHAINS) * len(self.functions) * USUAL_STARTS
-            an_epoch = trainer.work_a_step(flatten(self._typical.network())) / trainer.epochs(1)
-            work = min(starts, STARTS_IN_A_PADDED_BATCH) * an_epoch
-            chosen = choose_device(device, work, self._device_trial(trainer, starts), needs_float64=True)
+            # Under torch, a search's many small steps never pay.
+            host, family = self._typical.fully_connected(), method_named(trainer.settings.method).family
+            suits = suits_a_kernel(family, flatten(host.network()), host.parameter_count)
+            chosen = choose_device(
+                device, 0, self._device_trial(trainer), core_seconds=self.core_seconds * suits
+            )
         settings = (
             structs.replace(trainer.settings, precision="float32") if chosen == "mps" else trainer.settings
         )
         return replace(trainer, settings=settings, device=chosen)
 
-    def _device_trial(self, trainer: Trainer, starts: int) -> Trial:
+    def _device_trial(self, trainer: Trainer) -> Trial:
         """A GPU needs a large batch to show its speed, while one fit on one core shows the CPU's."""
-        fit = self._trial(((USUAL_STARTS, TRIAL_STEPS),))
-        fits = max(1, min(starts, STARTS_IN_A_TRIAL) // (USUAL_STARTS * len(fit.functions)))
+        load = self._trial(self.scale(rounds.ROUNDS[1]))
+        fits = max(1, STARTS_IN_A_TRIAL // (load.effort[0][0] * len(load.functions)))
+        # Each device draws its own starts, so the two are compared on given ones.
+        starts = np.random.default_rng(0).normal(size=(len(load.functions), 4, self._typical.parameter_count))
+        compared = load._replace(warm=starts, effort=((4, TRIAL_STEPS),))
 
         def run(device: str) -> np.ndarray:
-            fitted = replace(trainer, device=device).fit([fit] * (1 if device == "cpu" else fits))
+            fitted = replace(trainer, device=device).fit(
+                [compared, *[load] * (1 if device == "cpu" else fits)]
+            )
             return fitted[0].measures[:, FITTING_ERROR]
 
         cores = min(self.options.workers or CORES, CORES)
-        return Trial(f"search {trainer.settings.method}", run, cpu_time_factor=fits / cores)
+        # Annealers draw their own moves as well, and agree only roughly.
+        tolerance = 0.01 if method_named(trainer.settings.method).family.needs_gradient else 10
+        return Trial(f"search {trainer.settings.method}", run, tolerance, cpu_time_factor=fits / cores)
 
     @cached_property
     def _typical(self) -> Architecture:

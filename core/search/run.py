@@ -67,7 +67,9 @@ def _hire(plan: SearchPlan) -> Workers:
         return Cluster(plan.trainer, plan.options.scheduler)
     worth = int(plan.core_seconds / SECONDS_WORTH_A_PROCESS) if plan.trainer.device == "cpu" else 0
     count = min(plan.options.workers or CORES, worth)
-    return Processes(plan.trainer, count) if count > 1 else Threads(plan.trainer, plan.options.workers)
+    if count > 1:
+        return Processes(plan.trainer, count)
+    return Threads(plan.trainer, plan.options.workers, cuda_threads=plan.trainer.device == "cuda")
 
 
 def _steps(plan: SearchPlan, best_fits: BestFits) -> Steps[None]:

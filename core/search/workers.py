@@ -11,6 +11,7 @@ from neurodraw.core.messages import InputError, tr
 
 CONNECT_SECONDS = 10
 HEARTBEAT_SECONDS = 0.1
+DEVICE_THREADS = 4
 
 
 class StoppedError(Exception):
@@ -40,15 +41,16 @@ class Workers(Protocol):
 
 
 class Threads:
-    def __init__(self, fitter: Fitter, count: int | None) -> None:
+    def __init__(self, fitter: Fitter, count: int | None, cuda_threads: bool = False) -> None:
+        """Only CUDA is safe under several threads, which then keep the card busy by turns."""
         self._fitter, self._cores, self._closing = fitter, count or CORES, threading.Event()
+        self._on_device = DEVICE_THREADS if cuda_threads else 1
         self._pool = ThreadPoolExecutor(self._cores, "neurodraw-search")
-        self._device_pool = ThreadPoolExecutor(1, "neurodraw-search")
+        self._device_pool = ThreadPoolExecutor(self._on_device, "neurodraw-search")
 
     @property
     def count(self) -> int:
-        """A GPU has one thread, until it fails."""
-        return self._cores if self._fitter.is_on_cpu else 1
+        return self._cores if self._fitter.is_on_cpu else self._on_device
 
     def submit(self, fits: list[Any]) -> Future[list[Any]]:
         pool = self._pool if self._fitter.is_on_cpu else self._device_pool

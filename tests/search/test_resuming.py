@@ -164,13 +164,13 @@ def test_a_full_disk_is_reported_and_loses_no_result(tmp_path, monkeypatch, expe
 
 
 def test_an_error_in_a_worker_surfaces_and_keeps_the_progress(half_done, monkeypatch, expected):
-    def fail_in_workers(*given, judge=Trainer._judge):
+    def fail_in_workers(*given, race=Trainer._race):
         if threading.current_thread() is not threading.main_thread():
             raise MemoryError
-        return judge(*given)
+        return race(*given)
 
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
-        patch.setattr(Trainer, "_judge", fail_in_workers)
+        patch.setattr(Trainer, "_race", fail_in_workers)
         search(progress_file=half_done)
     resumed = search(progress_file=half_done)
     assert resumed.resumed and encoded(resumed) == expected

@@ -107,13 +107,13 @@ def test_a_guard_goes_on_with_the_cpu(runner, monkeypatch):
     assert trained.progress.device == "cpu" and trained.test_error < 0.02 and trained.choice.weight_decay
 
 
-def test_a_search_passes_its_trial_and_outlives_its_device(eager, runner, monkeypatch, caplog):
+def test_a_search_outlives_its_device(runner, monkeypatch, caplog):
     expected = find_architecture("x^3 - x", 2, device="cpu", restarts=4, epochs=30).ranking.winner
 
     def break_it(_standings):
         break_after(monkeypatch, runner, "run", 0)
 
-    found = find_architecture("x^3 - x", 2, restarts=4, epochs=30, on_progress=break_it)
+    found = find_architecture("x^3 - x", 2, device=GPU, restarts=4, epochs=30, on_progress=break_it)
     assert found.complete and found.ranking.winner.architecture == expected.architecture
     assert caplog.text.count("goes on with the CPU") == 1
 
