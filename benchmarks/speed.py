@@ -102,7 +102,8 @@ def compiled(train, arguments, bits):
 
 
 def fastest(candidates):
-    return timed(min(candidates, key=lambda candidate: timed(candidate, 1)))
+    """They are compiled already, so one run each picks the best."""
+    return timed(min(candidates, key=lambda candidate: timed(candidate, 0)))
 
 
 def jax_alone(make_train, *arguments, unrolls=(1, 8), dtype=np.float32):
@@ -133,13 +134,16 @@ def shuffles(samples, epochs):
     return orders
 
 
-def one_adam(name, network, samples, steps):
+def one_adam(name, network, samples, *lengths):
+    """A row for each length of our run. JAX's steps all cost the same, so it runs only the first."""
     network, (inputs, targets) = initialize(network, 0), curve(samples, len(network.inputs))
     start, function = np.array(network.parameters), peers.unrolled(network, peers.JAX_ACTIVATIONS)
-    ours = timed(our_run(network, inputs, targets, method="adam", batch="all", rate=0.01, epochs=steps))
-    train = partial(peers.jax_adam, function, steps, 0.01)
+    train = partial(peers.jax_adam, function, lengths[0], 0.01)
     theirs = jax_alone(train, start, inputs.T, targets, unrolls=(1, 8) if samples < 1000 else (1,))
-    report(f"Adam, {name}, {samples:,} samples", steps, ours, "JAX", theirs)
+    for steps in lengths:
+        ours = timed(our_run(network, inputs, targets, method="adam", batch="all", rate=0.01, epochs=steps))
+        work = f"Adam, {name}, {samples:,} samples, {steps:,} steps"
+        report(work, steps, ours, "JAX", theirs, None if steps == lengths[0] else lengths[0])
     return ours, partial(peers.torch_adam, network, start, inputs, targets)
 
 
@@ -150,16 +154,16 @@ def random_graph(seed):
 
 @row
 def adam():
-    ours, torch_adam = one_adam("N36", N36, 200, 50_000)
-    report("the same", 50_000, ours, "eager torch", timed(partial(torch_adam, 500, 0.01)), 500)
+    ours, torch_adam = one_adam("N36", N36, 200, 50_000, 1_000_000)
+    report("the same", 1_000_000, ours, "eager torch", timed(partial(torch_adam, 500, 0.01)), 500)
     for seed in (1, 2):
-        one_adam(*random_graph(seed), 200, 30_000)
+        one_adam(*random_graph(seed), 200, 50_000, 1_000_000)
 
 
 @row
 def samples():
-    one_adam("N36", N36, 30_000, 3000)
-    one_adam(*random_graph(1), 30_000, 1500)
+    one_adam("N36", N36, 30_000, 5000)
+    one_adam(*random_graph(1), 30_000, 5000)
     one_adam("N36", N36, 1_000_000, 200)
 
 
@@ -169,11 +173,11 @@ def populations():
         inputs, targets = curve(64, len(network.inputs))
         starts = random_starts(flatten(network), inputs, 512, np.random.default_rng(0))
         ours = timed(
-            our_population(network, starts, inputs, targets, 1000, method="adam", batch="all", rate=0.01)
+            our_population(network, starts, inputs, targets, 5000, method="adam", batch="all", rate=0.01)
         )
-        train = peers.jax_adam(peers.unrolled(network, peers.JAX_ACTIVATIONS), 1000, 0.01, 1)
+        train = peers.jax_adam(peers.unrolled(network, peers.JAX_ACTIVATIONS), 5000, 0.01, 1)
         theirs = jax_population(train, starts, inputs.T, targets)
-        report(f"Adam, 512 × {name}, 64 samples", 512_000, ours, "JAX", theirs)
+        report(f"Adam, 512 × {name}, 64 samples, 5,000 steps", 512 * 5000, ours, "JAX", theirs)
 
 
 @row
@@ -210,7 +214,7 @@ def marquardt():
 def sgd():
     for name, sizes, batch, epochs in (
         ("N36", None, 1, 1000),
-        ("2-8-8-1", [2, 8, 8, 1], 1, 300),
+        ("2-8-8-1", [2, 8, 8, 1], 1, 1000),
         ("2-8-8-1", [2, 8, 8, 1], 10, 2000),
     ):
         network = initialize(templates.layered(sizes, "tanh") if sizes else N36, 0)
@@ -299,14 +303,16 @@ def wide():
         report(work, epochs * 4096 // batch, ours, "torch `nn.Linear`", theirs)
 
 
-def taken_step(objective, start):
-    """The median seconds of a step that is taken, which costs more than a refused one; and the error."""
-    population, seconds = start_population(objective, start[None], Settings(method="lm", tolerance=0)), []
-    for _ in range(30):
+def whole_step(objective, start):
+    """The median seconds of a whole step, and the last error. A refused step spares the next its JᵀJ."""
+    population = start_population(objective, start[None], Settings(method="lm", tolerance=0))
+    seconds, was_taken = [], False
+    for _ in range(60):
         before, began = population.errors[0], time.perf_counter()
         population.advance(1)
-        if population.errors[0] < before:
+        if was_taken:
             seconds.append(time.perf_counter() - began)
+        was_taken = population.errors[0] < before
     return np.median(seconds), population.errors[0]
 
 
@@ -329,7 +335,7 @@ def wide_marquardt():
     for hidden in (20, 38, 49, 100):
         network = initialize(templates.layered([8, hidden, 1], "tanh"), 0)
         objective, start = Objective(flatten(network), inputs, targets[:, None]), np.array(network.parameters)
-        (ours, error), theirs = taken_step(objective, start), blas_product(len(start), len(inputs))
+        (ours, error), theirs = whole_step(objective, start), blas_product(len(start), len(inputs))
         cells = f"{ours * 1e3:.2f} | {theirs * 1e3:.2f} | {ours / theirs:.2f}× | {error:.1e}"
         print(f"| 8-{hidden}-1: {len(start):,} parameters, {len(inputs):,} rows | {cells} |", flush=True)
         time.sleep(0.5)  # BLAS's threads spin for a while, which the next row would pay for.
