@@ -1,6 +1,7 @@
 """The window's part of features.py: a real window, worked as a user would, but for the choosing of files."""
 
 import math
+import os
 import sys
 import time
 from dataclasses import replace
@@ -10,7 +11,7 @@ from unittest.mock import patch
 from feature_inputs import EXERCISE, EXPORTS, LONG_RUN, PICTURES
 from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 from timing import Cost, cost_of, cost_of_process
 
 import neurodraw.core as nd
@@ -61,6 +62,9 @@ class User:
             clocks.append((time.perf_counter(), time.process_time()))
             if len(clocks) > 1:  # The lesser, so that other programs' turns on the processor do not count.
                 stalls.append(min(now - then for now, then in zip(clocks[-1], clocks.pop(0), strict=True)))
+            if isinstance(box := QApplication.activeModalWidget(), QMessageBox):  # Nobody is here to answer.
+                print(f"The window says: {box.text()}", file=sys.stderr, flush=True)
+                os._exit(1)
             if acted and until() and self.is_idle:
                 loop.quit()
 

@@ -26,7 +26,8 @@ from neurodraw.core.tasks.prepare import dataset_of
 METHOD = (
     "Times are in milliseconds. A command's includes the start of Python; a call from Python is timed with "
     "its imports done. The window's lasts until every view is up to date, and in brackets is the longest "
-    "time in which it did not answer."
+    "time in which it did not answer. To start training is to read the rows and do one epoch; the runs that "
+    "cross-validate and the estimator's have 30. Scoring includes the linear model and the importance."
 )
 
 
