@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 
-def start_helper(module: str, *words: str, **streams: int) -> "subprocess.Popen[bytes]":
+def start_helper(module: str, *words: str, **streams: Any) -> "subprocess.Popen[bytes]":
     """Ctrl-C is for the parent: from its first instant the helper is apart from the terminal.
 
     On Windows that takes a console of its own, which is never shown.

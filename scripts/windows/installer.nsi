@@ -141,7 +141,9 @@ FunctionEnd
     ${If} ${FileExists} "${folder}\${UNINSTALLER}"
         DetailPrint "$(RemovingOld)"
         !insertmacro WaitUntilClosed "${folder}"
+        SetDetailsPrint listonly
         ExecWait '"${folder}\${UNINSTALLER}" /S /UPGRADE _?=${folder}'
+        SetDetailsPrint both
         Delete "${folder}\${UNINSTALLER}"
         RMDir "${folder}"
     ${EndIf}

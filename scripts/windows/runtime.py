@@ -35,7 +35,7 @@ UNUSED = (
     "**/__pycache__",
     "Lib/site-packages/bin",
     "Lib/site-packages/*.dist-info/direct_url.json",  # It names a folder of the computer that builds.
-    "Lib/site-packages/*polars_runtime_32*",  # Polars prefers its other build, which runs on any processor.
+    "Lib/site-packages/*polars_runtime_32*",  # 55 MB too many. Its other build runs on any processor.
     "Lib/site-packages/onnx/backend/test",
     "Lib/site-packages/pyqtgraph/examples",
     *(f"Lib/site-packages/{name}/**/tests" for name in ("numba", "numpy", "scipy")),

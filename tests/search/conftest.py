@@ -1,5 +1,11 @@
+import os
+import sys
+
 import numpy as np
 import pytest
+
+if "WINECONFIGDIR" in os.environ:  # Dask would wait for ever for Wine's clock to stand still.
+    sys.modules["distributed"] = None
 
 
 @pytest.fixture(scope="session")

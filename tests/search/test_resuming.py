@@ -177,9 +177,6 @@ def test_an_error_in_a_worker_surfaces_and_keeps_the_progress(half_done, monkeyp
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
-@pytest.mark.skipif(
-    "WINECONFIGDIR" in os.environ, reason="Dask waits for ever for Wine's clock to stand still"
-)
 def test_a_cluster_that_loses_a_worker(expected, eager):
     distributed = pytest.importorskip("distributed")
     loopback = {"host": "127.0.0.1", "protocol": "tcp://", "scheduler_port": 0, "dashboard_address": None}

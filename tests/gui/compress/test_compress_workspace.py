@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -31,8 +33,9 @@ def briefly(monkeypatch):
 
 @pytest.fixture
 def picture(tmp_path):
-    api.write_image(api.read_image(sample_photos().pictures[0])[:90, :120], tmp_path / "<b>cup.png")
-    return tmp_path / "<b>cup.png"
+    path = tmp_path / ("&lt;cup.png" if sys.platform == "win32" else "<b>cup.png")  # Both pass for markup.
+    api.write_image(api.read_image(sample_photos().pictures[0])[:90, :120], path)
+    return path
 
 
 def settle(qtbot, workspace):
