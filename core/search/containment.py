@@ -60,7 +60,7 @@ def _measures(inputs: int, sources: np.ndarray, outputs: np.ndarray) -> list[np.
     """Of the hidden neurons, towards the inputs and towards the outputs: each [architecture, rising]."""
     neurons = np.arange(sources.shape[1])
     feeders = sources >> inputs
-    fed = sum((feeders[:, k, None] >> neurons & 1) << k for k in neurons)
+    fed = np.sum([(feeders[:, k, None] >> neurons & 1) << k for k in neurons], axis=0)
     measures = []
     for near, ports, order in (feeders, sources & (1 << inputs) - 1, neurons), (fed, outputs, neurons[::-1]):
         reach, steps, paths = near.copy(), np.zeros_like(near), np.bitwise_count(ports).astype(int)
