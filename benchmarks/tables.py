@@ -19,7 +19,7 @@ from timing import cost_of_process
 
 from neurodraw.core.exchange.export import export
 from neurodraw.core.network.templates import layered, thesis
-from neurodraw.core.prediction import predict
+from neurodraw.core.pipeline.prediction import predict
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.prepare import prepare
 from neurodraw.core.tasks.tables.frames import dataset

@@ -8,8 +8,6 @@ from pathlib import Path
 from neurodraw.cli.numbers import count
 from neurodraw.cli.printing import add_json_flag, print_json, progress_bar
 from neurodraw.cli.task_options import add_table_options, table_task_from
-from neurodraw.core import calibration
-from neurodraw.core.extrapolation import sentences
 from neurodraw.core.files import require_outputs
 from neurodraw.core.judging import words
 from neurodraw.core.judging.cross_validation import DEFAULT_FOLDS, CrossValidation
@@ -17,7 +15,9 @@ from neurodraw.core.judging.evaluation import Evaluation
 from neurodraw.core.judging.report import Report, evaluate
 from neurodraw.core.judging.scores import Answered, Scores
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline import calibration
+from neurodraw.core.pipeline.extrapolation import sentences
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project, load, save, table_file
 from neurodraw.core.tasks.model import Encoding, TableTask
 from neurodraw.core.tasks.port_coding import listed

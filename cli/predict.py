@@ -7,12 +7,12 @@ import numpy as np
 
 from neurodraw.cli.numbers import number
 from neurodraw.cli.task_options import add_table_options, table_task_from
-from neurodraw.core.calibration import UncalibratedError, caveat
 from neurodraw.core.exchange.answers_csv import write_answers
-from neurodraw.core.extrapolation import sentences
 from neurodraw.core.files import replacing, require_outputs
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.calibration import UncalibratedError, caveat
+from neurodraw.core.pipeline.extrapolation import sentences
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import load, table_file
 
 

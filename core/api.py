@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from neurodraw.core.network.check import require_computable
 from neurodraw.core.network.model import Network
-from neurodraw.core.preparation import as_task, prepare_project
+from neurodraw.core.pipeline.preparation import as_task, prepare_project
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import Task

@@ -8,12 +8,12 @@ import numpy as np
 from msgspec import structs
 
 from neurodraw.core.api import train
-from neurodraw.core.extrapolation import warn
 from neurodraw.core.extras import install_command
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import layered
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.extrapolation import warn
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.search.design.api import design
 from neurodraw.core.search.design.options import DEFAULT_SECONDS

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 import neurodraw.core as nd
 from neurodraw.core.homework.marking import Marking
-from neurodraw.core.probe import held_out_lines
+from neurodraw.core.plot_data.probe import held_out_lines
 from neurodraw.gui import jobs, language
 from neurodraw.gui.document import Selection
 from neurodraw.gui.help.pages import MANUAL

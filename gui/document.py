@@ -9,15 +9,15 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from neurodraw.core.edits.weights import edited
 from neurodraw.core.messages import tr
 from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.check import Report, check
 from neurodraw.core.network.layout import placed
 from neurodraw.core.network.model import Network
-from neurodraw.core.preparation import Imprint
+from neurodraw.core.pipeline.preparation import Imprint
 from neurodraw.core.project import Project, save
 from neurodraw.core.tasks.model import FormulaTask
-from neurodraw.core.weights import edited
 
 UNDO_STEPS = 1000
 

@@ -13,7 +13,7 @@ from neurodraw.core.files import StrPath, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import check
 from neurodraw.core.network.layout import placed
-from neurodraw.core.probe import Probe
+from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.project import Project
 from neurodraw.gui.canvas.painting import network_size, paint_network
 from neurodraw.gui.picture_formats import PNG_SCALE, picture_bytes

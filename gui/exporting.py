@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QFileDialog, QProgressDialog, QWidget
 
 from neurodraw.core.exchange.export import export
 from neurodraw.core.exchange.replay import MOST_VALUES, Replay, leads_to, replay_of
-from neurodraw.core.extrapolation import sentences
 from neurodraw.core.files import Inputs, replacing
 from neurodraw.core.messages import InputError, tr, tr_later
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.extrapolation import sentences
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.training.history import History

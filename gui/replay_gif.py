@@ -12,7 +12,7 @@ from neurodraw.core.exchange.replay import Replay, figures
 from neurodraw.core.files import write_bytes
 from neurodraw.core.network.check import require_computable
 from neurodraw.core.network.layout import placed
-from neurodraw.core.probe import Probe
+from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.project import Project
 from neurodraw.gui.canvas.painting import paint_network
 from neurodraw.gui.plots.views import hidden_view

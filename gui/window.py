@@ -17,16 +17,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from neurodraw.core.edits.refitting import FIRST_HIDDEN_NEURONS
+from neurodraw.core.edits.weights import with_random_weights
 from neurodraw.core.messages import tr
 from neurodraw.core.network import templates
 from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.model import Network
-from neurodraw.core.probe import held_out_lines
+from neurodraw.core.plot_data.probe import held_out_lines
 from neurodraw.core.project import Project, load
-from neurodraw.core.refitting import FIRST_HIDDEN_NEURONS
 from neurodraw.core.tasks.model import Task
 from neurodraw.core.tasks.prepare import ports
-from neurodraw.core.weights import with_random_weights
 from neurodraw.gui import language, preferences
 from neurodraw.gui.design import DesignWorkspace
 from neurodraw.gui.dialogs import Button, ask, wait_for

@@ -20,7 +20,9 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     """Most tests predict for any rows at all. Those that are about this warning ask for it."""
-    config.addinivalue_line("filterwarnings", "ignore::neurodraw.core.extrapolation.OutsideRangeWarning")
+    config.addinivalue_line(
+        "filterwarnings", "ignore::neurodraw.core.pipeline.extrapolation.OutsideRangeWarning"
+    )
 
 
 def move_the_users_folders(patch, tmp_path_factory):

@@ -12,7 +12,7 @@ from neurodraw.core.exchange.templates import filled, lines, listing
 from neurodraw.core.exchange.text import c_comment, c_string, identifier
 from neurodraw.core.exchange.traced import traced_activation, traced_inputs, traced_logits
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.tasks.model import Column
 
 SOFTMAX = """\

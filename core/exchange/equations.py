@@ -8,7 +8,7 @@ from neurodraw.core.network.formulas import Equation, Symbols, derivative, formu
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.notation import Notation
 from neurodraw.core.network.scores import are_logits, levels
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.functions import FUNCTIONS
 from neurodraw.core.tasks.port_coding import Computed, OneHot, PortCoder

@@ -9,7 +9,7 @@ from neurodraw.core.exchange.rounding import Rounding, float32_rounding
 from neurodraw.core.files import StrPath, require_outputs, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project, as_project, save, table_file
 from neurodraw.core.training.history import History
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from neurodraw.core.engine.symbols import ELEMENTARY, Language, Symbol
 from neurodraw.core.exchange.templates import filled
 from neurodraw.core.exchange.traced import traced_activation, traced_answers, traced_inputs
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 
 SPELLINGS = {
     **{name: f"Math.{name}({{}})" for name in ELEMENTARY},

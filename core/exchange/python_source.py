@@ -7,7 +7,7 @@ from neurodraw.core.engine.symbols import ELEMENTARY, Language, Symbol
 from neurodraw.core.exchange.blocks import Block, blocks_of
 from neurodraw.core.exchange.templates import filled, listing
 from neurodraw.core.exchange.traced import traced_activation, traced_inputs, traced_logits
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 
 SPELLINGS = {
     **{name: f"np.{name}({{}})" for name in ELEMENTARY},

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.training.history import History, Waypoint, thinned
 

@@ -14,7 +14,7 @@ from neurodraw.core.engine.reference import incoming
 from neurodraw.core.engine.symbols import ELEMENTARY, Language, Symbol, evaluated
 from neurodraw.core.exchange.traced import traced_activation, traced_answers, traced_inputs
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.prediction import Predictor, likeliest
+from neurodraw.core.pipeline.prediction import Predictor, likeliest
 
 MAX_COLUMNS = 16_384
 ROW = "\0"

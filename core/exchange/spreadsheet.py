@@ -22,10 +22,10 @@ from neurodraw.core.exchange.sheet_row import (
 )
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import ACTIVATIONS
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
+from neurodraw.core.pipeline.usual_rows import typical_row
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import Column
-from neurodraw.core.usual_rows import typical_row
 
 MAX_PARAMETERS = 200_000
 MAX_TEXT = 32_000

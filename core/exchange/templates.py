@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from importlib.resources import files
 from string import Template
 
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 
 
 def filled(

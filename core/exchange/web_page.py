@@ -17,8 +17,8 @@ from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.check import check
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.svg import svg
-from neurodraw.core.prediction import Predictor, likeliest
-from neurodraw.core.probe import Probe
+from neurodraw.core.pipeline.prediction import Predictor, likeliest
+from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, TableTask
 from neurodraw.core.tasks.port_coding import input_names, output_names

@@ -7,7 +7,7 @@ from dataclasses import replace as changed
 import numpy as np
 from msgspec.structs import replace
 
-from neurodraw.core.assignment import assignment_of, blank_project
+from neurodraw.core.edits.assignment import assignment_of, blank_project
 from neurodraw.core.engine.graph import with_outputs
 from neurodraw.core.engine.losses import loss_on
 from neurodraw.core.engine.reference import plain_outputs
@@ -15,8 +15,8 @@ from neurodraw.core.fileformat.goal import Goal
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.network.check import check, require_computable
-from neurodraw.core.prediction import Predictor, likeliest
-from neurodraw.core.probe import Probe
+from neurodraw.core.pipeline.prediction import Predictor, likeliest
+from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.project import Project
 from neurodraw.core.tasks import scaling
 from neurodraw.core.tasks.dataset import Dataset

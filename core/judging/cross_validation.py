@@ -13,8 +13,8 @@ from neurodraw.core.judging.folds import folds_of
 from neurodraw.core.judging.scores import Answered, Scores
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import require_computable
-from neurodraw.core.prediction import Predictor
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.prediction import Predictor
+from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import Task

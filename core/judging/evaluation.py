@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from neurodraw.core.judging.baseline import LinearModel
 from neurodraw.core.judging.importance import importance
 from neurodraw.core.judging.scores import Answered, Scores
-from neurodraw.core.prediction import Predictor
-from neurodraw.core.preparation import PreparedProject
+from neurodraw.core.pipeline.prediction import Predictor
+from neurodraw.core.pipeline.preparation import PreparedProject
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.prepare import Prepared, Rows
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 
 FEWEST_SWAPS, MOST_SWAPS = 50, 4000
 MOST_WORK = 4e8

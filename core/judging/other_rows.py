@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from neurodraw.core.judging.scores import Answered
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.tables.matching import features_in
 

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from neurodraw.core.calibration import calibration_from, require_numbers
-from neurodraw.core.extrapolation import ranges_after_training
 from neurodraw.core.judging.cross_validation import CrossValidation, cross_validate
 from neurodraw.core.judging.evaluation import Evaluation
 from neurodraw.core.judging.scores import Answered, Scores
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
-from neurodraw.core.prediction import Predictor
-from neurodraw.core.preparation import as_task, prepare_project
+from neurodraw.core.pipeline.calibration import calibration_from, require_numbers
+from neurodraw.core.pipeline.extrapolation import ranges_after_training
+from neurodraw.core.pipeline.prediction import Predictor
+from neurodraw.core.pipeline.preparation import as_task, prepare_project
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.seen import rows_seen

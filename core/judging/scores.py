@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from neurodraw.core.prediction import likeliest
+from neurodraw.core.pipeline.prediction import likeliest
 from neurodraw.core.tasks.model import Encoding
 
 

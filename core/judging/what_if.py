@@ -6,10 +6,10 @@ import numpy as np
 
 from neurodraw.core.engine.reference import forward_graph
 from neurodraw.core.network.model import Network
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
+from neurodraw.core.pipeline.usual_rows import typical_row
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.port_coding import Copied
-from neurodraw.core.usual_rows import typical_row
 
 STEPS = 61
 SPREADS_SHOWN = 2

@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Any, overload
 
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.preparation import as_task
+from neurodraw.core.pipeline.preparation import as_task
 from neurodraw.core.search.design.api import design
 from neurodraw.core.search.families import Family
 from neurodraw.core.search.options import Options

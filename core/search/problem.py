@@ -12,7 +12,7 @@ from neurodraw.core.engine.losses import Loss, loss_on
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.network.templates import from_edges
-from neurodraw.core.preparation import PreparedProject, prepare_project
+from neurodraw.core.pipeline.preparation import PreparedProject, prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.search.families import Family
 from neurodraw.core.tasks.account import Account

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QVBoxLayout
 
-from neurodraw.core.assignment import as_assigned, assignment_of
+from neurodraw.core.edits.assignment import as_assigned, assignment_of
 from neurodraw.core.fileformat.goal import Assignment, Goal
 from neurodraw.core.homework.exercise import Exercise, Figures, Outcome
 from neurodraw.core.messages import tr

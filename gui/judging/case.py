@@ -9,12 +9,12 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from neurodraw.core.calibration import caveat
 from neurodraw.core.judging.evaluation import as_prepared
 from neurodraw.core.judging.what_if import WhatIf
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import in_order
-from neurodraw.core.probe import Probe
+from neurodraw.core.pipeline.calibration import caveat
+from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import Column, TableTask
 from neurodraw.gui.training.latest import Latest

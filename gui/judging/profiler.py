@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollBar, QSizePolicy, QVBoxLayout, QWidget
 
 from neurodraw.core.judging.what_if import Curve
-from neurodraw.core.probe import Probe
+from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.tasks.model import Column, TableTask
 from neurodraw.core.tasks.typed import read_number
 from neurodraw.gui.judging.case import Case, on_step, round_step

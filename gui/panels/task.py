@@ -5,8 +5,8 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtWidgets import QSizePolicy, QTabBar, QVBoxLayout, QWidget
 
+from neurodraw.core.edits.refitting import with_ports
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.refitting import with_ports
 from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import DigitsTask, FormulaTask, PaintedTask, PointsTask, TableTask, Task
 from neurodraw.core.tasks.port_coding import input_names

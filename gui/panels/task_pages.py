@@ -10,8 +10,8 @@ from msgspec.structs import asdict, replace
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.preparation import kept_task
-from neurodraw.core.probe import held_out_lines
+from neurodraw.core.pipeline.preparation import kept_task
+from neurodraw.core.plot_data.probe import held_out_lines
 from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import MAX_SAMPLES, FormulaTask, TableTask, Task
 from neurodraw.core.tasks.port_coding import listed

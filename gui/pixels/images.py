@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from neurodraw.core.pixels import weight_pictures
-from neurodraw.core.probe import Probe
+from neurodraw.core.plot_data.probe import Probe
+from neurodraw.core.plot_data.weight_pictures import weight_pictures
 from neurodraw.core.tasks.model import DigitsTask
 from neurodraw.core.tasks.port_coding import Copied
 from neurodraw.gui.plots.base import signed_colours, signed_levels

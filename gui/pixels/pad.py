@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPolygonF
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QToolTip, QVBoxLayout
 
+from neurodraw.core.edits.signs import with_sign
 from neurodraw.core.messages import InputError, tr
-from neurodraw.core.pixels import with_sign
 from neurodraw.core.tasks.handwriting import SIDE, picture_of
 from neurodraw.core.tasks.model import MAX_NAME_LENGTH, DigitsTask
 from neurodraw.gui.canvas.paint_neurons import round_pen

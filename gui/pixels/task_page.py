@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
+from neurodraw.core.edits.signs import without_signs
 from neurodraw.core.messages import tr
-from neurodraw.core.pixels import without_signs
 from neurodraw.core.tasks.handwriting import SIDE
 from neurodraw.core.tasks.model import DigitsTask
 from neurodraw.core.tasks.prepare import Prepared

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from neurodraw.core.hidden_codes import Codes, codes_of
 from neurodraw.core.messages import tr
+from neurodraw.core.plot_data.hidden_codes import Codes, codes_of
 from neurodraw.gui.pixels.images import image_of, paint_framed, weight_images
 from neurodraw.gui.plots.base import small_font, write
 from neurodraw.gui.theme import theme

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QPainter, QPaintEve
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from neurodraw.core.messages import tr
-from neurodraw.core.probe import Probe, Sight
+from neurodraw.core.plot_data.probe import Probe, Sight
 from neurodraw.gui.plots.base import faded, small_font, write
 from neurodraw.gui.theme import theme
 from neurodraw.gui.widgets import plain_tooltip

@@ -4,8 +4,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QPainter
 
-from neurodraw.core.comparison import Trial
 from neurodraw.core.messages import tr, tr_later
+from neurodraw.core.plot_data.comparison import Trial
 from neurodraw.core.training.history import History, Measure
 from neurodraw.gui.plots.base import Plot, faded, pen, series_colour, shortened
 from neurodraw.gui.theme import theme

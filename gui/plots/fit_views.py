@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from neurodraw.core.hidden_codes import copies_its_inputs
 from neurodraw.core.messages import tr
+from neurodraw.core.plot_data.hidden_codes import copies_its_inputs
 from neurodraw.core.tasks.model import DigitsTask, PaintedTask, TableTask
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.importance import ImportanceView

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from neurodraw.core.messages import tr
-from neurodraw.core.probe import Probe, Sight
+from neurodraw.core.plot_data.probe import Probe, Sight
 from neurodraw.core.tasks.model import FormulaTask
 from neurodraw.core.tasks.points import SQUARE
 from neurodraw.gui.plots.base import (

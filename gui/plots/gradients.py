@@ -7,10 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
-from neurodraw.core.comparison import Trial
 from neurodraw.core.engine.losses import LossName
 from neurodraw.core.messages import tr
-from neurodraw.core.probe import Probe
+from neurodraw.core.plot_data.comparison import Trial
+from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.training.landscape import Landscape
 from neurodraw.gui.plots.base import Plot, pen, shortened
 from neurodraw.gui.plots.errors import run_colours

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QTabBar, QVBoxLayout, QWidget
 
-from neurodraw.core.hidden_codes import copies_its_inputs
 from neurodraw.core.messages import tr
+from neurodraw.core.plot_data.hidden_codes import copies_its_inputs
 from neurodraw.core.tasks.model import DigitsTask, TableTask
 from neurodraw.core.training.landscape import has_a_surface, is_deep
 from neurodraw.gui.judging.case import Case

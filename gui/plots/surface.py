@@ -11,10 +11,10 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
-from neurodraw.core.comparison import Route, routes_to_show
 from neurodraw.core.messages import tr
 from neurodraw.core.network.model import Network
-from neurodraw.core.probe import Probe
+from neurodraw.core.plot_data.comparison import Route, routes_to_show
+from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.training.landscape import Landscape, Plane, Surface, has_a_surface
 from neurodraw.gui.plots.base import Plot, faded, pen, rgb, shortened
 from neurodraw.gui.plots.errors import run_colours

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from neurodraw.core.files import StrPath, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import require_computable
-from neurodraw.core.probe import Probe, Sight
+from neurodraw.core.plot_data.probe import Probe, Sight
 from neurodraw.core.project import Project
 from neurodraw.gui.judging.importance import Bars
 from neurodraw.gui.picture_formats import picture_bytes

@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from neurodraw.core.comparison import method_title
 from neurodraw.core.messages import tr, tr_later
 from neurodraw.core.network.activations import ACTIVATIONS, DEFAULT_ACTIVATION
 from neurodraw.core.network.model import Network
+from neurodraw.core.plot_data.comparison import method_title
 from neurodraw.core.search.design.options import MAX_SECONDS
 from neurodraw.core.search.families import MAX_COEFFICIENTS
 from neurodraw.core.search.rules import MAX_HIDDEN, RULES

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import DEFAULT_ACTIVATION
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.search.design.api import study_of
 from neurodraw.core.search.design.options import DEFAULT_SECONDS

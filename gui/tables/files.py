@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from neurodraw.core.messages import tr
-from neurodraw.core.preparation import TABLE_SUFFIXES
+from neurodraw.core.pipeline.preparation import TABLE_SUFFIXES
 from neurodraw.gui import preferences
 
 PATTERNS = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)

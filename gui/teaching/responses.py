@@ -9,7 +9,7 @@ from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.network.routing import HALF_SIZES
 from neurodraw.core.network.scores import logit
-from neurodraw.core.probe import Probe, Sight
+from neurodraw.core.plot_data.probe import Probe, Sight
 from neurodraw.gui.pixels.images import input_images, weight_images
 from neurodraw.gui.plots.base import signed_colours, signed_levels
 from neurodraw.gui.theme import Colours, theme

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QSpinBox, QVB
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import in_order
-from neurodraw.core.probe import Probe
+from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.tasks.formulas import targets_of
 from neurodraw.core.tasks.model import FormulaTask
 from neurodraw.core.tasks.typed import read_number

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from neurodraw.core.comparison import method_title
 from neurodraw.core.messages import tr
+from neurodraw.core.plot_data.comparison import method_title
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui.actions import action
 from neurodraw.gui.theme import theme

@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import tr_later
-from neurodraw.core.preparation import PreparedProject
+from neurodraw.core.pipeline.preparation import PreparedProject
 from neurodraw.core.training.history import Measure
 from neurodraw.core.training.progress import Progress
 from neurodraw.gui.jobs import FRAME_MS, Job

@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from neurodraw.core.probe import Probe, Sight
+from neurodraw.core.plot_data.probe import Probe, Sight
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask, TableTask
 from neurodraw.core.tasks.prepare import Prepared

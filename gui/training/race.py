@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QVBoxLayout, QWidget
 
-from neurodraw.core.comparison import method_title
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.messages import tr
+from neurodraw.core.plot_data.comparison import method_title
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui.training.session import TrainingSession
 from neurodraw.gui.widgets import Label, button

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from neurodraw.core.network import templates
 from neurodraw.core.network.editing import with_output_activation
-from neurodraw.core.preparation import PreparedProject, prepare_project
+from neurodraw.core.pipeline.preparation import PreparedProject, prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask
 from neurodraw.core.training.optimisers.methods import METHODS

@@ -8,14 +8,14 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from neurodraw.core.comparison import Trial, method_title, names_of
+from neurodraw.core.edits.weights import with_random_weights, with_weights
 from neurodraw.core.messages import tr
+from neurodraw.core.plot_data.comparison import Trial, method_title, names_of
 from neurodraw.core.project import Project
 from neurodraw.core.training.history import Measure
 from neurodraw.core.training.progress import Progress, StopReason
 from neurodraw.core.training.settings import Settings, changed
 from neurodraw.core.training.starts import initial_parameters
-from neurodraw.core.weights import with_random_weights, with_weights
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.training.playback import ANIMATED, Frame, Playback, Speed

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy
 
-from neurodraw.core.comparison import method_title
 from neurodraw.core.engine.kernel_cache import compiler
 from neurodraw.core.messages import tr, tr_later
+from neurodraw.core.plot_data.comparison import method_title
 from neurodraw.gui.training.session import State, TrainingSession
 from neurodraw.gui.widgets import Label
 

@@ -6,7 +6,7 @@ from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.editing import change_neurons
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import from_edges
-from neurodraw.core.prediction import predict
+from neurodraw.core.pipeline.prediction import predict
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.functions import FUNCTIONS, OF_TWO
 from neurodraw.core.tasks.model import Column, Encoding, Scaling

@@ -17,7 +17,7 @@ from neurodraw.core.exchange.onnx_import import import_onnx
 from neurodraw.core.exchange.torch_export import to_torch
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import from_edges, layered
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project, save
 from neurodraw.core.tasks.model import TableTask
 

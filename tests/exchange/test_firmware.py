@@ -10,10 +10,10 @@ import pytest
 from neurodraw.core.exchange.export import export
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.templates import layered
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
+from neurodraw.core.pipeline.usual_rows import random_rows
 from neurodraw.core.project import Project, save
 from neurodraw.core.tasks.model import Column, Encoding
-from neurodraw.core.usual_rows import random_rows
 
 STRICT = ["-pedantic", "-Wall", "-Wextra", "-Werror"]
 UNO = ["-mmcu=atmega328p", "-Os"]

@@ -15,7 +15,7 @@ from neurodraw.core.exchange.equations import coder_of
 from neurodraw.core.exchange.export import export
 from neurodraw.core.exchange.latex_document import latex_formula
 from neurodraw.core.network.notation import Latex
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 
 OPERATORS = {
     ast.Add: operator.add,

@@ -18,7 +18,7 @@ from neurodraw.core.exchange.onnx_import import import_onnx
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.check import check
 from neurodraw.core.network.templates import fully_connected, layered
-from neurodraw.core.prediction import predict, probabilities
+from neurodraw.core.pipeline.prediction import predict, probabilities
 from neurodraw.core.project import Project, load
 
 ROWS = np.random.default_rng(0).normal(3, 2, (60, 4)).astype(np.float32)

@@ -12,7 +12,7 @@ from neurodraw.core.messages import InputError
 from neurodraw.core.network.editing import with_output_activation
 from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.network.templates import layered
-from neurodraw.core.prediction import Predictor, predict, probabilities
+from neurodraw.core.pipeline.prediction import Predictor, predict, probabilities
 from neurodraw.core.project import Project, save
 from neurodraw.core.tasks.model import Column, Encoding, FormulaTask, Scaling, TableTask
 
@@ -169,7 +169,7 @@ def test_an_activated_output_is_not_squashed_twice(activation, sums, expected):
 def test_a_long_table_is_answered_in_parts(case, monkeypatch):
     project, features = case
     whole = Predictor(project).answers(features)
-    monkeypatch.setattr("neurodraw.core.prediction.INPUT_VALUES_AT_ONCE", 30)
+    monkeypatch.setattr("neurodraw.core.pipeline.prediction.INPUT_VALUES_AT_ONCE", 30)
     assert Predictor(project).answers(features) == pytest.approx(whole)
 
 

@@ -15,7 +15,7 @@ from neurodraw.core.exchange.spreadsheet import spreadsheet
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.editing import change_neurons
 from neurodraw.core.network.templates import from_edges, layered
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import Column, Encoding
 

@@ -11,11 +11,11 @@ import pytest
 from msgspec.structs import replace
 
 import neurodraw.core as nd
+from neurodraw.core.edits.weights import with_random_weights
 from neurodraw.core.exchange.replay import replay_of
 from neurodraw.core.judging.what_if import WhatIf
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.tasks.model import PointsTask, TableTask
-from neurodraw.core.weights import with_random_weights
 
 MARKUP = "</script><img src=x onerror=f()><!-- $page"
 FLAGS = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"

@@ -20,7 +20,7 @@ from neurodraw.core.messages import InputError
 from neurodraw.core.network.check import check
 from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.network.templates import THESIS, layered, thesis
-from neurodraw.core.prediction import predict
+from neurodraw.core.pipeline.prediction import predict
 from neurodraw.core.project import Project, from_object, load, save, to_object
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.prepare import prepare

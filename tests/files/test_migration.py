@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 import neurodraw.core as nd
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.preparation import prepare_project
 
 FIXTURES = Path(__file__).parent / "fixtures" / "trained-in-version-1"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())

@@ -13,8 +13,8 @@ from neurodraw.core.judging.misses import MOST_DOTS
 from neurodraw.core.judging.words import figure
 from neurodraw.core.network import templates
 from neurodraw.core.network.model import Network, Neuron, Synapse
-from neurodraw.core.prediction import predict, probabilities
-from neurodraw.core.preparation import held_out_rows
+from neurodraw.core.pipeline.prediction import predict, probabilities
+from neurodraw.core.pipeline.preparation import held_out_rows
 from neurodraw.core.project import Project, load, save
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.training.settings import Settings

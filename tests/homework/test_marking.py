@@ -8,11 +8,11 @@ import pytest
 from msgspec.structs import replace
 
 import neurodraw.core as nd
-from neurodraw.core.assignment import as_assigned
+from neurodraw.core.edits.assignment import as_assigned
+from neurodraw.core.edits.weights import edited, with_random_weights
 from neurodraw.core.homework.exercise import Bound, Exercise
 from neurodraw.core.network import editing
 from neurodraw.core.tasks.model import Column, Encoding, Scaling
-from neurodraw.core.weights import edited, with_random_weights
 from neurodraw.resources import ROOT
 
 SQUARE = nd.Project(nd.layered("1-2-1"), nd.FormulaTask("x^2"), goal=nd.Goal(error=1e-4, synapses=4))

@@ -10,10 +10,10 @@ import pytest
 from msgspec.structs import replace
 
 import neurodraw.core as nd
-from neurodraw.core.calibration import calibration_from, margins
-from neurodraw.core.extrapolation import rounded_outwards
+from neurodraw.core.edits.weights import with_random_weights
 from neurodraw.core.network.layout import tidy
-from neurodraw.core.weights import with_random_weights
+from neurodraw.core.pipeline.calibration import calibration_from, margins
+from neurodraw.core.pipeline.extrapolation import rounded_outwards
 
 QUICK = {"method": "lm", "epochs": 5, "restarts": 1}
 

@@ -9,7 +9,7 @@ import pytest
 
 from neurodraw.core.messages import InputError
 from neurodraw.core.network import templates
-from neurodraw.core.prediction import predict
+from neurodraw.core.pipeline.prediction import predict
 from neurodraw.core.project import from_object, to_object
 from neurodraw.core.search import reports, rounds
 from neurodraw.core.search.api import find_architecture

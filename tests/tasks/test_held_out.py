@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 import neurodraw.core as nd
 from neurodraw.cli.main import main
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import from_object, to_object
 from neurodraw.core.tasks import seen
 from neurodraw.core.tasks.dataset import Dataset

@@ -5,13 +5,13 @@ import pytest
 from msgspec.structs import replace
 
 import neurodraw.core as nd
+from neurodraw.core.edits.weights import edited, with_random_weights
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.network import editing
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import from_object, to_object
 from neurodraw.core.tasks.model import Column, Encoding
-from neurodraw.core.weights import edited, with_random_weights
 
 NUMBERS = {
     "a": (0, 1),

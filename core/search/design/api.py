@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import require_computable
 from neurodraw.core.network.model import Network
-from neurodraw.core.preparation import as_task
+from neurodraw.core.pipeline.preparation import as_task
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.search.design.options import DesignOptions
 from neurodraw.core.training.settings import Settings, changed

@@ -10,7 +10,7 @@ from neurodraw.core.engine.losses import loss_on
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import from_edges
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.search.design import made_up
 from neurodraw.core.search.design.examples import Examples

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QToolButton
 import neurodraw.core as nd
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.network.layout import tidy
-from neurodraw.core.pixels import weight_pictures
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.preparation import prepare_project
+from neurodraw.core.plot_data.weight_pictures import weight_pictures
 from neurodraw.resources import ROOT
 
 

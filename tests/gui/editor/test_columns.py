@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QApplication
 
 from neurodraw.core.network import editing, templates
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, TableTask
 from neurodraw.gui.canvas.paint_neurons import NAMES_ABOVE, caption

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neurodraw.core.prediction import Predictor
+from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.tasks.port_coding import Computed, Copied, values_of
 
 GRID = 2001

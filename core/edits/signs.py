@@ -1,35 +1,18 @@
-"""A network that reads pictures: its weights as pictures, and teaching it a sign of one's own."""
+"""Teaching a network that reads digits a sign of one's own."""
 
 from collections.abc import Sequence
 
-import numpy as np
 from msgspec.structs import replace
 
-from neurodraw.core.engine.graph import Graph
+from neurodraw.core.edits.weights import edited
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network import editing
 from neurodraw.core.network.layout import ROW_GAP, placed
 from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.digits import class_names, digits_columns
-from neurodraw.core.tasks.handwriting import SIDE, Stroke
+from neurodraw.core.tasks.handwriting import Stroke
 from neurodraw.core.tasks.model import MAX_NAME_LENGTH, DigitsTask, Sign
-from neurodraw.core.tasks.port_coding import Copied, PortCoder
-from neurodraw.core.weights import edited
-
-MOST_PICTURES = 150
-
-
-def weight_pictures(graph: Graph, coder: PortCoder, parameters: np.ndarray) -> dict[str, np.ndarray]:
-    """For each neuron that pixels feed: the weights of those synapses, as [row, column]."""
-    pixels = np.full(graph.neuron_count, -1)
-    pixels[: graph.input_count] = [s.feature if isinstance(s, Copied) else -1 for s in coder.sources]
-    fed = np.flatnonzero(pixels[graph.sources] >= 0)
-    neurons, places = np.unique(graph.targets[fed], return_inverse=True)
-    weights = np.zeros((len(neurons), SIDE * SIDE))
-    weights[places, pixels[graph.sources[fed]]] = parameters[fed]
-    ids = [graph.ids[neuron] for neuron in neurons[:MOST_PICTURES]]
-    return dict(zip(ids, weights.reshape(-1, SIDE, SIDE), strict=False))
 
 
 def with_sign(project: Project, name: str, strokes: Sequence[Stroke]) -> Project:

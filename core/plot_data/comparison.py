@@ -12,7 +12,7 @@ from neurodraw.core.messages import tr, tr_later
 from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.check import check
 from neurodraw.core.network.model import Network, Neuron
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.training.history import History
 from neurodraw.core.training.landscape import Landscape

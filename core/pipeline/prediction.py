@@ -9,14 +9,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from msgspec import structs
 
-from neurodraw.core.calibration import caveat, margins
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, flatten
 from neurodraw.core.engine.reference import plain_outputs
-from neurodraw.core.extrapolation import Outside, Range, outside, rounded_outwards, unusual_rows, warn
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.calibration import caveat, margins
+from neurodraw.core.pipeline.extrapolation import (
+    Outside,
+    Range,
+    outside,
+    rounded_outwards,
+    unusual_rows,
+    warn,
+)
+from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.digits import digits_columns
 from neurodraw.core.tasks.expression import natural_order, parse

@@ -15,7 +15,7 @@ from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.check import NotComputableError, Report
 from neurodraw.core.network.model import Network, Neuron, Synapse
 from neurodraw.core.network.templates import from_edges
-from neurodraw.core.preparation import PreparedProject, kept_task, prepare_project
+from neurodraw.core.pipeline.preparation import PreparedProject, kept_task, prepare_project
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.port_coding import input_names, output_names

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from neurodraw.core.calibration import calibration_from
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.reference import plain_outputs
-from neurodraw.core.extrapolation import ranges_after_training
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.binding import bound, in_order
 from neurodraw.core.network.model import Network
+from neurodraw.core.pipeline.calibration import calibration_from
+from neurodraw.core.pipeline.extrapolation import ranges_after_training
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.dismissed import Offered, offered_with, split_as_offered

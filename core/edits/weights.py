@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from neurodraw.core.assignment import with_assignment_kept
+from neurodraw.core.edits.assignment import with_assignment_kept
 from neurodraw.core.messages import InputError
 from neurodraw.core.network.model import Network
-from neurodraw.core.preparation import prepare_project
+from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import Project, weights_checksum
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.tasks.ports import after_edit

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from neurodraw.core.engine.reference import forward_graph
-from neurodraw.core.probe import Probe
+from neurodraw.core.plot_data.probe import Probe
 
 MOST_PATTERNS = MOST_COLUMNS = 16
 

@@ -1,0 +1,1 @@
+"""From raw rows into training, and from trained weights to answers."""

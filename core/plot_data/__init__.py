@@ -1,0 +1,1 @@
+"""What the live views draw, worked out without Qt."""
