@@ -31,6 +31,7 @@ from neurodraw.core.training.optimisers.start import start_population
 from neurodraw.core.training.optimisers.workload import work_an_epoch
 from neurodraw.core.training.settings import Settings
 
+FINISHING_STEPS = 30
 MODERATION = 2e-14
 """The least penalty on squared weights: a few times the error that float32 adds in rounding each."""
 
@@ -75,6 +76,8 @@ class Trainer:
     as_in_thesis: bool = False
     decay: float = 0.0
     """The search's own guard against noise, where the user has asked for no penalty."""
+    may_use_float32: bool = False
+    """The user has asked for no precision."""
     failed_devices: set[str] = field(default_factory=set)
 
     @property
@@ -252,5 +255,15 @@ class Trainer:
         return population
 
     def _stages(self, effort: Effort) -> list[tuple[int, int, Any]]:
-        """Each with its precision."""
-        return [(*stage, self.settings.precision) for stage in effort]
+        """Each with its precision. Most GPUs are far faster in float32, which is enough to cull the starts.
+        It goes on to the finish only under a guard's penalty, since an exact fit lies below its rounding."""
+        *early, (width, steps) = effort
+        if not (self.may_use_float32 and self.device != "cpu" and self._has_curvature):
+            rough = 0
+        elif self.decay and steps > FINISHING_STEPS:
+            effort, rough = (*early, (width, steps - FINISHING_STEPS), (width, FINISHING_STEPS)), len(effort)
+        else:
+            rough = min(1, len(early))
+        return [
+            (*stage, "float32" if k < rough else self.settings.precision) for k, stage in enumerate(effort)
+        ]

@@ -76,7 +76,9 @@ class SearchPlan:
         if problem.family:
             rng = np.random.default_rng([settings.seed, 2])
             self.functions = problem.family.draw(1 if options.as_in_thesis else worst_case.SAMPLE, rng)
-        self.trainer = Trainer(problem, self._training(), "cpu", options.as_in_thesis, self._decay())
+        self.trainer = Trainer(
+            problem, self._training(), "cpu", options.as_in_thesis, self._decay(), settings.precision is None
+        )
         self.trainer = self._placed(self.trainer)
         task = None if isinstance(target, Family | Dataset) else target
         kept = Settings(seed=settings.seed, test_fraction=settings.test_fraction)
@@ -149,7 +151,9 @@ class SearchPlan:
             options.eliminate,
             self.count,
         )
-        return digest(version("neurodraw"), self.space, self.trainer.device, *manner, *data)
+        return digest(
+            version("neurodraw"), self.space, self.trainer.device, self._asked.precision, *manner, *data
+        )
 
     def _count(self) -> int | None:
         space, hidden = self.space, self.space.sizes[-1]

@@ -101,7 +101,10 @@ def test_a_card_with_no_memory_leaves_the_work_to_the_cpu(card, monkeypatch, cap
 )
 def test_a_mixed_batch_fits_each_architecture_as_it_is_fitted_alone(card, target):
     space, rng = Space((0, 2), "free", ("sigmoid", "tanh")), np.random.default_rng(0)
-    plans = [SearchPlan(target, space, Settings(device=device), Options()) for device in ("cuda", "cpu")]
+    plans = [
+        SearchPlan(target, space, Settings(device=device, precision="float64"), Options())
+        for device in ("cuda", "cpu")
+    ]
     some, functions = list(architectures(plans[0].space))[::7], plans[0].functions[:2]
     fits = [
         Fit(
@@ -117,6 +120,17 @@ def test_a_mixed_batch_fits_each_architecture_as_it_is_fitted_alone(card, target
     for together, alone in zip(*(plan.trainer.fit(fits) for plan in plans), strict=True):
         np.testing.assert_allclose(together.measures, alone.measures, rtol=1e-3)
         np.testing.assert_allclose(together.parameters, alone.parameters, rtol=1e-2, atol=1e-3)
+
+
+def test_a_search_on_rows_races_in_float32_and_ends_on_the_cpus_error(card, monkeypatch):
+    sources, kernel = [], card.kernel
+    monkeypatch.setattr(card, "kernel", lambda source: sources.append(source) or kernel(source))
+    plans = [SearchPlan(noisy_rows(), Space(1), Settings(device=d), Options()) for d in ("cuda", "cpu")]
+    (only,) = architectures(plans[0].space)
+    fit = Fit(only, plans[0].functions, np.full((1, 1, only.parameter_count), 0.5), ((1, 50),), (0,))
+    ours, theirs = (plan.trainer.fit([fit])[0] for plan in plans)
+    assert "real = float" in sources[0] and "real = double" in sources[-1]
+    np.testing.assert_allclose(ours.measures[0, :2], theirs.measures[0, :2], rtol=1e-3)
 
 
 @pytest.mark.parametrize("card_kind", ["sm_75", "sm_90"])
