@@ -53,7 +53,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     try:
         with draft.open("xb") as file:
             try:
-                if target.exists():
+                if _exists(target):
                     _check_replaceable(target)
                     shutil.copymode(target, draft)
                 yield file
@@ -68,6 +68,14 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     except OSError as error:
         message = tr("Cannot write {path}: {reason}.")
         raise InputError(message.format(path=path, reason=error.strerror or error)) from error
+
+
+def _exists(path: Path) -> bool:
+    """Unlike `Path.exists`, it raises for a name that Windows forbids."""
+    with suppress(FileNotFoundError):
+        path.lstat()
+        return True
+    return False
 
 
 def _check_replaceable(target: Path) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import neurodraw.core as nd
-from neurodraw.core.files import read_bytes
+from neurodraw.core.files import read_bytes, require_outputs
 from neurodraw.core.training.optimisers.population import Population
 from neurodraw.core.training.run import Run
 
@@ -72,6 +72,11 @@ def test_a_result_that_is_open_elsewhere_is_refused_before_the_work(project, com
     with held.open():
         code, printed, errors = command(*line.split())
     assert (code, printed, held.read_text()) == (2, "", "earlier") and "open in another program" in errors
+
+
+def test_an_impossible_name_is_refused_before_the_work(tmp_path):
+    with pytest.raises(nd.InputError, match="Cannot write"):
+        require_outputs(tmp_path / ("why?.json" if os.name == "nt" else "long" * 100))
 
 
 def test_a_search_says_what_it_read(project, command):
