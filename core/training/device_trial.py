@@ -12,7 +12,8 @@ from neurodraw.core.training.optimisers.start import start_population
 from neurodraw.core.training.settings import Settings
 from neurodraw.core.training.starts import random_starts
 
-EPOCHS = 3
+EPOCHS, MOST_EPOCHS = 3, 300
+"""After which the devices are compared, and for which they are timed."""
 MOST_WORK_AN_EPOCH = 5e9
 LEAST_WORK = 4e9
 """With less, the time to set a GPU up would decide."""
@@ -29,7 +30,7 @@ def training_trial(graph: Graph, split: Split, settings: Settings, work_an_epoch
         population.advance(EPOCHS)
         # Each device draws its own random moves, so annealers part ways after their first errors.
         errors = population.errors if METHODS[settings.method].family.needs_gradient else before
-        population.advance(max(0, int(LEAST_WORK / work_an_epoch) - EPOCHS))
+        population.advance(int(min(LEAST_WORK / work_an_epoch, MOST_EPOCHS, settings.epochs or 0)))
         return errors
 
     return Trial(f"{settings.method} {settings.precision}", run)
