@@ -57,5 +57,5 @@ class Hint(Label):
         self._claim_room()
 
     def _claim_room(self) -> None:
-        self._canvas.headroom = self.geometry().bottom() if self.text() else 0
+        self._canvas.headroom = self.y() + self.height() if self.text() else 0
         self._canvas.update()
