@@ -71,13 +71,13 @@ def require_torch_on(device: str) -> None:
 def require_device(device: str) -> None:
     if device in ("auto", "cpu") or (device == "cuda" and (cuda_card() or device in gpus())):
         return
-    if device != "cuda":
-        require_torch_on(device)
-    elif find_spec("cuda"):
-        raise InputError(tr("There is no {device} device here. Use auto or cpu.").format(device=device))
-    else:
-        message = tr("The device cuda needs an NVIDIA card and two more packages. Get them with: {command}")
+    if device == "cuda":
+        message = tr(
+            "The device cuda needs an NVIDIA card from 2018 or later, driver 580 or newer, and two packages, "
+            "which this command installs: {command}"
+        )
         raise InputError(message.format(command=install_command("cuda")))
+    require_torch_on(device)
 
 
 def choose_device(
@@ -140,7 +140,7 @@ def _is_better(gpu: str, work: float, trial: Trial) -> bool:
         _remember(path, "failed")  # It stands if the driver takes the whole process down.
         try:
             better = _wins(gpu, trial)
-        except (KeyboardInterrupt, SystemExit):
+        except (KeyboardInterrupt, SystemExit, MemoryError):  # Another program may hold the card today.
             path.unlink(missing_ok=True)
             raise
     except Exception:
@@ -162,7 +162,7 @@ def _wins(gpu: str, trial: Trial) -> bool:
 
 def _verdict_path(gpu: str, work: float, trial: Trial) -> Path:
     if gpu == "cuda" and (card := cuda_card()):
-        name = card.name
+        name = f"{card.name} {card.driver_version}"
     else:
         import torch
 

@@ -1,7 +1,8 @@
 """An NVIDIA card: its memory and its launches. Each thread has its own stream, so their work overlaps."""
 
-import threading
 import weakref
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,8 @@ class Memory:
         """Raises MemoryError where the card has too little."""
         self._card = card
         self.address = int(card.call(driver.cuMemAllocAsync, max(size, 1), card.stream))
-        weakref.finalize(self, card.release, self.address).atexit = False
+        card.wait()  # Another thread's stream may be the next to use it.
+        card.on_release(self, driver.cuMemFreeAsync, self.address, card.stream)
 
     def write(self, array: np.ndarray) -> None:
         card, array = self._card, np.ascontiguousarray(array)
@@ -29,18 +31,30 @@ class Memory:
         card.wait()
 
     def read(self, into: np.ndarray) -> None:
+        assert into.flags.c_contiguous
         card = self._card
         card.call(driver.cuMemcpyDtoHAsync, into.ctypes.data, self.address, into.nbytes, card.stream)
         card.wait()
 
 
+class Kernel:
+    def __init__(self, card: "Card", source: str) -> None:
+        module = card.call(driver.cuModuleLoadData, machine_code(source, f"sm_{card.capability}"))
+        card.on_release(self, driver.cuModuleUnload, module)
+        self.function = card.call(driver.cuModuleGetFunction, module, ENTRY)
+        most_shared = driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+        card.call(driver.cuFuncSetAttribute, self.function, most_shared, card.shared_bytes)
+
+
 class Card:
     def __init__(self) -> None:
         _checked(driver.cuInit(0))
-        self._device, self._lock = _checked(driver.cuDeviceGet(0)), threading.Lock()
-        self._kernels: dict[str, Any] = {}
+        self._device = _checked(driver.cuDeviceGet(0))
+        self.kernel = lru_cache(maxsize=32)(partial(Kernel, self))
+        """From its source."""
         self._context: Any = None
         self.name = _checked(driver.cuDeviceGetName(100, self._device)).split(b"\0")[0].decode()
+        self.driver_version = _checked(driver.cuDriverGetVersion())
         self.stream = driver.CUstream(driver.CU_STREAM_PER_THREAD)
         self.capability = 10 * self._has("COMPUTE_CAPABILITY_MAJOR") + self._has("COMPUTE_CAPABILITY_MINOR")
         self.processors = self._has("MULTIPROCESSOR_COUNT")
@@ -51,25 +65,24 @@ class Card:
     def memory(self, size: int) -> Memory:
         return Memory(self, size)
 
-    def kernel(self, source: str) -> Any:
-        with self._lock:
-            kernel = self._kernels.get(source)
-        if kernel is None:
-            module = self.call(driver.cuModuleLoadData, machine_code(source, f"sm_{self.capability}"))
-            kernel = self.call(driver.cuModuleGetFunction, module, ENTRY)
-            most_shared = driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
-            self.call(driver.cuFuncSetAttribute, kernel, most_shared, self.shared_bytes)
-            with self._lock:
-                self._kernels[source] = kernel
-        return kernel
-
     def launch(
-        self, kernel: Any, blocks: int, threads: int, shared_bytes: int, argument: bytes, together: bool
+        self, kernel: Kernel, blocks: int, threads: int, shared_bytes: int, argument: bytes, together: bool
     ) -> None:
         """Run it to its end. `argument` is the kernel's one struct."""
         value = np.frombuffer(argument, np.uint8)
         pointers = np.array([value.ctypes.data], np.uint64)
-        given = (kernel, blocks, 1, 1, threads, 1, 1, shared_bytes, self.stream, pointers.ctypes.data)
+        given = (
+            kernel.function,
+            blocks,
+            1,
+            1,
+            threads,
+            1,
+            1,
+            shared_bytes,
+            self.stream,
+            pointers.ctypes.data,
+        )
         if together:
             self.call(driver.cuLaunchCooperativeKernel, *given)
         else:
@@ -79,10 +92,12 @@ class Card:
     def wait(self) -> None:
         self.call(driver.cuStreamSynchronize, self.stream)
 
-    def release(self, address: int) -> None:
-        """Unchecked, since a card that has failed refuses this too."""
-        driver.cuCtxSetCurrent(self._context)
-        driver.cuMemFreeAsync(address, self.stream)
+    def on_release(self, owner: object, free: Any, *arguments: object) -> None:
+        def release() -> None:
+            with suppress(RuntimeError):  # A card that has failed refuses this too.
+                self.call(free, *arguments)
+
+        weakref.finalize(owner, release).atexit = False
 
     def call(self, function: Any, *arguments: object) -> Any:
         # A context takes a second and much memory to make, so merely asking about the card makes none.
@@ -102,7 +117,7 @@ def find_card() -> Card | None:
         compiler_version()
     except (RuntimeError, OSError):  # No driver, no card, or no compiler.
         return None
-    return card if card.capability >= OLDEST and _checked(driver.cuDriverGetVersion()) >= DRIVER else None
+    return card if card.capability >= OLDEST and card.driver_version >= DRIVER else None
 
 
 def _checked(answer: tuple[Any, ...]) -> Any:

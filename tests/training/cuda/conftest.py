@@ -31,6 +31,7 @@ class SimulatedCard:
     """As `Card`, with the kernels compiled by g++. It has the shared memory of the oldest real one."""
 
     name, processors, shared_bytes, cooperates, free_bytes = "simulated", 3, 64 << 10, True, 1 << 30
+    driver_version = 0
 
     def __init__(self, folder):
         self._folder, self._kernels, self._lock = folder, {}, threading.Lock()

@@ -84,9 +84,9 @@ class CudaRunner:
                 shuffle(order, span.seed, epoch)
             self._orders.write(orders)
         numbers = self._launch(kernel, numbers, span)
-        if epochs:
-            fitting = epochs * SLICE_SECONDS / (perf_counter() - began)
-            self._epochs = min(fitting, MOST_GROWTH * max(self._epochs, 1))
+        if done := numbers[:, field_names(self._family.state)[1].index("epochs_done")].max():
+            fitting = done * SLICE_SECONDS / (perf_counter() - began)
+            self._epochs = min(fitting, max(self._epochs, MOST_GROWTH * done))
         return numbers
 
     def vector(self, place: int) -> np.ndarray:

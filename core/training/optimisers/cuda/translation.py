@@ -129,7 +129,7 @@ def _lines(body: list[ast.stmt], outer_names: frozenset[str] = frozenset()) -> I
                 assert names.isdisjoint(new)
                 yield f"auto [{', '.join(new)}] = {_expression(value)};"
                 names |= set(new)
-            case ast.AugAssign(target=target, op=sign, value=value):
+            case ast.AugAssign(target=target, op=ast.Add() | ast.Sub() as sign, value=value):
                 yield f"{_expression(target)} {_SIGNS[type(sign)]}= {_expression(value)};"
             case ast.Expr(value=value):
                 yield f"{_expression(value)};"
