@@ -1,12 +1,16 @@
 """The peers of `speed.py`, each written as its own experts would."""
 
+import os
+from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
+from unittest.mock import patch
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import torch
+from jax.extend.backend import clear_backends
 
 jax.config.update("jax_enable_x64", True)
 
@@ -85,6 +89,16 @@ def jax_sgd(function, batch, rate, unroll):
         return _error(function, parameters, inputs, targets)
 
     return train
+
+
+@contextmanager
+def spare_jax_threads(callers):
+    """For `jax_marquardt` on several threads at once. On the CPU, each batched Cholesky waits for others of
+    XLA's threads, and never ends if all of them are waiting. Arrays and programs must be made inside."""
+    with patch.dict(os.environ, PJRT_NPROC=str(2 * callers)):
+        clear_backends()
+        yield
+    clear_backends()
 
 
 def jax_marquardt(function, steps):

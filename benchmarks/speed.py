@@ -187,7 +187,8 @@ def marquardt():
         starts = random_starts(flatten(network), inputs, 256, np.random.default_rng(0))
         ours = timed(our_population(network, starts, inputs, targets, 200, method="lm"))
         train = peers.jax_marquardt(peers.unrolled(network, peers.JAX_ACTIVATIONS), 200)
-        theirs = jax_population(train, starts, inputs.T, targets, dtype=float)
+        with peers.spare_jax_threads(CORES):
+            theirs = jax_population(train, starts, inputs.T, targets, dtype=float)
         report(f"Levenberg–Marquardt, 256 × {name}, 32 samples", 256 * 200, ours, "JAX", theirs)
 
     function = peers.unrolled(N36, {"sigmoid": expit})
