@@ -14,7 +14,9 @@ INLINE void find_pivots(Backend& backend, State& state, const Span&) {
     team.sync();
 }
 
-extern "C" __global__ void __launch_bounds__(BLOCK, PARAMETERS > 64 ? 1 : 512 / BLOCK) run(const __grid_constant__ Launch launch) {
+// A small network is held to 128 registers, so that 512 threads fit a processor.
+extern "C" __global__ void __launch_bounds__(BLOCK, PARAMETERS > 64 ? 1 : 512 / BLOCK)
+run(const __grid_constant__ Launch launch) {
     extern __shared__ Four shared[];
     const Job& job = launch.job;
     const int blocks = WARPS > 1 ? job.blocks : 1, rank = threadIdx.x % TEAM, seat = threadIdx.x / TEAM;

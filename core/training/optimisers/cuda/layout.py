@@ -10,8 +10,8 @@ from neurodraw.core.engine.graph import Graph
 from neurodraw.core.training.optimisers.family import Family
 from neurodraw.core.training.optimisers.state import field_names
 
-MOST_PARAMETERS = 400
-"""The code grows with the graph, and a gradient leaves the registers. Past this, torch's products win."""
+MOST_PARAMETERS = 200
+"""Past this a gradient leaves the registers, and compiling takes ever longer: 25 s at 360."""
 MOST_UNKNOWNS = 95
 """Of a Gauss–Newton system: so many in float64 about fill the shared memory of a block."""
 WARP = 32
