@@ -21,7 +21,6 @@ Steps = Generator[None, Any, Outcome]
 """Work that yields often, so that whoever drives it can report, pause or stop."""
 
 ROWS_AT_A_TIME, ROWS_WORTH_A_THREAD = 1024, 128
-MOVES = 20
 
 
 class BestFits:
@@ -47,7 +46,6 @@ class BestFits:
         """False if the leaders were still improving at the end."""
         self.rows: dict[Architecture, int] = {}
         self._catalogue: Catalogue | None = None
-        self._neighbours: dict[Architecture, dict[Architecture, list[int]]] = {}
         self._passed_on = np.empty(0)
         """The errors when they were last inherited: only what has improved since needs passing on."""
         self._serial = 0
@@ -190,19 +188,11 @@ class BestFits:
         by_size = (order[sizes == size][: 1 + count // 32] for size in np.unique(sizes[sizes <= sizes[0]]))
         return np.unique(np.concatenate([order[:count], *by_size]))
 
-    def neighbours(self, row: int) -> dict[int, list[int]]:
-        """Rows one move away, with where this one's hidden neurons go in each."""
-        architecture = self.architectures[row]
-        if architecture not in self._neighbours:
-            random = Random(self._next_seed()[1])
-            self._neighbours[architecture] = dict(
-                neighbour(architecture, self.space, random) for _ in range(MOVES)
-            )
-        return {
-            self.rows[other]: images
-            for other, images in self._neighbours[architecture].items()
-            if other in self.rows
-        }
+    def neighbours(self, row: int, moves: int) -> dict[int, list[int]]:
+        """The rows that so many random moves lead to, with where this one's hidden neurons go in each."""
+        random = Random(self._next_seed()[1])
+        found = (neighbour(self.architectures[row], self.space, random) for _ in range(moves))
+        return {self.rows[other]: images for other, images in found if other in self.rows}
 
     def with_comparison(self, rows: np.ndarray) -> np.ndarray:
         """These, and the leader's neurons fully connected, which may be a new row."""

@@ -25,6 +25,8 @@ TOP = 10
 """Playoffs go on while any of this many leaders still halves its error."""
 VISIT: Effort = ((16, 100), (8, 400))
 HOSTS = 24
+MOVES, MOVES_OF_THE_BEST, BEST_HOSTS = 14, 60, 3
+"""From each host. Those of the best few reach nearly all their neighbours."""
 HOPS = 3
 CLEAR_GAIN = 2.0
 FIELDS, COUNT_FOR_FIELDS = (256, 128, 64), 4096
@@ -34,12 +36,14 @@ SHORTLIST = 128
 ONLY_COLUMN = np.array([0])
 
 
-def _programme(count: int, eliminate: bool) -> list[tuple[int, Effort]]:
+def _programme(scaled: Scale, count: int, eliminate: bool) -> list[tuple[int, Effort]]:
     """Each round's field and effort."""
-    growth = max(1, count / COUNT_FOR_FIELDS) ** 0.5
+    screens = eliminate and count > MOST_UNSCREENED
+    # Shorter fits say less about which wirings are good, so more of them go on.
+    doubt = np.clip(1 / scaled.depth, 1, 4) if screens else 1
+    growth = max(1, doubt * count / COUNT_FOR_FIELDS) ** 0.5
     fields = [min(count, round(growth * field)) if eliminate else count for field in FIELDS]
-    first = SCREENING if eliminate and count > MOST_UNSCREENED else ROUNDS[0]
-    return [(count, first), *zip(fields, ROUNDS[1:], strict=True)]
+    return [(count, SCREENING if screens else ROUNDS[0]), *zip(fields, ROUNDS[1:], strict=True)]
 
 
 def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
@@ -47,12 +51,12 @@ def planned_steps(scaled: Scale, count: int, eliminate: bool) -> int:
     visits = steps_of(scaled(VISIT)) * min(count // 2, 6 * _portion(HOSTS, scaled))
     return sum(
         (min(count, size * 3 // 2) + 1) * steps_of(scaled(effort)) + visits
-        for size, effort in _programme(count, eliminate) + playoffs
+        for size, effort in _programme(scaled, count, eliminate) + playoffs
     )
 
 
 def compete(best_fits: BestFits, eliminate: bool) -> Steps[None]:
-    programme = _programme(int(best_fits.ranked.sum()), eliminate)
+    programme = _programme(best_fits.scaled, int(best_fits.ranked.sum()), eliminate)
     promise = Promise(best_fits) if programme[0][1] is SCREENING else None
     for number, (size, effort) in enumerate(programme):
         best_fits.stage = tr("Round {number} of {total}").format(number=number + 1, total=len(ROUNDS))
@@ -113,6 +117,7 @@ def _visit_neighbours(best_fits: BestFits) -> Steps[None]:
     for _ in range(HOPS):
         hosts = best_fits.leaders(_portion(HOSTS, best_fits.scaled))
         hosts = hosts[np.argsort(best_fits.scores[hosts], kind="stable")]
+        best = hosts[:BEST_HOSTS]
         hosts = hosts[
             [
                 best_fits.shared.get(host, np.inf) > CLEAR_GAIN * best_fits.errors[host, 0]
@@ -122,7 +127,8 @@ def _visit_neighbours(best_fits: BestFits) -> Steps[None]:
         best_fits.shared |= dict(zip(hosts.tolist(), best_fits.errors[hosts, 0], strict=True))
         visitors: dict[int, list[np.ndarray]] = {}
         for host in hosts.tolist():
-            for row, images in best_fits.neighbours(host).items():
+            moves = MOVES_OF_THE_BEST if host in best else MOVES
+            for row, images in best_fits.neighbours(host, moves).items():
                 if best_fits.errors[row, 0] > CLEAR_GAIN * best_fits.errors[host, 0]:
                     carried = carry(
                         best_fits.held(host),
