@@ -120,6 +120,13 @@ def elimination():
 @part
 def jax():
     """p = 4 on three formulas. JAX gives every architecture the same starts and steps, at two budgets."""
+    import peers
+
+    with peers.spare_jax_threads(CORES):
+        beside_jax()
+
+
+def beside_jax():
     everyone, ours = list(map(canonical, architectures(Space(4)))), []
     for effort in EFFORTS:
         times, rankings = zip(*(timed(f, 4, **effort) for f in (FORMULA, SMOOTH, POLYNOMIAL)), strict=True)
@@ -155,7 +162,6 @@ class JaxSearch:
     def __call__(self, nodes):
         """Seconds and core-seconds without compiling or drawing starts, and each one's least error."""
         import jax
-        import peers  # noqa: F401  It turns float64 on.
 
         # Centred and scaled as ours are. A second row of inputs carries the quadrature's weights.
         x, y = nodes.inputs[:, 0], nodes.targets[:, 0]
