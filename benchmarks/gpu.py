@@ -27,6 +27,7 @@ from neurodraw.core import find_architecture, layered
 from neurodraw.core.engine.cuda.compiler import compile_source
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.objective import Objective
+from neurodraw.core.engine.straight_line import StraightLine
 from neurodraw.core.engine.threads import CORES
 from neurodraw.core.search.architecture import Architecture
 from neurodraw.core.training.optimisers.cuda.source import kernel_source
@@ -201,7 +202,7 @@ def registers():
         family, graph, began = METHODS[name].family, flatten(network), time.perf_counter()
         loss = Objective(graph, np.zeros((1, 1)), np.zeros((1, 1))).loss
         source = kernel_source(
-            family, family.methods.index(METHODS[name]), graph, loss, False, precision, team
+            family, family.methods.index(METHODS[name]), StraightLine.of(graph, False), loss, precision, team
         )
         report = compile_source(source, card)[1]
         used, spilt = (re.search(rf"(\d+) {what}", report)[1] for what in ("registers", "bytes spill stores"))

@@ -295,7 +295,7 @@ def wide():
         network, rng = initialize(templates.layered(sizes, "relu"), 0), np.random.default_rng(0)
         inputs, epochs = rng.normal(size=(4096, sizes[0])), 2 + batch // 6
         targets = np.eye(10)[(inputs @ rng.normal(size=(sizes[0], 10))).argmax(1)]
-        settings = {"method": "adam", "batch": batch, "rate": 1e-4, "epochs": epochs, "device": DEVICE}
+        settings = {"method": "adam", "batch": batch, "rate": 1e-4, "epochs": epochs}
         ours = timed(our_run(network, inputs, targets, True, **settings))
         start, orders = np.array(network.parameters), shuffles(4096, epochs)
         fit = partial(peers.torch_layers, sizes, start, inputs, targets, orders, batch, 1e-4)
@@ -345,9 +345,8 @@ def wide_marquardt():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"some of {', '.join(ROWS)}, wide_marquardt")
-    parser.add_argument("--device", default="cpu", help="ours, in the `wide` rows")
     arguments = parser.parse_args()
-    DEVICE, names = arguments.device, arguments.rows or [*ROWS, "wide_marquardt"]
+    names = arguments.rows or [*ROWS, "wide_marquardt"]
     warnings.simplefilter("ignore")
     if rows := [ROWS[name] for name in names if name != "wide_marquardt"]:
         print("| work | ours, µs | peer | theirs, µs | ratio | our error | theirs |")

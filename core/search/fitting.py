@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -59,10 +58,6 @@ class Fitted(NamedTuple):
 
 def _graph(architecture: Architecture, ends: tuple[str, ...]) -> Graph:
     return with_outputs(flatten(architecture.network()), ends)
-
-
-_host_graph = lru_cache(maxsize=16)(_graph)
-"""A GPU's kernel is remembered by its graph's identity."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +132,7 @@ class Trainer:
     def _train(self, fits: list[Fit], stopped: Callable[[], bool]) -> list[Fitted]:
         problem, effort, architectures = self.problem, fits[0].effort, [fit.architecture for fit in fits]
         host = architectures[0] if self.device == "cpu" else host_of(architectures)
-        graph, sizes = _host_graph(host, problem.ends), [len(fit.functions) for fit in fits]
+        graph, sizes = _graph(host, problem.ends), [len(fit.functions) for fit in fits]
         # From here on a row is one function of one fit.
         functions = np.concatenate([fit.functions for fit in fits])
         present = presence(architectures, host).repeat(sizes, axis=0)

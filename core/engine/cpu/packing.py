@@ -12,6 +12,7 @@ from neurodraw.core.engine.cpu.tiles import DEEPEST_WITH_BUNDLES, FIRST, INNER, 
 from neurodraw.core.engine.cpu.unrolled import Recipe, unroll
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.engine.objective import Objective
+from neurodraw.core.engine.straight_line import StraightLine
 from neurodraw.core.network.activations import ACTIVATIONS
 
 DEPTH, DEEPEST = DEEPEST_WITH_BUNDLES, 8
@@ -132,7 +133,7 @@ class Packing:
         self._address = np.zeros(1, np.int64)
         self._fields = (memory.ravel(), *strides, samples, own_targets, *loss, self.shared, self._address)
 
-        self._loss, self._sloped, self._rows = objective.loss, sloped, rows
+        self._loss, self._unit_slopes, self._rows = objective.loss, objective.unit_slopes, rows
         can_unroll = not (self.shuffles or self._loss.softmax or len(own_targets))
         self.sweeps_before_unrolling = (
             _ceiling(ROWS_BEFORE_UNROLLING, rows * self.groups)
@@ -147,13 +148,7 @@ class Packing:
         tiles = _ceiling(self._rows, deepest)
         depth = _ceiling(self._rows, tiles) if tiles <= 4 else self.depth
         recipe = Recipe(
-            graph.activations[: graph.activated_count],
-            tuple(graph.sources.tolist()),
-            tuple(graph.targets.tolist()),
-            tuple(graph.biases.tolist()),
-            graph.input_count,
-            graph.neuron_count - graph.output_count,
-            self._sloped,
+            StraightLine.of(graph, self._unit_slopes),
             self._loss.rules,
             8 * np.dtype(self.dtype).itemsize,
             self.shared,

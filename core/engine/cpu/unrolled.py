@@ -15,7 +15,7 @@ from numba.extending import intrinsic
 from neurodraw.core.engine.cpu.simd_math import Vector, VectorMath
 from neurodraw.core.engine.cpu.simd_type import FEATURES, ROW_BYTES, picked, rows_of, splat, sum_of, totals_of
 from neurodraw.core.engine.losses import Rules
-from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.engine.straight_line import StraightLine
 
 WHOLE = ir.IntType(64)
 
@@ -23,15 +23,7 @@ WHOLE = ir.IntType(64)
 class Recipe(NamedTuple):
     """All that the code depends on. The names are those of Work."""
 
-    activations: tuple[str, ...]
-    """Up to the last neuron that is not a linear output."""
-    sources: tuple[int, ...]
-    targets: tuple[int, ...]
-    biases: tuple[int, ...]
-    """For each neuron after the inputs."""
-    input_count: int
-    first_output: int
-    sloped_count: int
+    passes: StraightLine
     loss: Rules
     bits: int
     shared: bool
@@ -82,11 +74,7 @@ class _Writer:
         self._lanes = ROW_BYTES * 8 // recipe.bits
         self._row = ir.VectorType(number, self._lanes)
         self._m = VectorMath(builder, recipe.bits, self._lanes * recipe.depth)
-        self._neurons = range(recipe.input_count, recipe.input_count + len(recipe.biases))
-        self._incoming: dict[int, list[tuple[int, int]]] = {neuron: [] for neuron in self._neurons}
-        for parameter, (source, target) in enumerate(zip(recipe.sources, recipe.targets, strict=True)):
-            self._incoming[target].append((source, parameter))
-        count = (len(recipe.sources) + len(recipe.biases)) * recipe.has_gradient
+        count = recipe.passes.parameter_count * recipe.has_gradient
         self._error, *self._sums = (
             cgutils.alloca_once(builder, self._row, zfill=True) for _ in range(1 + count)
         )
@@ -96,10 +84,7 @@ class _Writer:
         _, _, error, gradient, _, first, last, wanted = self._function.args
         step = WHOLE(recipe.depth * (self._lanes if recipe.shared else 1))
         with cgutils.for_range_slice(builder, first, last, step) as (sample, _):
-            values, slopes = self._forward(sample)
-            deltas = self._loss(sample, values)
-            if recipe.has_gradient:
-                self._backward(values, slopes, deltas)
+            self._add_a_tile(sample)
         builder.store(builder.load(self._error), self._at(error, WHOLE(0), self._row), align=4)
         with builder.if_then(cgutils.is_true(builder, wanted)):
             rows = [builder.load(address) for address in self._sums]
@@ -113,41 +98,18 @@ class _Writer:
         builder.ret_void()
         return self._module
 
-    def _forward(self, sample: ir.Value) -> tuple[list[Vector], dict[int, Vector]]:
-        recipe, slopes = self._recipe, {}
-        values = [self._column(column, sample) for column in range(recipe.input_count)]
-        for neuron, bias in zip(self._neurons, recipe.biases, strict=True):
-            weighted = self._parameter(bias)
-            for source, parameter in sorted(self._incoming[neuron]):
-                weighted += self._parameter(parameter) * values[source]
-            if neuron < len(recipe.activations):
-                weighted, slopes[neuron] = ACTIVATIONS[recipe.activations[neuron]].function(self._m, weighted)
-            values.append(weighted)
-        return values, slopes
-
-    def _loss(self, sample: ir.Value, values: list[Vector]) -> dict[int, Any]:
-        recipe, deltas = self._recipe, {}
-        outputs = range(recipe.first_output, len(values))
-        share = self._column(recipe.input_count + len(outputs), sample)
-        for column, output in enumerate(outputs, recipe.input_count):
-            error, deltas[output] = recipe.loss.terms(
-                self._m, values[output], self._column(column, sample), share
-            )
+    def _add_a_tile(self, sample: ir.Value) -> None:
+        recipe, passes, seeds = self._recipe, self._recipe.passes, []
+        inputs = [self._column(column, sample) for column in range(passes.input_count)]
+        values, slopes = passes.forward(self._m, self._parameter, inputs)
+        share = self._column(passes.input_count + len(passes.outputs), sample)
+        for column, output in enumerate(passes.outputs, passes.input_count):
+            error, seed = recipe.loss.terms(self._m, values[output], self._column(column, sample), share)
             self._add(self._error, error)
-        return deltas
-
-    def _backward(self, values: list[Vector], slopes: dict[int, Vector], deltas: dict[int, Any]) -> None:
-        recipe = self._recipe
-        for neuron, bias in zip(self._neurons[::-1], recipe.biases[::-1], strict=True):
-            if neuron not in deltas:  # A dead end.
-                continue
-            delta = deltas[neuron] * slopes[neuron] if neuron < recipe.sloped_count else deltas[neuron]
-            for source, parameter in self._incoming[neuron]:
-                if source >= recipe.input_count:
-                    pull = self._parameter(parameter) * delta
-                    deltas[source] = deltas[source] + pull if source in deltas else pull
-                self._add(self._sums[parameter], values[source] * delta)
-            self._add(self._sums[bias], delta)
+            seeds.append(seed)
+        if recipe.has_gradient:
+            for place, slope in passes.backward(self._parameter, values, slopes, seeds):
+                self._add(self._sums[place], slope)
 
     def _column(self, column: int, sample: ir.Value) -> Vector:
         builder, table, stride = self._builder, self._function.args[0], self._function.args[4]

@@ -6,24 +6,27 @@ from functools import reduce
 from typing import Any
 
 from neurodraw.core.engine.cuda.language import block, statements
-from neurodraw.core.engine.graph import Graph
 from neurodraw.core.engine.losses import Loss
-from neurodraw.core.engine.reference import incoming
+from neurodraw.core.engine.straight_line import StraightLine
 from neurodraw.core.engine.symbols import SYMBOLS, Symbol, given, record
-from neurodraw.core.network.activations import ACTIVATIONS, LINEAR
 
 GIVEN = "const real* w, const real* x, const real* t, real share"
 """The parameters, and a sample's inputs, targets and share of the error."""
 
 
-def passes_source(graph: Graph, loss: Loss, unit_slopes: bool) -> list[str]:
+def passes_source(passes: StraightLine, loss: Loss) -> list[str]:
     """`sample_error`; `sample_gradient`, which adds to `sums`; and `sample_line`, one line of J."""
-    network, share = _Traced(graph, unit_slopes), given("share")
-    readings, targets = network.values[-graph.output_count :], _array("t", graph.output_count)
+    parameter, share = _array("w", passes.parameter_count).__getitem__, given("share")
+    values, slopes = passes.forward(SYMBOLS, parameter, _array("x", passes.input_count))
+    readings, targets = values[passes.first_output :], _array("t", len(passes.outputs))
+
+    def by_parameter(statement: str, seeds: list[Any]) -> dict[str, Symbol]:
+        found = dict(passes.backward(parameter, values, slopes, seeds))
+        return {statement % k: found.get(k, SYMBOLS.number(0)) for k in range(passes.parameter_count)}
+
     error, seeds = _terms(loss, readings, targets, share)
     residual, line_seeds = _line(loss, readings, targets, share)
-    gradient = {f"sums[{place}] += {{}}": slope for place, slope in enumerate(network.backward(seeds))}
-    line = {f"put({place}, {{}})": slope for place, slope in enumerate(network.backward(line_seeds))}
+    gradient, line = by_parameter("sums[%d] += {}", seeds), by_parameter("put(%d, {})", line_seeds)
     return [
         *block(f"INLINE real sample_error({GIVEN})", statements({"return {}": error})),
         *block(
@@ -34,40 +37,6 @@ def passes_source(graph: Graph, loss: Loss, unit_slopes: bool) -> list[str]:
             statements(line | {"return {}": residual}),
         ),
     ]
-
-
-class _Traced:
-    def __init__(self, graph: Graph, unit_slopes: bool) -> None:
-        self._graph, self._weights = graph, _array("w", graph.parameter_count)
-        self.values = _array("x", graph.input_count)
-        self._slopes: dict[int, Symbol] = {}
-        """Of the neurons whose slope is not just 1."""
-        for neuron, (synapses, bias) in enumerate(
-            zip(incoming(graph), graph.biases, strict=True), graph.input_count
-        ):
-            products = (self._weights[each] * self.values[graph.sources[each]] for each in synapses)
-            activation = graph.activations[neuron]
-            value, slope = ACTIVATIONS[activation].function(SYMBOLS, sum(products, self._weights[bias]))
-            self.values.append(value)
-            if activation != LINEAR and not (
-                unit_slopes and neuron >= graph.neuron_count - graph.output_count
-            ):
-                self._slopes[neuron] = slope
-
-    def backward(self, seeds: Sequence[Symbol]) -> list[Symbol]:
-        """From something's derivatives by the outputs to those by the parameters."""
-        graph, slopes = self._graph, {}
-        pulls = dict(enumerate(seeds, graph.neuron_count - graph.output_count))
-        neurons = zip(
-            range(graph.input_count, graph.neuron_count), incoming(graph), graph.biases, strict=True
-        )
-        for neuron, synapses, bias in reversed(list(neurons)):
-            pull = pulls.get(neuron, SYMBOLS.number(0))
-            slopes[bias] = delta = pull * self._slopes[neuron] if neuron in self._slopes else pull
-            for synapse, source in zip(synapses, graph.sources[synapses], strict=True):
-                slopes[synapse], passed = delta * self.values[source], delta * self._weights[synapse]
-                pulls[source] = pulls[source] + passed if source in pulls else passed
-        return [slopes[place] for place in range(graph.parameter_count)]
 
 
 def _terms(loss: Loss, readings: list[Symbol], targets: list[Symbol], share: Symbol) -> tuple[Any, list[Any]]:

@@ -10,6 +10,7 @@ from neurodraw.core import dataset, find_architecture, layered, thesis, train
 from neurodraw.core.engine import devices
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.losses import loss_for
+from neurodraw.core.engine.straight_line import StraightLine
 from neurodraw.core.search.architecture import Architecture
 from neurodraw.core.search.enumeration import architectures
 from neurodraw.core.search.families import polynomials
@@ -145,6 +146,6 @@ def test_kernels_compile_for_real_cards_and_spill_nothing(card_kind, name, preci
     )
     place, loss = method.family.methods.index(method), loss_for(graph, False)
     code, report = compiler.compile_source(
-        kernel_source(method.family, place, graph, loss, False, precision, team), card_kind
+        kernel_source(method.family, place, StraightLine.of(graph, False), loss, precision, team), card_kind
     )
     assert code.startswith(b"\x7fELF") and set(re.findall(r"(\d+) bytes spill", report)) <= {"0"}

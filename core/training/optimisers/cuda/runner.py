@@ -10,6 +10,7 @@ from neurodraw.core.engine import devices
 from neurodraw.core.engine.cpu.randomness import shuffle
 from neurodraw.core.engine.cpu.simd_type import lane_count
 from neurodraw.core.engine.objective import Objective
+from neurodraw.core.engine.straight_line import StraightLine
 from neurodraw.core.messages import tr
 from neurodraw.core.training.optimisers.cuda.layout import Layout, choose_layout, suits_a_kernel
 from neurodraw.core.training.optimisers.cuda.source import Job, kernel_source, launch_argument
@@ -42,6 +43,7 @@ class CudaRunner:
     ) -> None:
         self._card, self._layout, self._family, self._objective = card, layout, family, objective
         self._precision, self._fields = precision, vectors.shape[1:]
+        self._passes = StraightLine.of(objective.graph_for_the_loss, objective.unit_slopes)
         members, samples = len(vectors), len(objective.inputs)
         steps = -(-samples // batch)
         if steps > MOST_STEPS_IN_AN_EPOCH:
@@ -106,11 +108,8 @@ class CudaRunner:
         return pivots
 
     def _kernel(self, method: int | None) -> Any:
-        objective = self._objective
-        network = (objective.graph_for_the_loss, objective.loss, objective.unit_slopes)
-        return self._card.kernel(
-            kernel_source(self._family, method, *network, self._precision, self._layout.team)
-        )
+        given = (self._passes, self._objective.loss, self._precision, self._layout.team)
+        return self._card.kernel(kernel_source(self._family, method, *given))
 
     def _launch(self, kernel: Any, numbers: np.ndarray, span: Span) -> np.ndarray:
         layout, records, numbers = self._layout, self._records, numbers.astype(self._precision)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, NewType
 
 from neurodraw.core.engine.cuda.language import block
 from neurodraw.core.engine.cuda.passes import passes_source
-from neurodraw.core.engine.graph import Graph
 from neurodraw.core.engine.losses import Loss
+from neurodraw.core.engine.straight_line import StraightLine
 from neurodraw.core.training.optimisers.cuda.translation import loop_source, state_source
 from neurodraw.core.training.optimisers.family import Family
 from neurodraw.core.training.optimisers.state import Span
@@ -65,17 +65,11 @@ def launch_argument(job: Job, span: Span) -> bytes:
 
 @lru_cache(maxsize=32)
 def kernel_source(
-    family: Family[Any],
-    method: int | None,
-    graph: Graph,
-    loss: Loss,
-    unit_slopes: bool,
-    precision: str,
-    team: int,
+    family: Family[Any], method: int | None, passes: StraightLine, loss: Loss, precision: str, team: int
 ) -> str:
     """With no method, the kernel finds pivots."""
-    sizes = {"TEAM": team, "PARAMETERS": graph.parameter_count}
-    sizes |= {"INPUTS": graph.input_count, "OUTPUTS": graph.output_count}
+    sizes = {"TEAM": team, "PARAMETERS": passes.parameter_count}
+    sizes |= {"INPUTS": passes.input_count, "OUTPUTS": len(passes.outputs)}
     engine, here = files("neurodraw.core.engine.cuda"), files(__package__)
     parts = [
         f"using real = {'float' if precision == 'float32' else 'double'};",
@@ -83,7 +77,7 @@ def kernel_source(
         f"constexpr bool HAS_CURVATURE = {str(family.has_curvature).lower()};",
         f"#define WORK {'find_pivots' if method is None else 'loop'}",
         (engine / "numbers.cuh").read_text("utf-8"),
-        *passes_source(graph, loss, unit_slopes),
+        *passes_source(passes, loss),
         *((engine / name).read_text("utf-8") for name in ("team.cuh", "sweeps.cuh", "gauss_newton.cuh")),
         *_struct(Job),
         *_struct(Span),
