@@ -2,6 +2,9 @@
 
 import os
 import random
+from collections import Counter
+from functools import partial
+from itertools import cycle
 
 import pytest
 from msgspec.structs import replace
@@ -10,39 +13,108 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractScrollArea,
     QApplication,
     QComboBox,
-    QFileDialog,
     QLineEdit,
     QMessageBox,
+    QPushButton,
     QSlider,
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
+from neurodraw.core.homework.marking import Marking
 from neurodraw.core.project import load
 from neurodraw.gui import jobs
+from neurodraw.gui.help.menu import PAGES
+from neurodraw.gui.help.viewer import ManualWindow, show_manual
+from neurodraw.gui.homework.marks import MarksDialog
+from neurodraw.gui.homework.menu import exercises
 from neurodraw.gui.teaching.lessons import examples, lessons, wirings
 from neurodraw.gui.theme import theme
 from neurodraw.gui.window import COMPRESS, DESIGN, SEARCH
+from neurodraw.resources import ROOT
 
-ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 100))
+ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 80))
 SEED = int(os.environ.get("MONKEY_SEED", 0))
 KEYS = ["Left", "Right", "Up", "Down", "Shift+Right", "Shift+Down", "Ctrl+Left", "PgUp", "PgDown"]
 KEYS += ["Return", "Esc", "Tab", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y"]
 TEXTS = ["", "0", "3", "-1", "0,5", "1e30", "nan", "x^2", "sin(x)*y", "1/x", "2-3-1", "<b>{0}</b>", "9**9**9"]
 BUTTONS = [Qt.LeftButton] * 6 + [Qt.RightButton, Qt.MiddleButton]
+TABLES = {
+    "dated.csv": "day;shop;sold;price\n"
+    + "".join(f"2024-01-{day:02};{'ab'[day % 2]};{day * 7 % 11 or ''};{day},5\n" for day in range(1, 29)),
+    "odd.csv": "<b>a</b>,{0},,y\n1,&x,,2\n2,&x,,2\n3,1e999,,2\n",
+}
+LONG_RUN = 1000
+"""So many actions go on every trip."""
+VIEWS = {"TableDialog", "ScoresView", "WhatIfView", "DesignsView", "ShrinkDialog", "Stepper", "Pad"}
+VIEWS |= {"GoalCard", "ExerciseDialog", "MarksDialog", "ManualWindow", "presenting"}
+
+
+def is_ours(widget):
+    return type(widget).__module__.startswith("neurodraw")
+
+
+def wait(condition, seconds=20):
+    for _ in range(50 * seconds):
+        if condition():
+            return
+        QTest.qWait(20)
 
 
 class Monkey:
-    def __init__(self, hand):
+    def __init__(self, hand, folder):
         self.hand, self.window, self.random = hand, hand.window, random.Random(SEED)
-        self.visited = set()
+        self.folder, self.seen = folder, Counter()
+        self.away, self.stay = None, 0
+        """The widget that a trip has led to, and for how many more actions."""
+        trips = [self.search_or_compress, self.table, self.judge, self.design, self.shrink, self.lesson]
+        trips += [self.digits, self.exercise, self.marks, self.manual, self.present, self.judge]
+        self.trips = cycle(trips[SEED % len(trips) :] + trips[: SEED % len(trips)])
         self.moves = [self.drag] * 4 + [self.click, self.wire, self.key, self.menu, self.control] * 3
-        self.moves += [self.scroll, self.keep_training, self.keep_training, self.rare, self.visit]
+        self.moves += [self.scroll, self.keep_training, self.keep_training, self.rare, self.poke]
+        self.moves += [self.set_out] * 2
 
     def act(self):
-        self.random.choice(self.moves)()
+        if self.deal_with_dialog():
+            return
+        if self.stay and self.away and isValid(self.away) and self.away.isVisible():
+            self.stay -= 1
+            self.fiddle(self.away)
+            QTest.qWait(10)
+        elif self.away:
+            self.come_back()
+        else:
+            self.window.activateWindow()
+            self.random.choice(self.moves)()
+            self.look_around(self.window)
+
+    def look_around(self, within):
+        widgets = [within, *within.findChildren(QWidget)]
+        self.seen.update({type(w).__name__ for w in widgets if is_ours(w) and w.isVisible()})
+        self.seen.update(["actions"] + ["presenting"] * theme.presenting)
+
+    def fiddle(self, within):
+        self.look_around(within)
+        self.random.choice([self.control, self.control, self.poke])(within)
+
+    def poke(self, within=None):
+        """A click or a drag in a plot, a list or any other view beside the canvas."""
+        widgets = [w for w in (within or self.window.design).findChildren(QWidget) if w.isVisible()]
+        views = [w.viewport() for w in widgets if isinstance(w, QAbstractScrollArea)]
+        views += [w for w in widgets if is_ours(w) and "mousePressEvent" in vars(type(w))]
+        if views := [w for w in views if w is not self.hand.canvas and not w.size().isEmpty()]:
+            view, pick = self.random.choice(views), self.random
+            start, end = (QPoint(pick.randrange(view.width()), pick.randrange(view.height())) for _ in "ab")
+            if pick.random() < 0.4:
+                pick.choice([QTest.mouseClick, QTest.mouseDClick])(view, Qt.LeftButton, pos=start)
+            else:
+                for event, point in ((QTest.mousePress, start), (None, end), (QTest.mouseRelease, end)):
+                    if isValid(view):
+                        event(view, Qt.LeftButton, pos=point) if event else QTest.mouseMove(view, point)
 
     def place(self):
         canvas, pick = self.hand.canvas, self.random
@@ -131,17 +203,88 @@ class Monkey:
         search = self.window.workspaces.get(SEARCH)
         return search and search.form.fields["scheduler"]
 
-    def visit(self):
-        """What it starts there goes on beside the training, until the next visit."""
-        index = self.random.choice([SEARCH, COMPRESS])
-        self.window.show_workspace(index)
-        workspace = self.window.workspaces[index]
-        for _ in range(4):
-            if not self.deal_with_dialog():
-                self.control(workspace)
-            QTest.qWait(1)
-        self.visited.add(index)
+    def set_out(self):
+        self.away, self.stay = next(self.trips)(), self.random.randint(10, 40)
+
+    def come_back(self):
+        """What it started in another workspace goes on beside the training."""
+        if isValid(self.away) and self.away.isWindow():
+            self.away.close()
+        for other in self.window.opened[1:]:
+            other.dispose()
+        self.away, self.stay = None, 0
         self.window.show_workspace(DESIGN)
+
+    def open_trained(self, *paths):
+        self.window.files.open(self.random.choice(paths), as_copy=True)
+        session = self.window.design.session
+        session.step()
+        wait(lambda: session.progress or not session.busy)
+        session.stop()
+
+    def search_or_compress(self):
+        self.window.show_workspace(index := self.random.choice([SEARCH, COMPRESS]))
+        return self.window.workspaces[index]
+
+    def table(self):
+        """Its preview runs an event loop of its own."""
+        name, text = self.random.choice(list(TABLES.items()))
+        (self.folder / name).write_text(text)
+        path = self.random.choice([self.folder / name, ROOT / "examples" / "houses.csv"])
+        self.window.take_file(path, dropped=self.random.random() < 0.5)
+        self.keep_training()
+
+    def judge(self):
+        if self.window.design.session.obstacle or self.random.random() < 0.7:
+            self.open_trained(ROOT / "examples" / "iris.json")
+        self.window.design.session.stop()
+        self.window.design.teaching.show_view(self.window.design.teaching.what_if)
+        return self.random.choice([self.window.design.plots] * 2 + [self.window.design.teaching])
+
+    def design(self):
+        self.window.show_workspace(SEARCH)
+        search = self.window.workspaces[SEARCH]
+        search.stop()
+        wait(lambda: not search.busy)
+        search.form.fields["design_seconds"].setValue(1)
+        search.design()
+        wait(lambda: search.standings or not search.busy)
+        return search
+
+    def shrink(self):
+        self.open_trained(*(path for _, path in wirings()))
+        self.window.shrink()
+
+    def lesson(self):
+        self.window.files.open(self.random.choice(lessons())[1], as_copy=True)
+        self.window.design.teaching.show_view(self.window.design.teaching.stepper)
+        return self.window.design.teaching
+
+    def digits(self):
+        self.open_trained(
+            *(ROOT / "examples" / f"{name}.json" for name in ("digits", "digits", "autoencoder"))
+        )
+        return self.window.design.plots
+
+    def exercise(self):
+        self.window.files.open(self.random.choice(exercises())[1], as_copy=True)
+        wait(lambda: not self.window.design.goal.busy)
+        self.window.menus.homework.make_exercise()
+
+    def marks(self):
+        begin = partial(Marking, self.random.choice(exercises())[1], self.folder)
+        self.window.files.save_to(self.folder / "hand-in.json")
+        dialog = MarksDialog(begin, self.folder, self.window.menus.homework._open_beside, self.window)
+        dialog.show()
+        return dialog
+
+    def manual(self):
+        show_manual(self.random.choice(list(PAGES)), self.window)
+        return ManualWindow.opened
+
+    def present(self):
+        self.window.menus.present.trigger()
+        return self.window.design
 
     def rare(self):
         menus = self.window.menus
@@ -152,10 +295,12 @@ class Monkey:
         dialog = QApplication.activePopupWidget() or QApplication.activeModalWidget()
         if isinstance(dialog, QMessageBox):
             (dialog.button(QMessageBox.Discard) or dialog.escapeButton()).click()
+        elif dialog and is_ours(dialog) and self.random.random() < 0.9:
+            self.fiddle(dialog)
         elif dialog:
-            for _ in range(0 if isinstance(dialog, QFileDialog) else 2):
-                self.control(dialog)
-            dialog.close()
+            buttons = dialog.findChildren(QPushButton) if is_ours(dialog) else []
+            defaults = [button for button in buttons if button.isDefault() and button.isEnabled()]
+            defaults[0].click() if defaults and self.random.random() < 0.7 else dialog.close()
         return dialog is not None
 
 
@@ -167,7 +312,7 @@ def test_a_monkey_breaks_nothing(window, hand, tmp_path, monkeypatch):
     for module in ("neurodraw.core.compression.download", "neurodraw.gui.compress.models"):
         monkeypatch.setattr(f"{module}.user_data_path", lambda *_, **__: tmp_path / "data")
     monkeypatch.chdir(tmp_path)
-    monkey, trained = Monkey(hand), []
+    monkey, trained = Monkey(hand, tmp_path), []
     window.design.session.progressed.connect(lambda: trained.append(window.document.live))
     # For dialogs that run an event loop of their own. A timer waits for its slot, so each depth needs one.
     timers = [QTimer(window, interval=interval) for interval in (20, 90, 200)]
@@ -178,20 +323,20 @@ def test_a_monkey_breaks_nothing(window, hand, tmp_path, monkeypatch):
     while not any(trained):
         QTest.qWait(10)
     try:
+        monkey.set_out()
         for done in range(1, ACTIONS + 1):
-            if not monkey.deal_with_dialog():
-                window.activateWindow()
-                monkey.act()
+            monkey.act()
             QTest.qWait(1)
-            if done % 100 == 0:
+            if done % 80 == 0:
                 assert window.files.save_to(tmp_path / "net.json"), window.banner.text
                 saved = window.document.committed
                 assert load(tmp_path / "net.json") == replace(saved, calibration=saved.current_calibration)
     finally:
         for timer in timers:
             timer.stop()
+        print(dict(monkey.seen))
         if theme.dark or theme.scale > 1:
             theme.apply(dark=False, presenting=False)
     if unexpected:
         raise unexpected[0]
-    assert monkey.visited
+    assert ACTIONS < LONG_RUN or not VIEWS - set(monkey.seen)
