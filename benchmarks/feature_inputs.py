@@ -12,10 +12,10 @@ import neurodraw.core as nd
 from neurodraw.core.compression import api as compression
 from neurodraw.core.compression.datasets import sample_photos
 from neurodraw.core.training.starts import initialize
-from neurodraw.gui.theme import RESOURCES
+from neurodraw.resources import ROOT
 
 ROWS, SYNAPSES, HAND_INS, PIXELS, CATEGORIES = 10_000, 1000, 30, 1_000_000, 100
-EXERCISE = RESOURCES / "exercises/4-iris.json"
+EXERCISE = ROOT / "exercises/4-iris.json"
 EXPORTS = ("py", "c", "h", "onnx", "xlsx", "html", "tex")
 PICTURES = ("svg", "png", "pdf")
 LONG_RUN = "train 2-8-8-1 on the spirals, 100 million points in all"

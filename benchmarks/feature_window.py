@@ -20,13 +20,13 @@ from neurodraw.gui import exporting, jobs, recovery
 from neurodraw.gui.application import open_first_window
 from neurodraw.gui.document import Selection
 from neurodraw.gui.homework.marks import MarksDialog
-from neurodraw.gui.plots import panel
+from neurodraw.gui.panels import plots
 from neurodraw.gui.tables.dialog import TableDialog
 from neurodraw.gui.teaching.lessons import lessons
-from neurodraw.gui.theme import RESOURCES
 from neurodraw.gui.training.playback import INSTANT
 from neurodraw.gui.training.settings import change_settings
 from neurodraw.gui.window import COMPRESS, DESIGN
+from neurodraw.resources import ROOT
 
 FRAMES = 60
 FIRST_PAINT = """
@@ -138,11 +138,11 @@ class User:
         return self.drag(view, view.rect().center())
 
     def draw_digit(self):
-        self.after(RESOURCES / "examples/digits.json", self.session.train)
+        self.after(ROOT / "examples/digits.json", self.session.train)
         pad = self.plots.fit.view
         return self.drag(pad, pad.area.center().toPoint())
 
-    def train(self, path, view=panel.ERROR, **settings):
+    def train(self, path, view=plots.ERROR, **settings):
         self.open(path)
         self.wait(partial(change_settings, self.document, **settings))
         self.wait(partial(self.plots.tabs.setCurrentIndex, view))
@@ -212,7 +212,7 @@ def actions(given):
         "open the slowest lesson": lambda: max((user.open(p) for _, p in lessons()), key=lambda c: c.seconds),
         "draw a digit, one frame": user.draw_digit,
         "export the training as .gif": lambda: user.export(
-            RESOURCES / "examples/circle.json", "gif", given.folder
+            ROOT / "examples/circle.json", "gif", given.folder
         ),
     }
     return (of_one_size if given.times == 1 else {}) | {
@@ -234,7 +234,7 @@ def actions(given):
         "start training on the categories": lambda: user.train(given.categories),
         "start training the large drawing": lambda: user.train(given.large),
         LONG_RUN: lambda: user.train(given.spirals),
-        f"{LONG_RUN}, with the Surface open": lambda: user.train(given.spirals, panel.SURFACE),
+        f"{LONG_RUN}, with the Surface open": lambda: user.train(given.spirals, plots.SURFACE),
         "open a network and score it": score,
         "show the misses": lambda: user.view(given.trained, "Misses"),
         "show the importance": lambda: user.view(given.trained, "Importance"),

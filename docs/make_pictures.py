@@ -23,15 +23,16 @@ from neurodraw.gui.help.pages import MANUAL
 from neurodraw.gui.homework.marks import MarksDialog
 from neurodraw.gui.homework.setting import ExerciseDialog
 from neurodraw.gui.tables.dialog import TableDialog
-from neurodraw.gui.theme import RESOURCES, theme
+from neurodraw.gui.theme import theme
 from neurodraw.gui.training.playback import ANIMATED, INSTANT
 from neurodraw.gui.training.session import State
 from neurodraw.gui.training.settings import change_settings
 from neurodraw.gui.window import COMPRESS, SEARCH, MainWindow
+from neurodraw.resources import ROOT
 
 GIF_SIZE, GIF_FRAMES, GIF_LIMIT = (960, 540), 44, 1_500_000
 DULL_EPOCHS = 15
-HOUSES = RESOURCES / "examples" / "houses.csv"
+HOUSES = ROOT / "examples" / "houses.csv"
 NOTES = {
     "en": "Fit this curve with as few neurons as you can.",
     "ru": "Приблизьте эту кривую как можно меньшим числом нейронов.",
@@ -167,7 +168,7 @@ def editor(window: MainWindow) -> None:
 
 
 def step_through(window: MainWindow) -> None:
-    window.document.open_project(nd.load(RESOURCES / "lessons" / "04-backpropagation.json"))
+    window.document.open_project(nd.load(ROOT / "lessons" / "04-backpropagation.json"))
     wait()
     teaching = window.design.teaching
     teaching.show_view(teaching.stepper)
@@ -177,7 +178,7 @@ def step_through(window: MainWindow) -> None:
 
 
 def film(window: MainWindow) -> None:
-    window.document.open_project(nd.load(RESOURCES / "examples" / "spirals.json"))
+    window.document.open_project(nd.load(ROOT / "examples" / "spirals.json"))
     change_settings(window.document, method="adam", epochs=1500)  # One network, not the best of many.
     window.design.teaching.fold_button.click()
     wait()

@@ -15,9 +15,9 @@ from neurodraw.gui.homework.goal_card import GoalCard
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.judgement import Judgement
 from neurodraw.gui.panels.inspector import Inspector
+from neurodraw.gui.panels.plots import PlotsPanel
 from neurodraw.gui.panels.problems import ProblemList
 from neurodraw.gui.panels.task import TaskPanel
-from neurodraw.gui.plots.panel import PlotsPanel
 from neurodraw.gui.teaching.notes import LessonText
 from neurodraw.gui.teaching.panel import TeachingPanel
 from neurodraw.gui.teaching.responses import Responses

@@ -1,4 +1,4 @@
-"""The window's questions, warnings and waits, and the one way to ask where a result should go."""
+"""The window's questions, warnings and waits, and its file dialogs."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -34,6 +34,16 @@ def ask(
 
 def warn(parent: QWidget, message: str) -> None:
     ask(parent, message, Button.Ok, Button.Ok, QMessageBox.Icon.Warning)
+
+
+def choose_input(parent: QWidget | None, title: str, folder: StrPath, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(folder), kinds)
+    return Path(name) if name else None
+
+
+def choose_folder(parent: QWidget, title: str, start: Path) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(start))
+    return Path(name) if name else None
 
 
 def choose_output(

@@ -18,6 +18,7 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.pipeline.preparation import Imprint
 from neurodraw.core.project import Project, save
 from neurodraw.core.tasks.model import FormulaTask
+from neurodraw.gui.preferences import last_folder
 
 UNDO_STEPS = 1000
 
@@ -95,6 +96,11 @@ class Document(QObject):
         if self._vector is None:
             self._vector = np.array(self.committed.network.parameters, dtype=float)
         return self._vector
+
+    @property
+    def folder(self) -> Path:
+        """Where a file dialog starts."""
+        return self.path.parent if self.path else last_folder()
 
     @property
     def live(self) -> bool:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project, load
 from neurodraw.gui import preferences
 from neurodraw.gui.actions import refusals_to
-from neurodraw.gui.dialogs import Button, ask, choose_output
+from neurodraw.gui.dialogs import Button, ask, choose_input, choose_output
 from neurodraw.gui.document import Document
 from neurodraw.gui.tables.files import PATTERNS
 
@@ -73,8 +73,7 @@ class DocumentFiles(QObject):
         kinds = tr("Networks and tables ({patterns});;All files (*)").format(
             patterns=f"*.json {OTHER_PATTERNS}"
         )
-        name, _ = QFileDialog.getOpenFileName(self._window, tr("Open"), str(self._folder), kinds)
-        return Path(name) if name else None
+        return choose_input(self._window, tr("Open"), self._document.folder, kinds)
 
     def save(self) -> bool:
         path = self._document.path
@@ -90,7 +89,7 @@ class DocumentFiles(QObject):
 
     def save_as(self) -> bool:
         kinds = {tr("Networks (*.json)"): "json", f"{tr('All files')} (*)": "json"}
-        suggestion = self._document.path or self._folder / "network.json"
+        suggestion = self._document.path or self._document.folder / "network.json"
         path = choose_output(self._window, tr("Save the network"), suggestion, kinds, is_network=True)
         return path is not None and self.save_to(path)
 
@@ -119,10 +118,6 @@ class DocumentFiles(QObject):
         if field := self._window.focusWidget():
             field.clearFocus()
             field.setFocus()
-
-    @property
-    def _folder(self) -> Path:
-        return self._document.path.parent if self._document.path else preferences.last_folder()
 
 
 def _stamp(path: Path | None) -> int | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFileDialog, QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from neurodraw.core.exchange.export import export
 from neurodraw.core.exchange.replay import MOST_VALUES, Replay, leads_to, replay_of
@@ -19,7 +19,8 @@ from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.core.training.history import History
 from neurodraw.gui import language, preferences
-from neurodraw.gui.dialogs import choose_output, wait_for, warn
+from neurodraw.gui.actions import action
+from neurodraw.gui.dialogs import choose_input, choose_output, wait_for, warn
 from neurodraw.gui.document import Document
 from neurodraw.gui.drawing_export import LONGEST_SIDES, save_drawing
 from neurodraw.gui.replay_gif import gif_frames, save_gif
@@ -59,19 +60,14 @@ def export_actions(
 
 
 def import_model(parent: QWidget, path: Path | None = None) -> Imported | None:
-    if path is None:
-        kinds = tr("ONNX models (*.onnx);;All files (*)")
-        chosen, _ = QFileDialog.getOpenFileName(
-            parent, tr("Import ONNX"), str(preferences.last_folder()), kinds
-        )
-        if not chosen:
-            return None
-        path = Path(chosen)
+    kinds = tr("ONNX models (*.onnx);;All files (*)")
+    if not (chosen := path or choose_input(parent, tr("Import ONNX"), preferences.last_folder(), kinds)):
+        return None
 
     def read() -> Imported:
         from neurodraw.core.exchange.onnx_import import read_model  # onnx is slow to import.
 
-        return read_model(path)
+        return read_model(chosen)
 
     imported: Imported | None = wait_for(read, parent, tr("Reading the model…"), cancellable=True)
     return imported
@@ -83,21 +79,20 @@ class Exporter(QObject):
     def __init__(self, document: Document, parent: QWidget, session: TrainingSession | None) -> None:
         super().__init__(parent)
         self._document, self._window, self._session = document, parent.window(), session
-        self.actions = [QAction(tr(title), self) for title in FORMATS.values()]
-        for action, suffix in zip(self.actions, FORMATS, strict=True):
-            action.setData(suffix)
-            action.triggered.connect(self._export)
-        self.actions.append(QAction(tr("Predictions for a table…"), self))
-        self.actions[-1].triggered.connect(self._predict)
+        self.actions = [
+            action(self, tr(title), partial(self._export, kind)) for kind, title in FORMATS.items()
+        ]
+        for entry, kind in zip(self.actions, FORMATS, strict=True):
+            entry.setData(kind)
+        self.actions.append(action(self, tr("Predictions for a table…"), self._predict))
 
-    def _export(self) -> None:
-        action, project = self.sender(), self._document.project
-        assert isinstance(action, QAction)
+    def _export(self, kind: str) -> None:
+        project = self._document.project
         history = self._history_of(project)
         try:
-            if action.data() in NEED_WEIGHTS:
+            if kind in NEED_WEIGHTS:
                 Predictor(project)  # Before the user has chosen a name in vain.
-            path = self._choose((self._document.path or Path("network")).stem, action.data())
+            path = self._choose((self._document.path or Path("network")).stem, kind)
             if path and path.suffix.lower() in LONGEST_SIDES:
                 self._write(partial(save_drawing, project), path)
             elif path and path.suffix.lower() == ".gif":
@@ -146,14 +141,10 @@ class Exporter(QObject):
         """`writer` may have something to add for the user."""
         remark = wait_for(lambda: writer(path) or "", self._window, tr("Writing the file…"))
         if remark is not None:
-            self._announce(path, remark)
-
-    def _announce(self, path: Path, remark: str = "") -> None:
-        self.written.emit(f"{tr('Saved to {path}.').format(path=path)} {remark}".rstrip())
+            self.written.emit(f"{tr('Saved to {path}.').format(path=path)} {remark}".rstrip())
 
     def _choose(self, stem: str, suffix: str, inputs: Inputs = ()) -> Path | None:
-        folder = self._document.path.parent if self._document.path else preferences.last_folder()
-        suggestion = folder / f"{stem}.{suffix}"
+        suggestion = self._document.folder / f"{stem}.{suffix}"
         return choose_output(self._window, tr("Export"), suggestion, {f"*.{suffix}": suffix}, inputs)
 
 

@@ -156,10 +156,11 @@ class Job(QObject):
 
 
 def run_in_background(owner: QObject, work: Callable[[], object], finished: object, failed: object) -> None:
-    """`finished` and `failed` are signals or methods of QObjects. The job removes itself when it ends."""
+    """`finished` and `failed` are signals, methods of QObjects, or None. The job deletes itself."""
     job = Job(work, owner)
     for ending, receiver in ((job.finished, finished), (job.failed, failed)):
-        ending.connect(receiver)
+        if receiver is not None:
+            ending.connect(receiver)
         ending.connect(job.deleteLater)
     job.start()
 

@@ -4,10 +4,10 @@ from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from neurodraw.core.messages import use_translator
 from neurodraw.gui import preferences
-from neurodraw.gui.theme import RESOURCES
+from neurodraw.resources import ROOT
 
 LANGUAGES = {"en": "English", "ru": "Русский"}
-TRANSLATIONS = RESOURCES / "translations"
+TRANSLATIONS = ROOT / "translations"
 
 _code = "en"
 _installed: list[QTranslator] = []

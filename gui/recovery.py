@@ -16,7 +16,7 @@ from neurodraw.core.files import write_bytes
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project, load, save
 from neurodraw.gui.document import Document
-from neurodraw.gui.jobs import Job
+from neurodraw.gui.jobs import run_in_background
 
 EDIT_MS = 500
 TRAINING_MS = 5000
@@ -128,11 +128,12 @@ class Recovery(QObject):
             self.discard()
             return
         self._turn += 1
-        job = Job(partial(self._write, self._turn, self._document.project, self._document.path), self)
-        job.failed.connect(self._warn)
-        job.failed.connect(job.deleteLater)
-        job.finished.connect(job.deleteLater)
-        job.start()
+        run_in_background(
+            self,
+            partial(self._write, self._turn, self._document.project, self._document.path),
+            None,
+            self._warn,
+        )
 
     def _write(self, turn: int, project: Project, origin: Path | None) -> None:
         with self._writing:

@@ -6,8 +6,6 @@ Connect `theme.changed` to methods of QObjects only: Qt undoes those connections
 import sys
 from dataclasses import asdict, dataclass
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -15,7 +13,8 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalett
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-RESOURCES = Path(str(files("neurodraw.resources")))
+from neurodraw.resources import ROOT
+
 ICON_INK = "#7a8394"
 """The colour in the icon files. It reads on both themes, so an icon need not change with them."""
 FONT_PIXELS = 13
@@ -83,6 +82,12 @@ DARK = Colours(
 )
 
 
+def faded(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
 class Theme(QObject):
     changed = Signal()
 
@@ -112,9 +117,9 @@ class Theme(QObject):
         application.setFont(self.font())
         sizes = {"small": 12, "normal": FONT_PIXELS, "large": 17, "small_icon": 16, "icon": 20}
         application.setStyleSheet(
-            Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(
+            Template((ROOT / "style.qss").read_text("utf-8")).substitute(
                 asdict(self.colours),
-                icons=(RESOURCES / "icons").as_posix(),
+                icons=(ROOT / "icons").as_posix(),
                 **{name: f"{round(pixels * self.scale)}px" for name, pixels in sizes.items()},
             )
         )
@@ -131,7 +136,7 @@ class Theme(QObject):
     @cache
     def icon(name: str, colour: str = ICON_INK) -> QIcon:
         """A file of resources/icons. On a primary button, give the colour "white"."""
-        drawing = (RESOURCES / "icons" / f"{name}.svg").read_text("utf-8")
+        drawing = (ROOT / "icons" / f"{name}.svg").read_text("utf-8")
         icon = QIcon()
         for state, ink in ((QIcon.State.Off, colour), (QIcon.State.On, DARK.accent)):
             renderer = QSvgRenderer(drawing.replace(ICON_INK, ink).encode())

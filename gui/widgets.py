@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -34,6 +35,11 @@ def set_role(widget: QWidget, role: str | None) -> None:
 def plain_tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup; this makes it plain text for certain."""
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>"
+
+
+def shortened(text: str, length: int = 40) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def menu_text(text: str) -> str:
@@ -78,6 +84,15 @@ def action_button(action: QAction) -> QToolButton:
     made.setDefaultAction(action)
     made.setProperty("role", "tool")
     return made
+
+
+class ThinProgress(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__(maximum=1000, textVisible=False)
+        self.setFixedHeight(6)
+
+    def show_share(self, done: float) -> None:
+        self.setValue(round(self.maximum() * min(done, 1)))
 
 
 def form(parent: QWidget | None = None) -> QFormLayout:

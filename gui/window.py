@@ -22,27 +22,26 @@ from neurodraw.core.edits.weights import with_random_weights
 from neurodraw.core.messages import tr
 from neurodraw.core.network import templates
 from neurodraw.core.network.binding import Columns
-from neurodraw.core.network.model import Network
-from neurodraw.core.plot_data.probe import held_out_lines
 from neurodraw.core.project import Project, load
-from neurodraw.core.tasks.model import Task
+from neurodraw.core.tasks.model import TableTask, Task
 from neurodraw.core.tasks.prepare import ports
 from neurodraw.gui import language, preferences
 from neurodraw.gui.design import DesignWorkspace
 from neurodraw.gui.dialogs import Button, ask, wait_for
 from neurodraw.gui.document import Document
 from neurodraw.gui.document_files import OTHER_PATTERNS, DocumentFiles
-from neurodraw.gui.menus import Menus
+from neurodraw.gui.menus.bar import Menus
 from neurodraw.gui.panels.problems import Verdict
 from neurodraw.gui.panels.task import table_of
 from neurodraw.gui.recovery import Recovery, leave_copy
 from neurodraw.gui.tables.files import choose_table_file
-from neurodraw.gui.theme import RESOURCES, theme
+from neurodraw.gui.theme import theme
 from neurodraw.gui.training.session import State
 from neurodraw.gui.training.status import TrainingStatus
 from neurodraw.gui.widgets import Banner, action_button
+from neurodraw.resources import ROOT
 
-OPENING_EXAMPLE = RESOURCES / "examples" / "N34.json"
+OPENING_EXAMPLE = ROOT / "examples" / "N34.json"
 DESIGN, SEARCH, COMPRESS = range(3)
 
 
@@ -137,7 +136,7 @@ class MainWindow(QMainWindow):
         """An untitled document, with a small network that suits the table."""
         from neurodraw.gui.tables.dialog import choose_table  # Slow to import, and seldom needed.
 
-        task = choose_table(self, path, test_lines=partial(held_out_lines, Project(Network())))
+        task = choose_table(self, TableTask(str(path.absolute())), Project())
         if task and (project := wait_for(partial(_first_project, task), self, tr("Reading the table…"))):
             searching = self.tabs.currentIndex() == SEARCH
             if self.files.replace(project):
@@ -148,7 +147,7 @@ class MainWindow(QMainWindow):
         self.workspaces[SEARCH].design()
 
     def shrink(self) -> None:
-        from neurodraw.gui.shrinking import ShrinkDialog  # Not needed for a quick start.
+        from neurodraw.gui.search.shrinking import ShrinkDialog  # Not needed for a quick start.
 
         self.design.session.stop()
         dialog = ShrinkDialog(self.document, self.banner, self)
@@ -218,14 +217,14 @@ class MainWindow(QMainWindow):
         if self in self.opened and not self._may_close():
             event.ignore()
             return
-        if theme.scale > 1:
+        if theme.presenting:
             theme.apply(presenting=False)
         else:
             preferences.settings().setValue("geometry", self.saveGeometry())
         self.dispose()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and theme.scale > 1:
+        if event.key() == Qt.Key.Key_Escape and theme.presenting:
             self.present(False)
         else:
             super().keyPressEvent(event)

@@ -17,6 +17,14 @@ OVERFIT = 2.0
 FEW_ROWS = 30
 
 
+def error_figure(value: float) -> str:
+    """Three digits, as 0.0312 or 3.12e-7."""
+    if 1e-3 <= abs(value) < 1e3:
+        return f"{value:#.3g}".rstrip(".")
+    mantissa, _, exponent = f"{value:.2e}".partition("e")
+    return f"{mantissa}e{int(exponent)}" if value and exponent else f"{value:g}"
+
+
 def figure(value: float | None) -> str:
     """Four significant digits, with no exponent for an everyday size."""
     if value is None or math.isnan(value):

@@ -17,10 +17,9 @@ from neurodraw.gui.canvas import shapes
 from neurodraw.gui.canvas.commands import Commands
 from neurodraw.gui.canvas.paint_neurons import round_pen
 from neurodraw.gui.canvas.paint_synapses import curve_path
-from neurodraw.gui.canvas.picture import faded
 from neurodraw.gui.canvas.view import View
 from neurodraw.gui.document import Document, Selection
-from neurodraw.gui.theme import theme
+from neurodraw.gui.theme import faded, theme
 
 Tool = Literal["select", "input", "hidden", "output", "wire"]
 PLACES: dict[Tool, Kind] = {"input": "input", "hidden": "hidden", "output": "output"}

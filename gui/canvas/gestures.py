@@ -10,8 +10,9 @@ from neurodraw.gui.canvas import shapes
 from neurodraw.gui.canvas.editable_view import EditableView
 from neurodraw.gui.canvas.paint_neurons import round_pen
 from neurodraw.gui.canvas.paint_synapses import curve_path, paint_arrow
-from neurodraw.gui.canvas.picture import Picture, faded
+from neurodraw.gui.canvas.picture import Picture
 from neurodraw.gui.document import Selection
+from neurodraw.gui.theme import faded
 
 MOST_LIVE_SYNAPSES = 1000
 MOST_LIVE_NEURONS = 60

@@ -22,7 +22,8 @@ from neurodraw.core.network.binding import is_unnamed
 from neurodraw.core.network.layout import ROW_GAP
 from neurodraw.core.network.model import Neuron
 from neurodraw.gui.canvas import shapes
-from neurodraw.gui.canvas.picture import DIMMED, Picture, faded
+from neurodraw.gui.canvas.picture import DIMMED, Picture
+from neurodraw.gui.theme import faded
 
 NAMES_ABOVE = 0.38
 """Scales at which detail is dropped."""

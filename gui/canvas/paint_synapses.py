@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from neurodraw.core.network import routing
 from neurodraw.gui.canvas.geometry import MOST_CURVES
-from neurodraw.gui.canvas.picture import DIMMED, Picture, faded
+from neurodraw.gui.canvas.picture import DIMMED, Picture
+from neurodraw.gui.theme import faded
 
 POSITIVE, NEGATIVE, UNSET, SPOILED, SELECTED = range(5)
 HAIRLINES_AT_ONCE = 200

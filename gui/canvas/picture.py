@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QImage
 
 from neurodraw.core.network.check import Report
 from neurodraw.gui.canvas.geometry import Geometry
@@ -34,6 +34,15 @@ class Lighting:
     answers: Mapping[str, str]
     """For outputs whose own values are not yet the answer, which is unscaled or a probability."""
     caption: str
+
+
+@dataclass(frozen=True)
+class Annotations:
+    """Short plain texts. The active neurons and the annotated synapses stand out; the rest is dimmed."""
+
+    neurons: dict[str, str]
+    synapses: dict[tuple[str, str], str]
+    active: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -68,12 +77,6 @@ def spoiled_marks(geometry: Geometry, report: Report) -> Marks:
     neurons = geometry.neuron_mask(report.spoiled)
     faulty = geometry.synapse_mask([ends for problem in report.problems for ends in problem.synapses])
     return Marks(neurons, neurons[geometry.sources] | faulty)
-
-
-def faded(colour: str, opacity: float) -> QColor:
-    result = QColor(colour)
-    result.setAlphaF(opacity)
-    return result
 
 
 def short(value: float) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -10,12 +9,9 @@ from PySide6.QtGui import QImage
 
 from neurodraw.core.network.check import subnetwork
 from neurodraw.gui.canvas.geometry import Geometry
-from neurodraw.gui.canvas.picture import Lighting, Marks, Picture, short, spoiled_marks
+from neurodraw.gui.canvas.picture import Annotations, Lighting, Marks, Picture, short, spoiled_marks
 from neurodraw.gui.document import Document
 from neurodraw.gui.theme import theme
-
-if TYPE_CHECKING:
-    from neurodraw.gui.teaching.annotations import Annotations
 
 MOST_SYNAPSE_NOTES = 200
 HALL_PIXELS = 20
@@ -90,7 +86,7 @@ class Scene(QObject):
                 self.lit_up.emit()
             self.trained.emit()
 
-    def show_annotations(self, annotations: "Annotations | None") -> None:
+    def show_annotations(self, annotations: Annotations | None) -> None:
         self._annotations = annotations
         self._remark()
 

@@ -1,13 +1,13 @@
-"""The workspace's questions for a file or a folder."""
+"""The workspace's questions for a file."""
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from neurodraw.core.compression.images import FORMATS
 from neurodraw.core.files import Inputs
 from neurodraw.core.messages import tr
-from neurodraw.gui.dialogs import choose_output
+from neurodraw.gui.dialogs import choose_input, choose_output
 from neurodraw.gui.preferences import last_folder
 
 IMAGE_PATTERNS = " ".join(f"*{ending}" for ending in FORMATS)
@@ -18,15 +18,7 @@ def image_files() -> str:
 
 
 def choose_file(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(
-        parent, title, str(last_folder()), f"{kinds};;{tr('All files')} (*)"
-    )
-    return Path(name) if name else None
-
-
-def choose_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, str(last_folder()))
-    return Path(name) if name else None
+    return choose_input(parent, title, last_folder(), f"{kinds};;{tr('All files')} (*)")
 
 
 def choose_target(parent: QWidget, title: str, kinds: str, suggestion: Path, inputs: Inputs) -> Path | None:

@@ -3,14 +3,16 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
 from neurodraw.core.compression.datasets import ImageSet, open_images, sample_photos
 from neurodraw.core.compression.download import ARCHIVES, Archive, download
 from neurodraw.core.messages import InputError, tr
 from neurodraw.gui.compress import dialogs
+from neurodraw.gui.dialogs import choose_folder
 from neurodraw.gui.jobs import Job
-from neurodraw.gui.widgets import Label, button, plain_tooltip
+from neurodraw.gui.preferences import last_folder
+from neurodraw.gui.widgets import Label, ThinProgress, button, plain_tooltip
 
 Source = Path | Archive | None
 """None stands for the sample photographs."""
@@ -43,8 +45,7 @@ class SourceBox(QWidget):
         self.choice.activated.connect(self._choose)
         self.note = Label(role="muted", wrap=True)
         self.download_button = button("", self._toggle_download)
-        self.progress = QProgressBar(maximum=1000, textVisible=False)
-        self.progress.setFixedHeight(6)
+        self.progress = ThinProgress()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (self.choice, self.note, self.download_button, self.progress):
@@ -83,7 +84,7 @@ class SourceBox(QWidget):
         if index < len(self._sources):
             self._chosen = index
         elif index == len(self._sources):
-            path = dialogs.choose_folder(self, tr("A folder of images"))
+            path = choose_folder(self, tr("A folder of images"), last_folder())
         else:
             kinds = f"{tr('Images and data sets')} ({dialogs.IMAGE_PATTERNS} *.bin)"
             path = dialogs.choose_file(self, tr("An image or a data set"), kinds)
@@ -109,7 +110,7 @@ class SourceBox(QWidget):
 
     def _show_progress(self, progress: tuple[int, int]) -> None:
         done, total = progress
-        self.progress.setValue(min(1000, 1000 * done // total))
+        self.progress.show_share(done / total)
         text = tr("{done} of {total} MB") if done < total else tr("Checking and unpacking…")
         self.note.setText(text.format(done=done // 10**6, total=total // 10**6))
 

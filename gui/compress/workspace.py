@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QPalette, QShortcut
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
 from neurodraw.core.compression.datasets import pixels_of, sample_photos
 from neurodraw.core.compression.methods import METHODS
@@ -20,7 +20,7 @@ from neurodraw.gui.compress.table import ResultsTable
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.theme import theme
-from neurodraw.gui.widgets import Banner, Label, button, scrolling
+from neurodraw.gui.widgets import Banner, Label, ThinProgress, button, scrolling
 
 SIDE_WIDTH = 256
 
@@ -36,8 +36,7 @@ class CompressWorkspace(QWidget):
         self._unkept = False
         self.form = RaceForm()
         self.race_button = button("", self.toggle, primary=True)
-        self.progress = QProgressBar(maximum=1000, textVisible=False)
-        self.progress.setFixedHeight(6)
+        self.progress = ThinProgress()
         self.status = Label(tr("The methods train in turns, each for the same time."), "muted", wrap=True)
         self.banner = Banner()
         self.models = ModelBar()
@@ -125,7 +124,7 @@ class CompressWorkspace(QWidget):
         self.table.show_standings(standings)
         limit = standings.plan.seconds
         left = sum(limit - lane.seconds for lane in standings.lanes if not lane.stop_reason)
-        self.progress.setValue(round(1000 * (1 - left / (limit * len(standings.lanes)))))
+        self.progress.show_share(1 - left / (limit * len(standings.lanes)))
         devices = ", ".join(sorted({lane.device.upper() for lane in standings.lanes}))
         self.status.setText(tr("Training on {device}: {left:.0f} s to go.").format(device=devices, left=left))
 

@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 
 from neurodraw.gui import language
 from neurodraw.gui.keys import native_keys
-from neurodraw.gui.theme import RESOURCES
+from neurodraw.resources import ROOT
 
-MANUAL = RESOURCES.resolve().parent / "docs" / "manual"
+MANUAL = ROOT.resolve().parent / "docs" / "manual"
 CONTENTS = "README.md"
 TABLE = '<table border="1" cellspacing="0" cellpadding="5">'
 

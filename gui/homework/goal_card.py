@@ -11,7 +11,7 @@ from neurodraw.core.homework.exercise import Exercise, Figures, Outcome
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project, table_file
 from neurodraw.gui.document import Document
-from neurodraw.gui.training.latest import Latest
+from neurodraw.gui.latest import Latest
 from neurodraw.gui.widgets import Label, button, set_role
 
 PAUSE_MS = 150

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
-    QFileDialog,
     QHBoxLayout,
     QHeaderView,
     QTableWidget,
@@ -20,8 +19,7 @@ from PySide6.QtWidgets import (
 from neurodraw.core.homework.marking import Mark, Marking
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.project import Project
-from neurodraw.gui import preferences
-from neurodraw.gui.dialogs import Button, ask, choose_output
+from neurodraw.gui.dialogs import Button, ask, choose_folder, choose_input, choose_output
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.theme import theme
@@ -33,7 +31,7 @@ WIDEST_NAME = 260
 def mark_a_folder(document: Document, open_file: Callable[[Path], object], window: QWidget) -> None:
     """The open file may be a student's, with a goal of their own making, so the teacher is asked."""
     exercise: Project | Path = document.project
-    start = str(document.path.parent if document.path else preferences.last_folder())
+    start = document.folder
     answer, source = Button.No, document.path
     if document.committed.goal is not None:
         question = tr("Mark by the goal and task of the open file? Answer No to choose the exercise's file.")
@@ -41,14 +39,11 @@ def mark_a_folder(document: Document, open_file: Callable[[Path], object], windo
     if answer == Button.Cancel:
         return
     if answer == Button.No:
-        name, _ = QFileDialog.getOpenFileName(
-            window, tr("Choose the exercise"), start, tr("Networks (*.json)")
-        )
-        if not name:
+        if not (chosen := choose_input(window, tr("Choose the exercise"), start, tr("Networks (*.json)"))):
             return
-        exercise, start, source = Path(name), str(Path(name).parent), None
-    if folder := QFileDialog.getExistingDirectory(window, tr("Choose the folder of hand-ins"), start):
-        MarksDialog(partial(Marking, exercise, folder, source), Path(folder), open_file, window).show()
+        exercise, start, source = chosen, chosen.parent, None
+    if folder := choose_folder(window, tr("Choose the folder of hand-ins"), start):
+        MarksDialog(partial(Marking, exercise, folder, source), folder, open_file, window).show()
 
 
 class MarksDialog(QDialog):
@@ -57,6 +52,7 @@ class MarksDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Marks"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._folder, self._open_file = folder, open_file
         self._marking: Marking | None = None
         self.marks: list[Mark] = []
@@ -93,12 +89,8 @@ class MarksDialog(QDialog):
         self._job.progress.connect(self._show_progress)
         self._job.finished.connect(self._show_marks)
         self._job.failed.connect(self._show_failure)
+        self.finished.connect(self._job.cancel)
         self._job.start()
-
-    def done(self, result: int) -> None:
-        self._job.cancel()
-        super().done(result)
-        self.deleteLater()
 
     def _show_progress(self, progress: tuple[Marking, int]) -> None:
         marking, done = progress

@@ -5,6 +5,7 @@ from typing import get_args
 
 from msgspec import ValidationError, convert
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from neurodraw.core.fileformat.goal import Goal
@@ -13,10 +14,9 @@ from neurodraw.core.homework.setting import Start, for_students, with_goal
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.project import Project, save
 from neurodraw.core.tasks.typed import read_count, read_number
-from neurodraw.gui import preferences
 from neurodraw.gui.dialogs import choose_output, wait_for
 from neurodraw.gui.document import Document
-from neurodraw.gui.training.latest import Latest
+from neurodraw.gui.latest import Latest
 from neurodraw.gui.widgets import Banner, Label, button
 
 
@@ -24,6 +24,7 @@ class ExerciseDialog(QDialog):
     def __init__(self, document: Document, banner: Banner, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Make an exercise"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._document, self._banner = document, banner
         goal = document.committed.goal or Goal()
         titles = {
@@ -81,10 +82,6 @@ class ExerciseDialog(QDialog):
         measuring.failed.connect(self._refuse)
         measuring.request(partial(_own_figures, document.project))
 
-    def done(self, result: int) -> None:
-        super().done(result)
-        self.deleteLater()
-
     def _show_own(self, found: tuple[Figures, bool]) -> None:
         figures, classifies = found
         for name, (*_, own) in self._rows.items():
@@ -114,9 +111,10 @@ class ExerciseDialog(QDialog):
             return self._refuse(str(error))
         if not (exercise := wait_for(work, self, tr("Getting ready…"), tell=self._refuse)):
             return None
-        folder = self._document.path.parent if self._document.path else preferences.last_folder()
         kinds = {tr("Networks (*.json)"): "json"}
-        if path := choose_output(self, tr("Save a copy for students"), folder / "exercise.json", kinds):
+        if path := choose_output(
+            self, tr("Save a copy for students"), self._document.folder / "exercise.json", kinds
+        ):
             try:
                 save(for_students(exercise, get_args(Start)[self.start.currentIndex()]), path)
             except InputError as error:

@@ -17,7 +17,7 @@ from neurodraw.core.pipeline.calibration import caveat
 from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import Column, TableTask
-from neurodraw.gui.training.latest import Latest
+from neurodraw.gui.latest import Latest
 from neurodraw.gui.training.preview import QUICK_PARAMETERS
 from neurodraw.gui.training.session import State, TrainingSession
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from neurodraw.core.judging.cross_validation import DEFAULT_FOLDS, CrossValidation, cross_validate
 from neurodraw.core.judging.words import figure
@@ -12,9 +12,7 @@ from neurodraw.gui.jobs import Job
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.texts import share_text
 from neurodraw.gui.training.session import TrainingSession
-from neurodraw.gui.widgets import Banner, button
-
-STEPS = 1000
+from neurodraw.gui.widgets import Banner, ThinProgress, button
 
 
 class CrossValidationBox(QWidget):
@@ -33,8 +31,7 @@ class CrossValidationBox(QWidget):
                 "part of the rows. Your weights stay as they are."
             ).format(count=DEFAULT_FOLDS)
         )
-        self.bar = QProgressBar(maximum=STEPS, textVisible=False)
-        self.bar.setFixedHeight(6)
+        self.bar = ThinProgress()
         self.banner = Banner()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -67,7 +64,7 @@ class CrossValidationBox(QWidget):
         self.button.setText(tr("Cross-validate"))
 
     def _advance(self, progress: CrossValidation) -> None:
-        self.bar.setValue(round(STEPS * progress.fraction))
+        self.bar.show_share(progress.fraction)
 
     def _finish(self, result: CrossValidation) -> None:
         self._drop()

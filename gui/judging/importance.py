@@ -1,23 +1,23 @@
 """Which inputs the answers depend on, as bars."""
 
-from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from neurodraw.core.judging.evaluation import Evaluation
 from neurodraw.core.messages import tr
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.judgement import JudgedView, Judgement
 from neurodraw.gui.judging.texts import share_text
-from neurodraw.gui.plots.base import small_font, write
+from neurodraw.gui.plots.base import PaintedView, small_font, write
 from neurodraw.gui.theme import theme
-from neurodraw.gui.widgets import Label, plain_tooltip, scrolling
+from neurodraw.gui.widgets import Label, scrolling
 
 ROW_HEIGHT = 24
 MOST_BARS = 500
 
 
-class Bars(QWidget):
+class Bars(PaintedView):
     def __init__(self) -> None:
         super().__init__()
         self.shares: list[tuple[str, float]] = []
@@ -28,17 +28,9 @@ class Bars(QWidget):
         self.shares = sorted(shares.items(), key=lambda each: -each[1])[:MOST_BARS]
         self._resize()
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            row = int(event.y() / theme.scale // ROW_HEIGHT)
-            text = "".join(plain_tooltip(name) for name, _ in self.shares[row : row + 1])
-            QToolTip.showText(event.globalPos(), text, self)
-            return True
-        return super().event(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self.paint(painter)
+    def describe(self, x: float, y: float) -> str:
+        row = int(y / theme.scale // ROW_HEIGHT)
+        return self.shares[row][0] if row < len(self.shares) else ""
 
     def paint(self, painter: QPainter) -> None:
         if not self.shares:

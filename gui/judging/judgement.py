@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from neurodraw.core.judging.evaluation import Evaluation
 from neurodraw.core.messages import tr
 from neurodraw.core.plot_data.probe import Probe
-from neurodraw.gui.training.latest import Latest
+from neurodraw.gui.latest import Latest
 from neurodraw.gui.training.session import State, TrainingSession
 from neurodraw.gui.widgets import Label
 

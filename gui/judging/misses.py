@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
@@ -14,10 +14,10 @@ from neurodraw.gui.judging.case import Case, TableRow
 from neurodraw.gui.judging.judgement import JudgedView, Judgement
 from neurodraw.gui.judging.targets import TargetChoice
 from neurodraw.gui.judging.texts import share_text, value_text
-from neurodraw.gui.plots.base import Plot, class_colour, pen, shortened
+from neurodraw.gui.plots.base import Plot, class_colour, pen
 from neurodraw.gui.plots.fits import MAX_IN_KEY, add_dots, dots_key, span_of
 from neurodraw.gui.theme import theme
-from neurodraw.gui.widgets import Label, button
+from neurodraw.gui.widgets import Label, button, shortened
 
 REACH = 14
 """In pixels: how near a click must come to a dot."""
@@ -44,9 +44,6 @@ class MissPlot(Plot):
         self.misses, self._target = misses, target
         self.shown, self.dots = misses.dots(target)
         self.restyle()
-
-    def pixel_of(self, x: float, y: float) -> QPointF:
-        return QPointF(self.mapFromScene(self.plotItem.vb.mapViewToScene(QPointF(x, y))))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         view = self.plotItem.vb

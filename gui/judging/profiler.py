@@ -4,7 +4,7 @@ import math
 from itertools import compress
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollBar, QSizePolicy, QVBoxLayout, QWidget
 
@@ -12,12 +12,12 @@ from neurodraw.core.judging.what_if import Curve
 from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.tasks.model import Column, TableTask
 from neurodraw.core.tasks.typed import read_number
+from neurodraw.gui.fields import Field, number_text
 from neurodraw.gui.judging.case import Case, on_step, round_step
 from neurodraw.gui.judging.trace import SharedAxis, Trace, TraceView
-from neurodraw.gui.plots.base import class_colour, shortened
+from neurodraw.gui.plots.base import class_colour
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.fields import Field, number_text
-from neurodraw.gui.widgets import plain_tooltip
+from neurodraw.gui.widgets import plain_tooltip, shortened
 
 NARROWEST, WIDEST, LOWEST = 76, 240, 130
 """A cell's size."""
@@ -209,9 +209,8 @@ class Profiler(QWidget):
             axis.setFixedWidth(round(AXIS_WIDTH * theme.scale))
         for cell in self.cells:
             cell.setMaximumWidth(round(WIDEST * theme.scale))
-        self.bar.blockSignals(True)
-        self.bar.setRange(0, len(self.places) - count)
-        self.bar.blockSignals(False)
+        with QSignalBlocker(self.bar):
+            self.bar.setRange(0, len(self.places) - count)
         self.bar.setPageStep(count)
         self.bar.setVisible(count < len(self.places))
         self.refresh()

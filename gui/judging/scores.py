@@ -17,8 +17,7 @@ from neurodraw.gui.judging.cross_validation import CrossValidationBox
 from neurodraw.gui.judging.judgement import JudgedView, Judgement
 from neurodraw.gui.judging.targets import TargetChoice
 from neurodraw.gui.judging.texts import share_text
-from neurodraw.gui.plots.base import shortened
-from neurodraw.gui.widgets import Label, plain_tooltip, scrolling
+from neurodraw.gui.widgets import Label, plain_tooltip, scrolling, shortened
 
 MOST_CLASSES = 40
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

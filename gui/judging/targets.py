@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox
 from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import Column
 from neurodraw.gui.judging.case import Case
-from neurodraw.gui.plots.base import shortened
+from neurodraw.gui.widgets import shortened
 
 
 class TargetChoice(QComboBox):

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from neurodraw.core.judging.words import figure
 from neurodraw.core.tasks.model import Column
-from neurodraw.gui.plots.base import shortened
-from neurodraw.gui.widgets import Label, plain_tooltip
+from neurodraw.gui.widgets import Label, plain_tooltip, shortened
 
 
 def share_text(share: float | None, digits: int = 1) -> str:

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from neurodraw.core.tasks.model import Column
 from neurodraw.gui.judging.case import on_step, round_step
-from neurodraw.gui.plots.base import faded, small_font, write
-from neurodraw.gui.theme import theme
+from neurodraw.gui.plots.base import small_font, write
+from neurodraw.gui.theme import faded, theme
 
 INSET = 6
 """Room for the handle at either end."""

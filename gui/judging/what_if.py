@@ -19,10 +19,10 @@ from neurodraw.gui.judging.judgement import Judgement
 from neurodraw.gui.judging.profiler import Profiler
 from neurodraw.gui.judging.targets import TargetChoice
 from neurodraw.gui.judging.texts import Line, share_text, value_text
-from neurodraw.gui.plots.base import as_text, class_colour, shortened
+from neurodraw.gui.latest import Latest
+from neurodraw.gui.plots.base import as_text, class_colour
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.latest import Latest
-from neurodraw.gui.widgets import Label, icon_button, plain_tooltip, set_role
+from neurodraw.gui.widgets import Label, icon_button, plain_tooltip, set_role, shortened
 
 MOST_RIVALS = 4
 FEW_INPUTS = 8

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -117,9 +117,8 @@ class PointsPage(QWidget):
             self._sliders.setVisible(not chosen.fixed)
             nearest = min(range(len(SIZES)), key=lambda index: abs(SIZES[index] - task.count))
             for slider, value in ((self.noise, round(task.noise / NOISE_STEP)), (self.size_slider, nearest)):
-                slider.blockSignals(True)
-                slider.setValue(value)
-                slider.blockSignals(False)
+                with QSignalBlocker(slider):
+                    slider.setValue(value)
             self._noise_text.setText(f"{task.noise:g}")
             self._size_text.setText(str(task.count))
 

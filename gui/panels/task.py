@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from msgspec.structs import replace
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSizePolicy, QTabBar, QVBoxLayout, QWidget
 
 from neurodraw.core.edits.refitting import with_ports
@@ -107,10 +108,9 @@ class TaskPanel(QWidget):
         self._shown = task
 
     def _show_page(self, index: int) -> None:
-        self.tabs.blockSignals(True)
-        offer_tab(self.tabs, DIGITS, self.digits.task is not None)
-        self.tabs.setCurrentIndex(index)
-        self.tabs.blockSignals(False)
+        with QSignalBlocker(self.tabs):
+            offer_tab(self.tabs, DIGITS, self.digits.task is not None)
+            self.tabs.setCurrentIndex(index)
         for place, page in enumerate(self._pages):
             page.setVisible(place == index)
         preview, task = self._preview, self._document.committed.task

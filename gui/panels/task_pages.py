@@ -7,20 +7,19 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, replace
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.pipeline.preparation import kept_task
-from neurodraw.core.plot_data.probe import held_out_lines
 from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import MAX_SAMPLES, FormulaTask, TableTask, Task
 from neurodraw.core.tasks.port_coding import listed
 from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.core.tasks.typed import read_count, read_number, require_clear_commas
 from neurodraw.gui.document import Document
-from neurodraw.gui.plots.base import shortened
-from neurodraw.gui.training.fields import Field, number_text
-from neurodraw.gui.widgets import Label, button, plain_tooltip
+from neurodraw.gui.fields import Field, number_text
+from neurodraw.gui.tables.files import choose_table_file
+from neurodraw.gui.widgets import Label, button, plain_tooltip, shortened
 
 SetTask = Callable[[Task], None]
 
@@ -144,8 +143,6 @@ class TablePage(QWidget):
         self.summary.setText(summary)
 
     def open_table(self, path: Path | None = None) -> None:
-        from neurodraw.gui.tables.files import choose_table_file
-
         if chosen := path or choose_table_file(self.window()):
             self._choose(self._with_trained_columns(TableTask(str(Path(chosen).absolute()))))
 
@@ -163,17 +160,10 @@ class TablePage(QWidget):
             self._choose(kept_task(self._document.committed, self.task))
 
     def _paste(self) -> None:
-        from neurodraw.gui.tables.dialog import paste_table
-
-        project = self._document.project
-        if task := paste_table(self.window(), partial(held_out_lines, project), project.network):
-            self._set_task(task)
+        self._choose(TableTask(text=QApplication.clipboard().text()))
 
     def _choose(self, start: TableTask) -> None:
         from neurodraw.gui.tables.dialog import choose_table  # Slow to import, and seldom needed.
 
-        project = self._document.project
-        if task := choose_table(
-            self.window(), task=start, test_lines=partial(held_out_lines, project), network=project.network
-        ):
+        if task := choose_table(self.window(), start, self._document.project):
             self._set_task(task)

@@ -12,8 +12,8 @@ from neurodraw.core.tasks.model import MAX_NAME_LENGTH, DigitsTask
 from neurodraw.gui.canvas.paint_neurons import round_pen
 from neurodraw.gui.pixels.images import image_of, paint_framed
 from neurodraw.gui.pixels.views import MARGIN, LiveView
-from neurodraw.gui.plots.base import faded, small_font, write
-from neurodraw.gui.theme import theme
+from neurodraw.gui.plots.base import small_font, write
+from neurodraw.gui.theme import faded, theme
 from neurodraw.gui.training.session import TrainingSession
 from neurodraw.gui.widgets import button
 

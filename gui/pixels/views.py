@@ -4,33 +4,25 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPainter
 
 from neurodraw.core.messages import tr
 from neurodraw.core.plot_data.hidden_codes import Codes, codes_of
 from neurodraw.gui.pixels.images import image_of, paint_framed, weight_images
-from neurodraw.gui.plots.base import small_font, write
+from neurodraw.gui.plots.base import PaintedView, small_font, write
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.session import TrainingSession
 
 MARGIN = 8
 
 
-class LiveView(QWidget):
+class LiveView(PaintedView):
     """Repainted whenever the weights change."""
 
     def __init__(self, session: TrainingSession) -> None:
         super().__init__()
         self._document, self._preview = session.document, session.preview
         self._preview.sight_changed.connect(self.update)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self.paint(painter)
-
-    def paint(self, painter: QPainter) -> None:
-        raise NotImplementedError
 
     def _caption(self, painter: QPainter, text: str) -> QRectF:
         """Writes it at the bottom, and gives the room that is left."""

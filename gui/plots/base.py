@@ -4,31 +4,33 @@ import html
 import math
 from collections.abc import Sequence
 from contextvars import ContextVar
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGraphicsTextItem, QWidget
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QGuiApplication,
+    QHelpEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QFrame, QGraphicsTextItem, QToolTip, QWidget
 
-from neurodraw.gui.theme import Colours, theme
+from neurodraw.gui.theme import Colours, faded, theme
+from neurodraw.gui.widgets import plain_tooltip, shortened
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-MAX_LABEL_LENGTH = 40
 MAX_KEY_LENGTH = 60
 AXIS_WIDTH = 40
 MAX_TICKS = 8
 
 _export_ratio: ContextVar[float | None] = ContextVar("export_ratio", default=None)
-
-
-def faded(colour: str, opacity: float) -> QColor:
-    made = QColor(colour)
-    made.setAlphaF(opacity)
-    return made
 
 
 def pen(colour: str | QColor, width: float = 2.0, dashed: bool = False) -> QPen:
@@ -70,13 +72,8 @@ def small_font() -> QFont:
     return font
 
 
-def shortened(text: str, length: int = MAX_LABEL_LENGTH) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
 def as_text(text: str) -> str:
-    """pyqtgraph reads titles, labels and legends as HTML."""
+    """pyqtgraph reads titles and labels as HTML."""
     return html.escape(shortened(text))
 
 
@@ -194,12 +191,6 @@ class Plot(pg.PlotWidget):
         self._second_scale = zero, factor
         self._scale_second_axis()
 
-    def add_legend(self, **placement: Any) -> pg.LegendItem:
-        """Items that are added with a `name` appear in it. Pass users' names through `as_text`."""
-        legend = self.plotItem.addLegend(verSpacing=-4, **({"offset": (-4, 4)} | placement))
-        self._style_frame()
-        return legend
-
     def set_key(self, entries: Sequence[tuple[str, str, str]]) -> None:
         """A legend above the plot, where it covers nothing: (sign, colour, plain text) for each entry."""
         if list(entries) != self._key_entries:
@@ -275,9 +266,25 @@ class Plot(pg.PlotWidget):
         self._key.setFont(font)
         self._key.setDefaultTextColor(QColor(colours.muted))
         self._place_key()
-        if legend := self.plotItem.legend:
-            legend.setBrush(faded(colours.background, 0.8))
-            legend.setLabelTextColor(colours.muted)
-            legend.setLabelTextSize(f"{font.pixelSize()}px")
-            for _, label in legend.items:
-                label.setText(label.text)
+
+
+class PaintedView(QWidget):
+    """A view that paints itself, on the screen and into a picture alike."""
+
+    def paint(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def describe(self, x: float, y: float) -> str:
+        """The tooltip at this pixel, as plain text."""
+        return ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.paint(painter)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            text = self.describe(event.x(), event.y())
+            QToolTip.showText(event.globalPos(), text and plain_tooltip(text), self)
+            return True
+        return super().event(event)

@@ -3,15 +3,13 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from neurodraw.core.messages import tr
 from neurodraw.core.plot_data.probe import Probe, Sight
-from neurodraw.gui.plots.base import faded, small_font, write
-from neurodraw.gui.theme import theme
-from neurodraw.gui.widgets import plain_tooltip
+from neurodraw.gui.plots.base import PaintedView, small_font, write
+from neurodraw.gui.theme import faded, theme
 
 SMALLEST_TILE = 8
 """In pixels. Smaller cells have no gaps, and only those with a count are drawn."""
@@ -32,7 +30,7 @@ def _write_count(painter: QPainter, box: QRectF, count: int, colour: str) -> Non
     painter.restore()
 
 
-class ConfusionMatrix(QWidget):
+class ConfusionMatrix(PaintedView):
     def __init__(self) -> None:
         super().__init__()
         self.probe: Probe | None = None
@@ -69,17 +67,6 @@ class ConfusionMatrix(QWidget):
         )
         text = tr("actual {actual}, predicted {predicted}").format(actual=names[row], predicted=names[column])
         return f"{text}: {self.counts[row, column]}"
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            text = self.describe(event.x(), event.y())
-            QToolTip.showText(event.globalPos(), text and plain_tooltip(text), self)
-            return True
-        return super().event(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self.paint(painter)
 
     def paint(self, painter: QPainter) -> None:
         names = self.probe and self.probe.prepared.class_names

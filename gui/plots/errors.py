@@ -4,13 +4,14 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QPainter
 
+from neurodraw.core.judging.words import error_figure
 from neurodraw.core.messages import tr, tr_later
 from neurodraw.core.plot_data.comparison import Trial
 from neurodraw.core.training.history import History, Measure
-from neurodraw.gui.plots.base import Plot, faded, pen, series_colour, shortened
-from neurodraw.gui.theme import theme
+from neurodraw.gui.plots.base import Plot, pen, series_colour
+from neurodraw.gui.theme import faded, theme
 from neurodraw.gui.training.session import TrainingSession
-from neurodraw.gui.training.status import figure
+from neurodraw.gui.widgets import shortened
 
 MEASURES: dict[Measure, str] = {
     "epoch": tr_later("epochs"),
@@ -35,8 +36,8 @@ def _outcome(history: History) -> str:
     if history.diverged:
         return tr("blew up")
     if last.test_error is None:
-        return tr("train {error}").format(error=figure(last.train_error))
-    return tr("test {error}").format(error=figure(last.test_error))
+        return tr("train {error}").format(error=error_figure(last.train_error))
+    return tr("test {error}").format(error=error_figure(last.test_error))
 
 
 class ErrorPlot(Plot):

@@ -12,14 +12,13 @@ from neurodraw.core.tasks.points import SQUARE
 from neurodraw.gui.plots.base import (
     Plot,
     class_colour,
-    faded,
     pen,
     rgb,
     series_colour,
     signed_colours,
     signed_levels,
 )
-from neurodraw.gui.theme import theme
+from neurodraw.gui.theme import faded, theme
 
 MAX_IN_KEY = 8
 MAP_STRENGTH = 0.5
@@ -79,9 +78,6 @@ class DataPlot(Plot):
     def dots_key(self) -> list[tuple[str, str, str]]:
         assert self.probe
         return dots_key(len(self.probe.test.targets) > 0)
-
-    def set_view(self, x: tuple[float, float], y: tuple[float, float], padding: float) -> None:
-        self.setRange(xRange=x, yRange=y, padding=padding)
 
 
 def add_dots(
@@ -159,7 +155,7 @@ class CurvePlot(DataPlot):
             low, high = min(low, surface.max() - reach), max(high, surface.min() + reach)
         if (low, high) != self._view:
             self._view = low, high
-            self.set_view(self.probe.ranges[0], (low, high), 0.05)
+            self.setRange(xRange=self.probe.ranges[0], yRange=(low, high), padding=0.05)
 
 
 class MapPlot(DataPlot):
@@ -180,7 +176,7 @@ class MapPlot(DataPlot):
         probe = self.probe
         (left, right), (bottom, top) = probe.ranges if probe else SQUARE
         self._extent = QRectF(left, bottom, right - left, top - bottom)
-        self.set_view((left, right), (bottom, top), 0)
+        self.setRange(self._extent, padding=0)
         if not probe:
             self.set_key([("■", class_colour(index), str(index)) for index in range(2)])
             self.set_labels()
@@ -245,7 +241,7 @@ class PredictedPlot(DataPlot):
         key = [("■", ink, name) for ink, name in zip(inks, names, strict=True)]
         self.set_key(key + self.dots_key())
         self.set_labels(tr("actual"), tr("predicted"))
-        self.set_view(self._span, self._span, 0.08)
+        self.setRange(xRange=self._span, yRange=self._span, padding=0.08)
 
     def follow(self, sight: Sight | None) -> None:
         assert self.probe

@@ -12,11 +12,12 @@ from neurodraw.core.messages import tr
 from neurodraw.core.plot_data.comparison import Trial
 from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.training.landscape import Landscape
-from neurodraw.gui.plots.base import Plot, pen, shortened
+from neurodraw.gui.latest import Latest
+from neurodraw.gui.plots.base import Plot, pen
 from neurodraw.gui.plots.errors import run_colours
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.latest import Latest
 from neurodraw.gui.training.session import State, TrainingSession
+from neurodraw.gui.widgets import shortened
 
 SMALLEST_GRADIENT = 1e-20
 MOST_NAMED_LAYERS = 8

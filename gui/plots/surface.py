@@ -11,17 +11,18 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
+from neurodraw.core.judging.words import error_figure
 from neurodraw.core.messages import tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.plot_data.comparison import Route, routes_to_show
 from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.training.landscape import Landscape, Plane, Surface, has_a_surface
-from neurodraw.gui.plots.base import Plot, faded, pen, rgb, shortened
+from neurodraw.gui.latest import Latest
+from neurodraw.gui.plots.base import Plot, pen, rgb
 from neurodraw.gui.plots.errors import run_colours
-from neurodraw.gui.theme import theme
-from neurodraw.gui.training.latest import Latest
+from neurodraw.gui.theme import faded, theme
 from neurodraw.gui.training.session import State, TrainingSession
-from neurodraw.gui.training.status import figure
+from neurodraw.gui.widgets import shortened
 
 BANDS = 12
 PIXELS = 480
@@ -99,11 +100,11 @@ class SurfacePlot(Plot):
         x, y = plane.places_of(weights)
         self.marker.setData([x], [y], size=11 * theme.scale, pen=pen(colours.text), brush=colours.background)
         errors = self.surface.errors
-        lowest = "≈ " * (not self.surface.from_all_rows) + figure(errors.min())
+        lowest = "≈ " * (not self.surface.from_all_rows) + error_figure(errors.min())
         self.set_key(
             [
                 ("□" if theme.dark else "■", colours.muted, tr("error {error}").format(error=lowest)),
-                ("■" if theme.dark else "□", colours.muted, figure(errors.max())),
+                ("■" if theme.dark else "□", colours.muted, error_figure(errors.max())),
                 ("○", colours.text, tr("now")),
                 *(("━", colour, shortened(name)) for _, colour, name in runs if name),
             ]
@@ -131,7 +132,7 @@ class SurfacePlot(Plot):
             place, text = self._place_at(event.pos()), ""
             if place and self.surface:
                 text = tr("The error here is about {error}. Click to train from here.")
-                text = text.format(error=figure(self.surface.error_at(*place)))
+                text = text.format(error=error_figure(self.surface.error_at(*place)))
             QToolTip.showText(event.globalPos(), text, self)
             return True
         return bool(super().viewportEvent(event))

@@ -11,16 +11,14 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.check import require_computable
 from neurodraw.core.plot_data.probe import Probe, Sight
 from neurodraw.core.project import Project
-from neurodraw.gui.judging.importance import Bars
 from neurodraw.gui.picture_formats import picture_bytes
-from neurodraw.gui.pixels.views import LiveView
-from neurodraw.gui.plots.base import Plot
+from neurodraw.gui.plots.base import PaintedView, Plot
 from neurodraw.gui.plots.confusion import ConfusionMatrix
 from neurodraw.gui.plots.fits import CurvePlot, DataPlot, MapPlot, PredictedPlot
 from neurodraw.gui.theme import theme
 
 View = DataPlot | ConfusionMatrix
-Picture = Plot | ConfusionMatrix | Bars | LiveView
+Picture = Plot | PaintedView
 
 FIGURE_SIZE = 520, 460
 

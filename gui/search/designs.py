@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QVBoxLayout, QWidget
 
@@ -78,9 +78,8 @@ class DesignsView(QSplitter):
         if picked := self._picked:  # If it has been bettered, the nearest in size stands for it.
             gaps = [(abs(d.parameter_count - picked.parameter_count), d is not picked) for d in front.entries]
             place = gaps.index(min(gaps))
-        self.list.blockSignals(True)
-        self.list.show_front(front)
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            self.list.show_front(front)
         self._show(place)
 
     def _pick(self, place: int) -> None:
@@ -93,9 +92,8 @@ class DesignsView(QSplitter):
         front = self.front
         assert front
         design, winner = front.entries[place], front.winner
-        self.list.blockSignals(True)
-        self.list.setCurrentCell(place, NAME)
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            self.list.setCurrentCell(place, NAME)
         self.curve.show_front(front, place)
         self.drawing.show_network(design.network)
         account = front.account.sentences() if front.account else []

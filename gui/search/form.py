@@ -26,14 +26,13 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.plot_data.comparison import method_title
 from neurodraw.core.search.design.options import MAX_SECONDS
 from neurodraw.core.search.families import MAX_COEFFICIENTS
+from neurodraw.core.search.request import Mode, Request
 from neurodraw.core.search.rules import MAX_HIDDEN, RULES
 from neurodraw.core.tasks.model import DigitsTask, FormulaTask, PointsTask, TableTask, Task
 from neurodraw.core.tasks.points import POINT_SETS
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui import preferences
-from neurodraw.gui.plots.base import shortened
-from neurodraw.gui.search.request import Mode, Request
-from neurodraw.gui.widgets import Label, Section, form
+from neurodraw.gui.widgets import Label, Section, form, shortened
 
 REMEMBERED = "search"
 MODES: dict[Mode, tuple[str, str]] = {

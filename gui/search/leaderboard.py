@@ -8,12 +8,12 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, QSize, Qt, 
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStyledItemDelegate, QTableView
 
+from neurodraw.core.judging.words import error_figure
 from neurodraw.core.messages import tr
 from neurodraw.core.network.activations import DEFAULT_ACTIVATION
 from neurodraw.core.search.architecture import Architecture
 from neurodraw.gui.canvas.painting import paint_network
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.status import figure
 
 if TYPE_CHECKING:
     from neurodraw.core.search.results import Entry, Ranking
@@ -113,8 +113,8 @@ class _Model(QAbstractTableModel):
             return str(entry.architecture.parameter_count)
         if column == SECOND_ERROR:
             second = entry.median_error if ranking.has_medians else entry.test_error
-            return None if second is None else figure(second)
-        return figure(entry.error) if column == ERROR else None
+            return None if second is None else error_figure(second)
+        return error_figure(entry.error) if column == ERROR else None
 
 
 def _alignment(column: int) -> Qt.AlignmentFlag:

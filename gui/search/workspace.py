@@ -11,7 +11,6 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
-    QProgressBar,
     QSizePolicy,
     QSplitter,
     QStackedWidget,
@@ -21,18 +20,18 @@ from PySide6.QtWidgets import (
 
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
+from neurodraw.core.search.request import Forecast, Request, forecast, snapshots
 from neurodraw.core.tasks.model import Task
 from neurodraw.gui.dialogs import Button, ask, choose_output, wait_for
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
+from neurodraw.gui.latest import Latest
 from neurodraw.gui.preferences import last_folder
 from neurodraw.gui.search.form import SearchForm, described
-from neurodraw.gui.search.request import Forecast, Request, forecast, snapshots
-from neurodraw.gui.search.results import RankingView
+from neurodraw.gui.search.ranking import RankingView
 from neurodraw.gui.search.welcome import Welcome
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.latest import Latest
-from neurodraw.gui.widgets import Banner, Label, button, scrolling
+from neurodraw.gui.widgets import Banner, Label, ThinProgress, button, scrolling
 
 if TYPE_CHECKING:
     from neurodraw.gui.search.designs import DesignsView
@@ -251,8 +250,8 @@ class SearchWorkspace(QWidget):
         self.export_button = button(tr("Export…"), self._choose_and_export, "export")
         self.status = Label()
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.progress = QProgressBar(maximum=1000, textVisible=False)
-        self.progress.setFixedSize(220, 6)
+        self.progress = ThinProgress()
+        self.progress.setFixedWidth(220)
         bar = QFrame()
         bar.setProperty("role", "bar")
         row = QHBoxLayout(bar)
@@ -340,7 +339,7 @@ class SearchWorkspace(QWidget):
 
     def _show_progress(self, standings: Any) -> None:
         self.standings = standings
-        self.progress.setValue(round(1000 * standings.fraction))
+        self.progress.show_share(standings.fraction)
         parts = [standings.stage, self._tally]
         self.status.setText(" · ".join(parts + [tr("resumed from saved progress")] * standings.resumed))
         if standings.trouble and standings.trouble != self._trouble:

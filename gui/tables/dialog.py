@@ -26,10 +26,12 @@ from PySide6.QtWidgets import (
 
 from neurodraw.core.messages import tr
 from neurodraw.core.network.model import Network
+from neurodraw.core.plot_data.probe import held_out_lines
+from neurodraw.core.plot_data.table_preview import Loaded, TestLines, Verdict, chosen_task, judge, load
+from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import TableTask
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.tables.files import choose_table_file
-from neurodraw.gui.tables.loading import Loaded, TestLines, Verdict, chosen_task, judge, load
 from neurodraw.gui.tables.models import INPUT, NAME, TARGET, ColumnsModel, RowsModel
 from neurodraw.gui.tables.options import TableOptions
 from neurodraw.gui.widgets import Label, Section, button, scrolling, set_role
@@ -39,28 +41,12 @@ MAX_PASTED = 20_000_000
 """Characters. A pasted table is saved inside the network's file."""
 
 
-def choose_table(
-    parent: QWidget | None,
-    path: Path | str | None = None,
-    task: TableTask | None = None,
-    test_lines: TestLines | None = None,
-    network: Network | None = None,
-) -> TableTask | None:
-    """Preview `task`, or the file at `path`, or else a file that the user picks."""
-    if task is None:
-        if not (path := path or choose_table_file(parent)):
-            return None
-        task = TableTask(str(Path(path).absolute()))
-    dialog = TableDialog(task, parent, test_lines, network)
+def choose_table(parent: QWidget, task: TableTask, project: Project) -> TableTask | None:
+    """Preview the task's table, with the test rows that `project` would have."""
+    dialog = TableDialog(task, parent, partial(held_out_lines, project), project.network)
     chosen = dialog.chosen_task() if dialog.exec() else None
     dialog.deleteLater()
     return chosen
-
-
-def paste_table(
-    parent: QWidget | None, test_lines: TestLines | None = None, network: Network | None = None
-) -> TableTask | None:
-    return choose_table(parent, None, TableTask(text=QApplication.clipboard().text()), test_lines, network)
 
 
 class TableDialog(QDialog):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor
 
 from neurodraw.core.messages import tr
-from neurodraw.gui.tables.loading import Loaded
+from neurodraw.core.plot_data.table_preview import Loaded
 from neurodraw.gui.theme import theme
 from neurodraw.gui.widgets import plain_tooltip
 

@@ -10,9 +10,8 @@ from neurodraw.core.network.formulas import Symbols
 from neurodraw.core.network.notation import Html
 from neurodraw.core.network.scores import are_logits
 from neurodraw.core.training.walkthrough import Walkthrough
-from neurodraw.gui.canvas.picture import short
+from neurodraw.gui.canvas.picture import Annotations, short
 from neurodraw.gui.document import Selection
-from neurodraw.gui.teaching.annotations import Annotations
 
 DIGITS = 5
 """Enough to check a textbook's worked example."""
@@ -104,7 +103,7 @@ class Narration:
         if len(labels) > MAX_SYNAPSE_LABELS:  # They would cover one another.
             labels = {i: text for i, text in labels.items() if self._is_selected(i, selection)}
         on_synapses = {synapses[i].ends: text for i, text in labels.items()}
-        return Annotations(neurons, on_synapses, frozenset(active), stage.phase is Phase.BACKWARD)
+        return Annotations(neurons, on_synapses, frozenset(active))
 
     def arithmetic(self, stage: Stage, selection: Selection) -> list[str]:
         """Lines of HTML about the selected items, or else about the stage's whole layer."""

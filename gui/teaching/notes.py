@@ -1,7 +1,7 @@
 """A file's notes: read as Markdown, and written in place, in the language of the window."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QObject, Qt, QUrl
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QStackedWidget, QTextBrowser
 
@@ -118,9 +118,8 @@ class NotesView(QStackedWidget):
         self.tools.setText(tr("Done") if writing else tr("Edit"))
         self.setCurrentWidget(self.writer if writing else self.reader)
         if writing:
-            self.writer.blockSignals(True)
-            self.writer.setPlainText(in_language(self._shown))
-            self.writer.blockSignals(False)
+            with QSignalBlocker(self.writer):
+                self.writer.setPlainText(in_language(self._shown))
             self.writer.setFocus()
         else:
             self._render()

@@ -1,13 +1,14 @@
 """The panel under the canvas: notes, the formula, the step-through and what-ifs."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import TableTask
+from neurodraw.gui.actions import action
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.judgement import Judgement
 from neurodraw.gui.judging.what_if import WhatIfView
@@ -70,8 +71,10 @@ class TeachingPanel(QWidget):
         layout.addWidget(self._header)
         layout.addWidget(self._pages, 1)
 
-        self._add_action(tr("Step through: back"), "F7", self._back)
-        self._add_action(tr("Step through: next"), "F8", self._forward)
+        self.addAction(action(self, tr("Step through: back"), partial(self._step, self.stepper.back), "F7"))
+        self.addAction(
+            action(self, tr("Step through: next"), partial(self._step, self.stepper.forward), "F8")
+        )
         self.menu_actions = self.actions()
         self.tabs.currentChanged.connect(self._turn_to)
         self.tabs.tabBarClicked.connect(self._turn_to)
@@ -94,11 +97,6 @@ class TeachingPanel(QWidget):
     def show_view(self, view: QWidget) -> None:
         self.tabs.setCurrentIndex(self._pages.indexOf(view))
         self._turn_to(self.tabs.currentIndex())
-
-    def _add_action(self, text: str, key: str, run: Callable[[], None]) -> None:
-        action = QAction(text, self, shortcut=QKeySequence(key))
-        action.triggered.connect(run)
-        self.addAction(action)
 
     def _size_header(self) -> None:
         self._header.setFixedHeight(round(36 * theme.scale))
@@ -147,12 +145,6 @@ class TeachingPanel(QWidget):
 
     def _show_case(self) -> None:
         self.show_view(self.what_if)
-
-    def _back(self) -> None:
-        self._step(self.stepper.back)
-
-    def _forward(self) -> None:
-        self._step(self.stepper.forward)
 
     def _step(self, move: Callable[[], None]) -> None:
         if self.stepper.isVisible():

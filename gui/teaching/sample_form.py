@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QHBoxLayout, QScrol
 from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import Column
 from neurodraw.core.tasks.typed import read_number
-from neurodraw.gui.plots.base import shortened
+from neurodraw.gui.fields import Field
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.fields import Field
-from neurodraw.gui.widgets import Label
+from neurodraw.gui.widgets import Label, shortened
 
 FIELD_WIDTH = 72
 SHORT_NAME = 4

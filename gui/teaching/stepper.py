@@ -13,14 +13,14 @@ from neurodraw.core.tasks.model import FormulaTask
 from neurodraw.core.tasks.typed import read_number
 from neurodraw.core.training.walkthrough import walk
 from neurodraw.gui import preferences
+from neurodraw.gui.canvas.picture import Annotations
+from neurodraw.gui.fields import Field, number_text
 from neurodraw.gui.judging.case import Case
-from neurodraw.gui.teaching.annotations import Annotations
 from neurodraw.gui.teaching.formula import mathematics, remark
 from neurodraw.gui.teaching.narration import TEXTBOOK, THESIS, Narration, Phase
 from neurodraw.gui.teaching.notes import Reader
 from neurodraw.gui.teaching.sample_form import SampleForm
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.fields import Field, number_text
 from neurodraw.gui.training.session import State, TrainingSession
 from neurodraw.gui.widgets import Label, button, icon_button
 

@@ -19,8 +19,8 @@ from neurodraw.core.messages import tr
 from neurodraw.core.plot_data.comparison import method_title
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.gui.actions import action
+from neurodraw.gui.fields import number_text
 from neurodraw.gui.theme import theme
-from neurodraw.gui.training.fields import number_text
 from neurodraw.gui.training.playback import SPEEDS
 from neurodraw.gui.training.race import RaceForm
 from neurodraw.gui.training.session import State, TrainingSession
@@ -130,7 +130,7 @@ class TrainingBar(QWidget):
         self.train_action.setText(text)
         self.train_action.setIcon(theme.icon(icon))
         styles = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly
-        self._race_button.setToolButtonStyle(styles[theme.scale > 1])  # Large type needs the room.
+        self._race_button.setToolButtonStyle(styles[theme.presenting])  # Large type needs the room.
         self.stop_action.setEnabled(session.busy)
         settings = session.document.committed.settings
         self.method.setCurrentIndex(self.method.findData(settings.method))

@@ -14,7 +14,7 @@ from neurodraw.core.project import Project
 from neurodraw.core.tasks.model import FormulaTask, PaintedTask, PointsTask, TableTask
 from neurodraw.core.tasks.prepare import Prepared
 from neurodraw.gui.document import Document
-from neurodraw.gui.training.latest import Latest
+from neurodraw.gui.latest import Latest
 
 QUICK_WORK = 2_500_000
 """Multiplications that take a few milliseconds."""

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from neurodraw.core.edits.weights import with_random_weights, with_weights
 from neurodraw.core.messages import tr
+from neurodraw.core.pipeline.runs import kernel_settings, start_runs, warm_up
 from neurodraw.core.plot_data.comparison import Trial, method_title, names_of
 from neurodraw.core.project import Project
 from neurodraw.core.training.history import Measure
@@ -20,7 +21,6 @@ from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
 from neurodraw.gui.training.playback import ANIMATED, Frame, Playback, Speed
 from neurodraw.gui.training.preview import Preview
-from neurodraw.gui.training.runs import kernel_settings, start_runs, warm_up
 
 EARLIER_RUNS = 6
 MOST_PINNED = 8

@@ -15,7 +15,7 @@ from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.settings import Device, Settings, changed
 from neurodraw.core.training.starts import INITIALISATION_TITLES
 from neurodraw.gui.document import Document
-from neurodraw.gui.training.fields import Field, number_text
+from neurodraw.gui.fields import Field, number_text
 from neurodraw.gui.widgets import Label, button, form
 
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy
 
 from neurodraw.core.engine.kernel_cache import compiler
+from neurodraw.core.judging.words import error_figure
 from neurodraw.core.messages import tr, tr_later
 from neurodraw.core.plot_data.comparison import method_title
 from neurodraw.gui.training.session import State, TrainingSession
@@ -16,14 +17,6 @@ LOSSES = {
     "half-squared": tr_later("half the squared misses"),
     "cross-entropy": tr_later("cross-entropy"),
 }
-
-
-def figure(value: float) -> str:
-    """Three digits, as 0.0312 or 3.12e-7."""
-    if 1e-3 <= abs(value) < 1e3:
-        return f"{value:#.3g}".rstrip(".")
-    mantissa, _, exponent = f"{value:.2e}".partition("e")
-    return f"{mantissa}e{int(exponent)}" if value and exponent else f"{value:g}"
 
 
 def error_title(session: TrainingSession) -> str:
@@ -74,7 +67,7 @@ class TrainingStatus(Label):
                 method_title(progress.method),
                 tr("epoch {epoch:,}").format(epoch=history.points[-1].epoch),
             ]
-            parts.append(f"{error_title(session)} {figure(progress.train_error)}")
+            parts.append(f"{error_title(session)} {error_figure(progress.train_error)}")
             if progress.choice:
                 parts.insert(1, progress.choice.text)
         elif session.state is State.RUNNING:

@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider, QStyle
 
@@ -40,9 +40,8 @@ class WeightSlider(QSlider):
         if not np.array_equal(places, self._places):
             self._places, self._gesture = places, uuid4().hex
         self._reach = reach_for(np.array([value if np.isfinite(value) else 0]))
-        self.blockSignals(True)
-        self.setValue(round(STEPS * np.nan_to_num(value / self._reach).clip(-1, 1)))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setValue(round(STEPS * np.nan_to_num(value / self._reach).clip(-1, 1)))
         self.setToolTip(tr("From −{reach:g} to {reach:g}").format(reach=self._reach))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -19,10 +19,11 @@ from neurodraw.gui.help.viewer import ManualWindow, show_manual
 from neurodraw.gui.homework.marks import MarksDialog
 from neurodraw.gui.homework.setting import ExerciseDialog
 from neurodraw.gui.tables.dialog import TableDialog
-from neurodraw.gui.theme import RESOURCES, theme
+from neurodraw.gui.theme import theme
 from neurodraw.gui.window import SEARCH
+from neurodraw.resources import ROOT
 
-HOUSES = RESOURCES / "examples" / "houses.csv"
+HOUSES = ROOT / "examples" / "houses.csv"
 
 
 @pytest.fixture(params=language.LANGUAGES)
@@ -170,7 +171,7 @@ def test_what_the_walk_throughs_put_in_bold_is_in_the_window(code, window, qtbot
     window.design.teaching.notes.tools.click()
     window.document.select(Selection(synapses=frozenset({trained.network.synapses[0].ends})))
     look_for("Weight")
-    window.design.task.set_task(nd.TableTask(str(RESOURCES / "examples" / "iris.csv")))
+    window.design.task.set_task(nd.TableTask(str(ROOT / "examples" / "iris.csv")))
     look_for("Design a network")
     window.show_workspace(SEARCH)
     window.workspaces[SEARCH].designs.show_front(nd.design("x", seconds=0.05))

@@ -5,7 +5,7 @@ import csv
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
@@ -131,9 +131,8 @@ def test_a_click_names_the_row_and_loads_it_as_the_case(design, learn, wait, tmp
     view = turn_to(design, wait, "Misses")
     plot = view.picture
     assert len(plot.dots) == MOST_DOTS
-    QTest.mouseClick(
-        plot.viewport(), Qt.LeftButton, pos=plot.pixel_of(*max(plot.dots, key=lambda dot: dot[1])).toPoint()
-    )
+    highest = plot.plotItem.vb.mapViewToScene(QPointF(*max(plot.dots, key=lambda dot: dot[1])))
+    QTest.mouseClick(plot.viewport(), Qt.LeftButton, pos=plot.mapFromScene(highest))
     *row, actual = (column[ODD_ROW - 2] for column in table.values())
     answer = figure(predict(project, np.array([row]))[0, 0])
     assert view.caption.text().startswith(f"Row {ODD_ROW},")

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLabel, QMessageBox, QTabBar, QWidget
 
 from neurodraw.gui import language
-from neurodraw.gui.theme import RESOURCES
+from neurodraw.resources import ROOT
 
 TEXTS = set(runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "list_texts.py"))["texts"]())
 ADVICE = "Run scripts/translate, translate what is unfinished, and run it again."
@@ -68,7 +68,7 @@ def test_no_russian_number_has_a_comma_between_thousands():
 def test_the_lessons_call_controls_by_their_russian_names():
     names = catalogue("ru")
     notes = " ".join(
-        json.loads(path.read_text("utf-8"))["notes"]["ru"] for path in RESOURCES.glob("lessons/*.json")
+        json.loads(path.read_text("utf-8"))["notes"]["ru"] for path in ROOT.glob("lessons/*.json")
     ).lower()
     for control in ("Auto", "Search", "Race", "L2 penalty", "AND gate", "XOR gate", "Step through"):
         assert names[control].lower() in notes

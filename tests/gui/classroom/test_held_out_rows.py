@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 import neurodraw.core as nd
 from neurodraw.core.network import editing
+from neurodraw.core.plot_data.probe import held_out_lines
 from neurodraw.gui.tables import dialog
 
 
@@ -65,11 +66,11 @@ def test_the_preview_of_a_new_table_starts_from_the_trained_columns(
 ):
     train()
     np.savetxt(tmp_path / "new.csv", values[:, ::-1], delimiter=",", header="y,c,b,a", comments="")
-    asked = {}
-    monkeypatch.setattr(dialog, "choose_table", lambda parent, **given: asked.update(given))
+    asked = []
+    monkeypatch.setattr(dialog, "choose_table", lambda parent, *given: asked.extend(given))
     window.design.task.open_table(tmp_path / "new.csv")
-    assert asked["task"].outputs == ("y",)
-    assert asked["test_lines"](asked["task"]).tolist() == nd.held_out_rows(document.project)
+    assert asked[0].outputs == ("y",)
+    assert held_out_lines(asked[1], asked[0]).tolist() == nd.held_out_rows(document.project)
 
 
 def test_the_opening_example_s_random_weights_get_a_table_s_scaling(window, settled):

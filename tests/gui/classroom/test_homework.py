@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 import neurodraw.core as nd
 from neurodraw.core.network import editing
 from neurodraw.gui.homework import marks, setting
-from neurodraw.gui.homework.menu import exercises
+from neurodraw.gui.menus.homework import exercises
 from neurodraw.resources import ROOT
 
 

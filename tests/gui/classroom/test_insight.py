@@ -10,16 +10,16 @@ from neurodraw.core.project import Project, load
 from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask
 from neurodraw.core.training.settings import Settings
 from neurodraw.gui.document import Selection
+from neurodraw.gui.panels.plots import ERROR, GRADIENTS, SURFACE
 from neurodraw.gui.plots.base import Plot
-from neurodraw.gui.plots.panel import ERROR, GRADIENTS, SURFACE
-from neurodraw.gui.theme import RESOURCES
 from neurodraw.gui.training.session import State
 from neurodraw.gui.training.settings import change_settings
+from neurodraw.resources import ROOT
 
 
 def open_at(window, project, tab=ERROR):
     if isinstance(project, str):
-        project = load(next((RESOURCES / "lessons").glob(f"*{project}.json")))
+        project = load(next((ROOT / "lessons").glob(f"*{project}.json")))
     window.document.open_project(project)
     assert window.design.plots.tabs.isTabVisible(tab)
     window.design.plots.tabs.setCurrentIndex(tab)

@@ -83,7 +83,8 @@ def test_stepping_through_classes_visits_every_stage_and_clears_the_canvas_after
     assert teaching.stepper.narration.stages[8].phase is Phase.UPDATE
     assert teaching.stepper.apply_button.isVisible()
     qtbot.keyClick(window.design.canvas, Qt.Key.Key_F7)
-    assert (shown[-1].backward, shown[-1].active) == (True, {"h1", "h2", "h3"})
+    assert shown[-1].active == {"h1", "h2", "h3"}
+    assert shown[-1].neurons["h1"].startswith("δ")
     teaching.fold_button.click()
     assert shown[-1] is None
 

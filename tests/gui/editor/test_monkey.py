@@ -31,7 +31,7 @@ from neurodraw.gui import jobs
 from neurodraw.gui.help.menu import PAGES
 from neurodraw.gui.help.viewer import ManualWindow, show_manual
 from neurodraw.gui.homework.marks import MarksDialog
-from neurodraw.gui.homework.menu import exercises
+from neurodraw.gui.menus.homework import exercises
 from neurodraw.gui.teaching.lessons import examples, lessons, wirings
 from neurodraw.gui.theme import theme
 from neurodraw.gui.window import COMPRESS, DESIGN, SEARCH

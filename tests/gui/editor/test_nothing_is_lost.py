@@ -54,7 +54,7 @@ def test_no_dialog_writes_over_the_table_of_any_window(window, table, monkeypatc
 
 
 def test_opening_a_table_leaves_the_open_file_alone(window, table, tmp_path, monkeypatch):
-    monkeypatch.setattr(dialog, "choose_table", lambda parent, path, **_: TableTask(str(path)))
+    monkeypatch.setattr(dialog, "choose_table", lambda parent, task, project: task)
     save(templates.thesis("N34"), model := tmp_path / "model.json")
     for dropped in (False, True):
         window.take_file(model)

@@ -12,9 +12,9 @@ from neurodraw.core.network import templates
 from neurodraw.core.project import Project, save
 from neurodraw.gui import keys
 from neurodraw.gui.application import take_handed_file
-from neurodraw.gui.shortcuts import ShortcutSheet
-from neurodraw.gui.theme import RESOURCES
+from neurodraw.gui.menus.key_sheet import ShortcutSheet
 from neurodraw.gui.window import MainWindow
+from neurodraw.resources import ROOT
 
 HANDED_FILES = """
 import sys
@@ -57,7 +57,7 @@ def test_texts_name_the_keys_of_a_mac(mac):
 def test_the_sheet_and_the_lessons_say_command(mac, window):
     sheet = ShortcutSheet([], window).text.toPlainText()
     assert "⌘←" in sheet and "⌥" in sheet and not re.search("Ctrl|Alt", sheet)
-    window.files.open(RESOURCES / "lessons" / "09-overfitting.json", as_copy=True)
+    window.files.open(ROOT / "lessons" / "09-overfitting.json", as_copy=True)
     assert "(⌘R)" in window.design.teaching.notes.reader.toPlainText()
     assert "Ctrl+R" in window.document.project.notes["en"]
 

@@ -10,7 +10,7 @@ from neurodraw.core import messages
 from neurodraw.core.network import templates
 from neurodraw.core.project import Project, load, save
 from neurodraw.gui import language, preferences, recovery
-from neurodraw.gui.shortcuts import ShortcutSheet
+from neurodraw.gui.menus.key_sheet import ShortcutSheet
 from neurodraw.gui.theme import theme
 
 HOSTILE = "<img src=x><h1>&amp;[*]{0}%1"

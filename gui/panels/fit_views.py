@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
@@ -92,14 +92,13 @@ class FitViews(QWidget):
         if list(offered := self._offered()) != self._kinds:
             same_task = self._kinds[:1] == list(offered)[:1]
             self._kinds = list(offered)
-            self.tabs.blockSignals(True)
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for title in offered.values():
-                self.tabs.addTab(title)
-            if same_task and self.view and type(self.view) in offered:
-                self.tabs.setCurrentIndex(self._kinds.index(type(self.view)))
-            self.tabs.blockSignals(False)
+            with QSignalBlocker(self.tabs):
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for title in offered.values():
+                    self.tabs.addTab(title)
+                if same_task and self.view and type(self.view) in offered:
+                    self.tabs.setCurrentIndex(self._kinds.index(type(self.view)))
         self.setCursor(Qt.CursorShape.CrossCursor if painting else Qt.CursorShape.ArrowCursor)
         loading = self._preview.loading
         self._blank.setText(tr("Reading the data…") if loading else tr("The data and the fit appear here."))

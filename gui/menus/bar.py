@@ -12,12 +12,12 @@ from neurodraw.core.messages import tr
 from neurodraw.gui import language, preferences
 from neurodraw.gui.actions import Entry, action, fill, fill_on_show, switch
 from neurodraw.gui.help.menu import manual_actions
-from neurodraw.gui.homework.menu import HomeworkMenu
-from neurodraw.gui.shortcuts import ShortcutSheet
+from neurodraw.gui.menus.homework import HomeworkMenu
+from neurodraw.gui.menus.key_sheet import ShortcutSheet
+from neurodraw.gui.menus.window_commands import WindowCommands
 from neurodraw.gui.teaching.lessons import examples, lessons, wirings
 from neurodraw.gui.theme import theme
 from neurodraw.gui.widgets import menu_text
-from neurodraw.gui.window_commands import WindowCommands
 
 Keys = QKeySequence.StandardKey
 
@@ -29,7 +29,7 @@ class Menus(QMenuBar):
         design, editing, make = window.design, window.design.editing, partial(action, self)
         self.dark = switch(self, tr("Dark theme"), self._set_dark, theme.dark, "Ctrl+Shift+D", icon="moon")
         self.present = switch(
-            self, tr("Presentation mode"), window.present, theme.scale > 1, "F11", icon="present"
+            self, tr("Presentation mode"), window.present, theme.presenting, "F11", icon="present"
         )
         self.side = switch(self, tr("Task and selection panel"), self._turn_side, True, "F9")
         workspaces = [
@@ -131,7 +131,7 @@ class Menus(QMenuBar):
 
     def _follow(self) -> None:
         self.dark.setChecked(theme.dark)
-        self.present.setChecked(theme.scale > 1)
+        self.present.setChecked(theme.presenting)
         self.side.setChecked(not self._window.design.side.isHidden())
 
     def _show_keys(self) -> None:

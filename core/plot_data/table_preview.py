@@ -1,4 +1,4 @@
-"""The preview's work on a worker thread, where Polars is imported too. No Qt here."""
+"""A table's preview. Polars is imported only by this work, which is for a worker thread."""
 
 from collections.abc import Callable, Collection, Generator
 from contextlib import suppress

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.gui.search.leaderboard import Leaderboard
-from neurodraw.gui.search.views import Comparison, FitView, FrontPlot
+from neurodraw.gui.search.ranking_plots import Comparison, FitView, FrontPlot
 from neurodraw.gui.widgets import Label
 
 if TYPE_CHECKING:

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QTabBar, QVBoxLayout, QWidget
 
+from neurodraw.core.judging.words import error_figure
 from neurodraw.core.messages import tr
 from neurodraw.core.plot_data.hidden_codes import copies_its_inputs
 from neurodraw.core.tasks.model import DigitsTask, TableTask
@@ -11,14 +12,14 @@ from neurodraw.core.training.landscape import has_a_surface, is_deep
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.judgement import Judgement
 from neurodraw.gui.judging.scores import ScoresView
+from neurodraw.gui.panels.fit_views import FitViews
+from neurodraw.gui.panels.plot_export import PlotExport
 from neurodraw.gui.plots.errors import ErrorPlot
-from neurodraw.gui.plots.export import PlotExport
-from neurodraw.gui.plots.fit_views import FitViews
 from neurodraw.gui.plots.gradients import GradientPlot
 from neurodraw.gui.plots.surface import SurfaceView
 from neurodraw.gui.theme import theme
 from neurodraw.gui.training.session import State
-from neurodraw.gui.training.status import error_title, figure
+from neurodraw.gui.training.status import error_title
 from neurodraw.gui.widgets import Label, icon_button, offer_tab, set_role
 
 ERROR, SCORES, SURFACE, GRADIENTS = range(4)
@@ -123,7 +124,7 @@ class PlotsPanel(QWidget):
         scoring = self.tabs.currentIndex() == SCORES
         self.figures.setVisible(not scoring)
         # Large type would leave a surface no room to be read from a hall.
-        self.fit.setVisible(theme.scale == 1 or self.tabs.currentIndex() != SURFACE)
+        self.fit.setVisible(not theme.presenting or self.tabs.currentIndex() != SURFACE)
         others = {SURFACE: self.surface.plot, GRADIENTS: self.gradients}
         self.export.follow(others.get(self.tabs.currentIndex(), self.errors))
         for tab, view in enumerate(self._views):
@@ -153,10 +154,10 @@ class PlotsPanel(QWidget):
                 tr(
                     "temperature {temperature}  ·  moves taken {taken:.0%}\ncurrent {current}  ·  best {best}"
                 ).format(
-                    temperature=figure(state.temperature),
+                    temperature=error_figure(state.temperature),
                     taken=self._session.histories[0].acceptance,
-                    current=figure(state.current_error),
-                    best=figure(progress.train_error),
+                    current=error_figure(state.current_error),
+                    best=error_figure(progress.train_error),
                 )
             )
 
@@ -170,12 +171,14 @@ class PlotsPanel(QWidget):
         """On the training and the test rows: from the run, or else for the weights on the screen."""
         session = self._session
         if progress := session.progress:
-            return [figure(each) for each in (progress.train_error, progress.test_error) if each is not None]
+            return [
+                error_figure(each) for each in (progress.train_error, progress.test_error) if each is not None
+            ]
         probe, sight = session.preview.probe, session.preview.sight
         if not (probe and sight and probe.whole) or np.isnan(session.document.parameters).any():
             return []
         errors = probe.errors(sight, self._session.document.committed.settings.loss)
-        return ["≈ " * probe.thinned + figure(each) for each in errors]
+        return ["≈ " * probe.thinned + error_figure(each) for each in errors]
 
     def _show_notice(self) -> None:
         session = self._session

@@ -4,21 +4,19 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
 from neurodraw.core.search.design.api import study_of
-from neurodraw.core.tasks.port_coding import listed
+from neurodraw.core.search.request import fronts
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
-from neurodraw.gui.search.request import fronts
-from neurodraw.gui.widgets import Banner, Label, button
+from neurodraw.gui.widgets import Banner, Label, ThinProgress, button
 
 if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Front
-
-STEPS = 1000
 
 
 class ShrinkDialog(QDialog):
@@ -27,11 +25,11 @@ class ShrinkDialog(QDialog):
     def __init__(self, document: Document, banner: Banner, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Shrink"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._document, self._banner = document, banner
         banner.clear()
         self.status = Label(tr("Getting ready…"), "muted", wrap=True)
-        self.progress = QProgressBar(maximum=STEPS, textVisible=False)
-        self.progress.setFixedHeight(6)
+        self.progress = ThinProgress()
         self._job = Job(partial(_shrinking, document.project), self, heavy=True)
         self._job.progress.connect(self._show_progress)
         self._job.finished.connect(self._finish)
@@ -50,20 +48,18 @@ class ShrinkDialog(QDialog):
         column.addWidget(self.status, 1)
         column.addLayout(buttons)
         self.resize(440, 160)
+        self.finished.connect(self._job.cancel)
         self._job.start()
 
-    def done(self, result: int) -> None:
-        self._job.cancel()
-        super().done(result)
-        self.deleteLater()
-
     def _show_progress(self, front: "Front") -> None:
-        self.progress.setValue(round(STEPS * front.fraction))
+        self.progress.show_share(front.fraction)
         self.stop_button.setEnabled(True)
         smaller = self._is_smaller(front)
         self.status.setText(front.verdict if smaller else front.stage)
 
     def _finish(self, front: "Front") -> None:
+        from neurodraw.core.search.design_figures import what_went  # Loaded by now, with numba.
+
         if self._is_smaller(front):
             self._document.edit(tr("Shrink"), front.project)
             self._banner.show_message(f"{front.verdict} {what_went(front)}")
@@ -79,21 +75,6 @@ class ShrinkDialog(QDialog):
 
     def _is_smaller(self, front: "Front") -> bool:
         return front.winner.parameter_count < self._document.committed.network.parameter_count
-
-
-def what_went(front: "Front") -> str:
-    before, after = next(design for design in front.entries if design.kind == "drawn"), front.winner
-    text = tr("Hidden neurons: {neurons:,} → {neurons_left:,}. Synapses: {synapses:,} → {synapses_left:,}.")
-    text = text.format(
-        neurons=len(before.network.hidden),
-        neurons_left=len(after.network.hidden),
-        synapses=len(before.network.synapses),
-        synapses_left=len(after.network.synapses),
-    )
-    # By columns: one that lost its own input may still be read through a formula or another category.
-    if names := [name for name in before.inputs if name not in after.inputs]:
-        text += " " + tr("It does without: {names}.").format(names=listed(names))
-    return text
 
 
 def _shrinking(project: Project) -> Iterator["Front"]:

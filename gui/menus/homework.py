@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.gui.actions import Entry, action, fill_on_show
+from neurodraw.gui.menus.window_commands import WindowCommands
 from neurodraw.gui.teaching.lessons import titled_by_notes
-from neurodraw.gui.theme import RESOURCES
 from neurodraw.gui.widgets import menu_text
-from neurodraw.gui.window_commands import WindowCommands
+from neurodraw.resources import ROOT
 
 
 def exercises() -> list[tuple[str, Path]]:
-    return titled_by_notes(RESOURCES / "exercises")
+    return titled_by_notes(ROOT / "exercises")
 
 
 class HomeworkMenu(QMenu):

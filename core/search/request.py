@@ -1,4 +1,4 @@
-"""What the form asks for, apart from its widgets, and the work that it stands for."""
+"""What the window's search form asks for, and the work that it stands for."""
 
 from collections.abc import Iterator
 from contextlib import closing

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from neurodraw.core.messages import tr
 from neurodraw.core.search.reports import shown_error, typical_miss, with_doubt
+from neurodraw.core.tasks.port_coding import listed
 
 if TYPE_CHECKING:
-    from neurodraw.core.search.design.front import Design
+    from neurodraw.core.search.design.front import Design, Front
 
 
 def measure_title(design: "Design") -> str:
@@ -39,3 +40,18 @@ def test_text(design: "Design") -> str:
     if design.test_accuracy is not None:
         return tr("{share:.1%} right").format(share=design.test_accuracy)
     return "" if design.test_error is None else with_doubt(shown_error(design, design.test_error))
+
+
+def what_went(front: "Front") -> str:
+    before, after = next(design for design in front.entries if design.kind == "drawn"), front.winner
+    text = tr("Hidden neurons: {neurons:,} → {neurons_left:,}. Synapses: {synapses:,} → {synapses_left:,}.")
+    text = text.format(
+        neurons=len(before.network.hidden),
+        neurons_left=len(after.network.hidden),
+        synapses=len(before.network.synapses),
+        synapses_left=len(after.network.synapses),
+    )
+    # By columns: one that lost its own input may still be read through a formula or another category.
+    if names := [name for name in before.inputs if name not in after.inputs]:
+        text += " " + tr("It does without: {names}.").format(names=listed(names))
+    return text

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from neurodraw.core.files import write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.training.history import to_csv
+from neurodraw.gui.actions import action
 from neurodraw.gui.dialogs import choose_output, warn
+from neurodraw.gui.panels.fit_views import FitViews
 from neurodraw.gui.plots.base import Plot
-from neurodraw.gui.plots.fit_views import FitViews
 from neurodraw.gui.plots.views import save_plot
 from neurodraw.gui.preferences import last_folder
 from neurodraw.gui.training.session import TrainingSession
@@ -25,14 +25,11 @@ class PlotExport(QObject):
         super().__init__(errors)
         self._session, self._fit, self._errors = session, fit, errors
         self._in_front = errors
-        self.actions = []
-        for text, run in (
-            (tr("Error history as CSV…"), self._export_history),
-            (tr("Error plot…"), self._export_errors),
-            (tr("Fit plot or map…"), self._export_fit),
-        ):
-            self.actions.append(QAction(text, self))
-            self.actions[-1].triggered.connect(run)
+        self.actions = [
+            action(self, tr("Error history as CSV…"), self._export_history),
+            action(self, tr("Error plot…"), self._export_errors),
+            action(self, tr("Fit plot or map…"), self._export_fit),
+        ]
         session.progressed.connect(self._enable)
         session.preview.probe_changed.connect(self._enable)
         self._enable()
@@ -48,8 +45,8 @@ class PlotExport(QObject):
     def _enable(self) -> None:
         trained = bool(self._session.histories or self._session.pinned)
         states = trained, trained or self._in_front is not self._errors, self._fit.view is not None
-        for action, enabled in zip(self.actions, states, strict=True):
-            action.setEnabled(enabled)
+        for entry, enabled in zip(self.actions, states, strict=True):
+            entry.setEnabled(enabled)
 
     def _export_history(self) -> None:
         self._ask("errors", ("CSV (*.csv)",), self.save_history)

@@ -9,11 +9,11 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from neurodraw.core.judging.words import error_figure
 from neurodraw.core.messages import tr
-from neurodraw.gui.plots.base import Plot, faded, pen, series_colour
+from neurodraw.gui.plots.base import Plot, pen, series_colour
 from neurodraw.gui.search.leaderboard import draw
-from neurodraw.gui.theme import theme
-from neurodraw.gui.training.status import figure
+from neurodraw.gui.theme import faded, theme
 from neurodraw.gui.widgets import Label, plain_tooltip
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Portrait(QWidget):
         self.caption.setText(caption)
         message = tr("error {error} · synapses {synapses}")
         self.figures.setText(
-            message.format(error=figure(entry.error), synapses=entry.architecture.synapse_count)
+            message.format(error=error_figure(entry.error), synapses=entry.architecture.synapse_count)
             if entry
             else "…"
         )

@@ -1,0 +1,1 @@
+"""The menu bar, and what only it opens."""
