@@ -171,7 +171,7 @@ def _evaluate(arguments: argparse.Namespace) -> Outcome:
 
 
 def _draw(arguments: argparse.Namespace) -> Outcome:
-    from neurodraw.core.compression.graph import to_network
+    from neurodraw.core.compression.as_network import to_network
     from neurodraw.core.project import Project, save
 
     network = to_network(load_model(arguments.model))

@@ -14,13 +14,12 @@ from neurodraw.core.judging.cross_validation import DEFAULT_FOLDS, CrossValidati
 from neurodraw.core.judging.evaluation import Evaluation
 from neurodraw.core.judging.report import Report, evaluate
 from neurodraw.core.judging.scores import Answered, Scores
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.pipeline import calibration
 from neurodraw.core.pipeline.extrapolation import sentences
 from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project, load, save, table_file
 from neurodraw.core.tasks.model import Encoding, TableTask
-from neurodraw.core.tasks.port_coding import listed
 
 MOST_LINES = 20
 """Of classes, or of inputs. --json has them all."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from neurodraw.core.messages import InputError
-from neurodraw.core.tasks.typed import read_count, read_number
+from neurodraw.core.tasks.typed_numbers import read_count, read_number
 
 Number = TypeVar("Number", int, float)
 

@@ -12,7 +12,7 @@ from neurodraw.cli.printing import progress_bar
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.model import READING_OPTIONS, FormulaTask, PointsTask, TableTask, Task
 from neurodraw.core.tasks.points import POINT_SETS
-from neurodraw.core.tasks.typed import missing_codes, read_number, require_clear_commas
+from neurodraw.core.tasks.typed_numbers import missing_codes, read_number, require_clear_commas
 
 _TABLE_OPTIONS = ("inputs", "outputs", "classify", "split", "group", "no_scaling", *READING_OPTIONS)
 # Each of these means something only beside one of the options after it.

@@ -9,7 +9,7 @@ import numpy as np
 from neurodraw.core.compression import classic_annealing, codebook_training, contrastive_divergence
 from neurodraw.core.compression.backend import Backend
 from neurodraw.core.compression.machine_training import CascadeTrainer, MachineTrainer
-from neurodraw.core.compression.model_file import PortCoder
+from neurodraw.core.compression.model_file import Coder
 from neurodraw.core.compression.patches import check_shape, values_in
 from neurodraw.core.compression.sampling import Sampler
 from neurodraw.core.engine.devices import require_torch_on
@@ -58,7 +58,7 @@ class Trainer(Protocol):
     def step(self, time_used: float, /) -> None:
         """A short slice of work. `time_used` runs from 0 to 1."""
 
-    def model(self) -> PortCoder: ...
+    def model(self) -> Coder: ...
 
     def move_to(self, backend: Backend) -> None:
         """Go on from the last model, without touching the old device."""

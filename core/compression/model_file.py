@@ -24,13 +24,13 @@ HEADER = struct.Struct("<8sH32s")
 MAX_MODEL_BYTES = 512 << 20
 LARGEST_NUMBER = 1e6
 
-PortCoder = Cascade | Codebooks
+Coder = Cascade | Codebooks
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     method: str
-    coder: PortCoder
+    coder: Coder
     seen: bytes = b""
     """The fingerprints of the images that it was trained on, end to end."""
 
@@ -97,7 +97,7 @@ def _content(model: Model) -> bytes:
     return msgspec.msgpack.encode(_Content(kind, model.method, coder.patch, widths, numbers, model.seen))
 
 
-def _coder(content: _Content) -> PortCoder:
+def _coder(content: _Content) -> Coder:
     check_shape(content.patch, content.widths)
     values = values_in(content.patch)
     if content.kind == "machines":

@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from neurodraw.core.exchange.text import csv_text
+from neurodraw.core.exchange.escaping import csv_text
 from neurodraw.core.pipeline.prediction import likeliest
 from neurodraw.core.tasks.model import Encoding
 from neurodraw.core.tasks.tables.table import pl  # By way of `tables`, which loads it safely.

@@ -8,8 +8,8 @@ import numpy as np
 
 from neurodraw.core.engine.reference import incoming
 from neurodraw.core.engine.symbols import ELEMENTARY, Language, Symbol
+from neurodraw.core.exchange.escaping import c_comment, c_string, identifier
 from neurodraw.core.exchange.templates import filled, lines, listing
-from neurodraw.core.exchange.text import c_comment, c_string, identifier
 from neurodraw.core.exchange.traced import traced_activation, traced_inputs, traced_logits
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.pipeline.prediction import Predictor

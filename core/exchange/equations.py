@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from neurodraw.core.network.activations import ACTIVATIONS
+from neurodraw.core.network.class_scores import are_logits, levels
 from neurodraw.core.network.formulas import Equation, Symbols, derivative, formula
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.notation import Notation
-from neurodraw.core.network.scores import are_logits, levels
 from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.functions import FUNCTIONS

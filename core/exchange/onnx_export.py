@@ -14,7 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 from neurodraw.core.engine.symbols import SYMBOLS, Symbol, given, in_order
 from neurodraw.core.exchange.blocks import blocks_of, gathering, output_blocks
 from neurodraw.core.exchange.traced import traced_activation, traced_inputs, traced_logits
-from neurodraw.core.network.scores import are_logits
+from neurodraw.core.network.class_scores import are_logits
 from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project, to_object
 from neurodraw.core.tasks.model import TableTask

@@ -10,18 +10,17 @@ from google.protobuf.message import DecodeError
 from msgspec.structs import replace
 from onnx import external_data_helper, helper, numpy_helper
 
-from neurodraw.core.exchange.affine import Affine, Drawing, joined
+from neurodraw.core.exchange.onnx_affine import Affine, Drawing, joined
 from neurodraw.core.exchange.onnx_export import DIGEST_KEY, DRAWING_KEY, graph_digest
 from neurodraw.core.exchange.onnx_operators import OPERATORS, Label, Normalised, Unfit, Value
 from neurodraw.core.fileformat.text import parse_json
 from neurodraw.core.files import StrPath, read_bytes
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.network.binding import Columns
 from neurodraw.core.network.model import Network
 from neurodraw.core.network.templates import check_size
 from neurodraw.core.project import Project, from_object
 from neurodraw.core.tasks.model import Column, Encoding, Scaling, TableTask
-from neurodraw.core.tasks.port_coding import listed
 
 MAX_MODEL_BYTES = 256 << 20
 MAX_NODES = 20_000

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from onnx import TensorProto, helper
 
-from neurodraw.core.exchange.affine import Affine, Drawing, joined
+from neurodraw.core.exchange.onnx_affine import Affine, Drawing, joined
 from neurodraw.core.network.activations import ACTIVATIONS, LEAK
 from neurodraw.core.network.templates import check_size
 

@@ -7,10 +7,9 @@ import numpy as np
 from neurodraw.core.engine.reference import incoming
 from neurodraw.core.engine.symbols import evaluated
 from neurodraw.core.exchange.traced import traced_activation, traced_answers, traced_inputs
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.pipeline.usual_rows import random_rows
-from neurodraw.core.tasks.port_coding import listed
 
 ROWS = 1000
 MAX_VALUES = 10_000_000

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from neurodraw.core.engine.torch_backend import namespace
 from neurodraw.core.exchange.blocks import blocks_of, gathering, output_blocks
 from neurodraw.core.network.activations import ACTIVATIONS
-from neurodraw.core.network.scores import are_logits, logit
+from neurodraw.core.network.class_scores import are_logits, logit
 from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.port_coding import Computed, OneHot

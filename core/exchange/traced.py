@@ -7,7 +7,7 @@ from typing import Any
 
 from neurodraw.core.engine.symbols import SYMBOLS, Symbol, given, record
 from neurodraw.core.network.activations import ACTIVATIONS
-from neurodraw.core.network.scores import are_logits, logit
+from neurodraw.core.network.class_scores import are_logits, logit
 from neurodraw.core.tasks.port_coding import Computed, OneHot, PortCoder
 
 

@@ -12,7 +12,7 @@ from neurodraw.core.engine.graph import with_outputs
 from neurodraw.core.engine.losses import loss_on
 from neurodraw.core.engine.reference import plain_outputs
 from neurodraw.core.fileformat.goal import Goal
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.network.activations import LINEAR
 from neurodraw.core.network.check import check, require_computable
 from neurodraw.core.pipeline.prediction import Predictor, likeliest
@@ -22,7 +22,7 @@ from neurodraw.core.tasks import scaling
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.formulas import formula_columns
 from neurodraw.core.tasks.model import Encoding, FormulaTask, TableTask
-from neurodraw.core.tasks.port_coding import Computed, PortCoder, listed
+from neurodraw.core.tasks.port_coding import Computed, PortCoder
 from neurodraw.core.tasks.prepare import Prepared, prepare
 from neurodraw.core.training.measures import error_from_sums
 

@@ -9,13 +9,12 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from neurodraw.core.exchange.text import csv_text
+from neurodraw.core.exchange.escaping import csv_text
 from neurodraw.core.fileformat.goal import Goal
 from neurodraw.core.files import StrPath, require_outputs, write_bytes
 from neurodraw.core.homework.exercise import Exercise, Figures, Outcome
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.project import Project, load, table_file, weights_checksum
-from neurodraw.core.tasks.port_coding import listed
 
 TWINS_NAMED = 3
 SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}

@@ -19,7 +19,7 @@ from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.pipeline.preparation import as_task, prepare_project
 from neurodraw.core.project import Project, as_project
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.seen import rows_seen
+from neurodraw.core.tasks.seen_rows import rows_seen
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,8 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 import numpy as np
 
 from neurodraw.core.engine.threads import run_on_all_cores, share_out
-from neurodraw.core.messages import tr
+from neurodraw.core.messages import listed, tr
 from neurodraw.core.tasks.model import Column, Ranges
-from neurodraw.core.tasks.port_coding import listed
 from neurodraw.core.tasks.prepare import Prepared
 
 COLUMNS_IN_FULL = 3

@@ -20,7 +20,7 @@ from neurodraw.core.pipeline.calibration import calibration_from
 from neurodraw.core.pipeline.extrapolation import ranges_after_training
 from neurodraw.core.project import Project
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.dismissed import Offered, offered_with, split_as_offered
+from neurodraw.core.tasks.dismissed_columns import Offered, offered_with, split_as_offered
 from neurodraw.core.tasks.model import READING_OPTIONS, Encoding, FormulaTask, Ranges, Seen, TableTask, Task
 from neurodraw.core.tasks.port_coding import PortCoder
 from neurodraw.core.tasks.ports import has_all, slots

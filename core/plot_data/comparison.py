@@ -13,9 +13,9 @@ from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.network.check import check
 from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.pipeline.preparation import prepare_project
+from neurodraw.core.plot_data.landscape import Landscape
 from neurodraw.core.project import Project
 from neurodraw.core.training.history import History
-from neurodraw.core.training.landscape import Landscape
 from neurodraw.core.training.optimisers.methods import METHODS, with_defaults
 from neurodraw.core.training.starts import INITIALISATION_TITLES, initial_parameters
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks.model import TableTask
-from neurodraw.core.tasks.port_coding import input_names, listed, output_names
+from neurodraw.core.tasks.port_coding import input_names, output_names
 
 if TYPE_CHECKING:
     import numpy as np

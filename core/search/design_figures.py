@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from neurodraw.core.messages import tr
+from neurodraw.core.messages import listed, tr
 from neurodraw.core.search.reports import shown_error, typical_miss, with_doubt
-from neurodraw.core.tasks.port_coding import listed
 
 if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Design, Front

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from neurodraw.core.exchange.text import csv_text
+from neurodraw.core.exchange.escaping import csv_text
 from neurodraw.core.files import StrPath, require_outputs, write_bytes
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network

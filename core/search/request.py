@@ -18,7 +18,7 @@ from neurodraw.core.search.families import Family, polynomials, read_range, read
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.model import Task
-from neurodraw.core.tasks.typed import read_number
+from neurodraw.core.tasks.typed_numbers import read_number
 from neurodraw.core.training.settings import Settings
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.network import templates
+from neurodraw.core.network.class_scores import logits
 from neurodraw.core.network.model import Network, Neuron, Synapse
-from neurodraw.core.network.scores import logits
 from neurodraw.core.project import Project
 from neurodraw.core.search.architecture import Architecture, canonical, from_network
 from neurodraw.core.search.best_fits import BestFits

@@ -3,8 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from neurodraw.core.messages import tr, tr_later
-from neurodraw.core.tasks.port_coding import listed
+from neurodraw.core.messages import listed, tr, tr_later
 
 LINES_NAMED = 5
 NAMES_SHOWN = 12

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from neurodraw.core.tasks.dataset import Dataset
-from neurodraw.core.tasks.tokens import plain_name
+from neurodraw.core.tasks.tokens import name_key
 
 DROPPED_BITS = 29
 """Numbers count to seven digits, so a table saved again, even in float32, has the same rows."""
@@ -53,7 +53,7 @@ def _rounded(values: np.ndarray) -> np.ndarray:
 def _of_label(label: str) -> int:
     with suppress(ValueError):  # The class 2 is the number 2.
         return int(_rounded(np.array([float(label)]))[0])
-    text = " ".join(plain_name(label).split()).encode(errors="replace")
+    text = name_key(label).encode(errors="replace")
     return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest())
 
 

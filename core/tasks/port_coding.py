@@ -2,20 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from neurodraw.core.messages import InputError, tr, tr_later
+from neurodraw.core.messages import InputError, listed, tr, tr_later
+from neurodraw.core.network.class_scores import class_targets, logits
 from neurodraw.core.network.model import Network, Neuron
-from neurodraw.core.network.scores import class_targets, logits
 from neurodraw.core.tasks.expression import Expression, parse
 from neurodraw.core.tasks.model import Column, Encoding, Scaling
 from neurodraw.core.tasks.tokens import plain_name
 
-NAMES_IN_A_MESSAGE = 12
 ROWS_AT_ONCE = 2000
 PORTS_CHANGED = tr_later(
     "The inputs or outputs have changed since the network was trained. Reset the weights and train it again."
@@ -56,12 +54,6 @@ def values_of(source: Source, features: np.ndarray) -> np.ndarray:
         return np.broadcast_to(source.expression.evaluate(values), len(features))
     column = features[:, source.feature]
     return column == source.category if isinstance(source, OneHot) else column
-
-
-def listed(names: Sequence[str], most: int = NAMES_IN_A_MESSAGE, longest: int = 40) -> str:
-    shown = [name if len(name) <= longest else name[: longest - 1] + "…" for name in names[:most]]
-    shown = [f"“{name}”" if ", " in name and len(shown) > 1 else name for name in shown]
-    return ", ".join(shown + ["…"] * (len(names) > most))
 
 
 def input_names(encoding: Encoding) -> list[str]:

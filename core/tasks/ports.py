@@ -6,13 +6,13 @@ from dataclasses import replace as changed
 import numpy as np
 from msgspec.structs import replace
 
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.network.binding import bound, in_order
 from neurodraw.core.network.model import Kind, Network
 from neurodraw.core.tasks.dataset import Dataset, number_text
 from neurodraw.core.tasks.model import Column, Encoding, Scaling
-from neurodraw.core.tasks.port_coding import PORTS_CHANGED, input_names, listed
-from neurodraw.core.tasks.tokens import plain_name
+from neurodraw.core.tasks.port_coding import PORTS_CHANGED, input_names
+from neurodraw.core.tasks.tokens import name_key
 
 PORTS: tuple[Kind, ...] = ("input", "output")
 
@@ -100,8 +100,8 @@ def with_inputs_for(network: Network, features: tuple[Column, ...]) -> tuple[Col
 
 
 def _require_no_spare_inputs(network: Network, known: Encoding, features: tuple[Column, ...]) -> None:
-    present = {_key(column.name) for column in features}
-    lost = [column.name for column in known.features if _key(column.name) not in present]
+    present = {name_key(column.name) for column in features}
+    lost = [column.name for column in known.features if name_key(column.name) not in present]
     if lost and len(bound(network, "input")) > len(slots(features)):
         message = tr("The task no longer has {names}. Delete those inputs, or choose the columns again.")
         raise InputError(message.format(names=listed(lost)))
@@ -112,10 +112,10 @@ def seated(
 ) -> tuple[Network, tuple[Column, ...]]:
     """The inputs put in the order of `features`, each on the column that it had under `known`."""
     ids = [neuron.id for neuron in bound(network, "input")]
-    held = dict(zip(((_key(n), v) for n, v in slots(known.features)), ids, strict=False))
+    held = dict(zip(((name_key(n), v) for n, v in slots(known.features)), ids, strict=False))
     features = with_inputs_for(network, features)
     _require_no_spare_inputs(network, known, features)
-    wanted = [(_key(name), value) for name, value in slots(features)]
+    wanted = [(name_key(name), value) for name, value in slots(features)]
     staying = {held[slot] for slot in wanted if slot in held}
     free = [each for each in ids if each not in staying]
     if len(wanted) > len(ids) == len(network.inputs) or any(value for _, value in wanted[len(ids) :]):
@@ -184,15 +184,11 @@ def _remaining(
     return in_order(after, order), tuple(kept) or columns
 
 
-def _key(name: str) -> str:
-    return " ".join(plain_name(name).split())
-
-
 def _places(names: Sequence[str], known: Sequence[str]) -> list[int | None]:
     """Where each known name is among `names`: spelt the same, or else but for letter case and spacing."""
     exact, taken = {name: place for place, name in enumerate(names)}, set(known)
-    loose = {_key(name): place for name, place in exact.items() if name not in taken}
-    return [exact[name] if name in exact else loose.pop(_key(name), None) for name in known]
+    loose = {name_key(name): place for name, place in exact.items() if name not in taken}
+    return [exact[name] if name in exact else loose.pop(name_key(name), None) for name in known]
 
 
 def _aligned(

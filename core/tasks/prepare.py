@@ -13,7 +13,6 @@ from neurodraw.core.network.model import Network
 from neurodraw.core.tasks import scaling
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.digits import digits_columns, digits_dataset
-from neurodraw.core.tasks.first_split import entries_if_trained_on
 from neurodraw.core.tasks.formulas import MAX_MAGNITUDE, formula_columns, formula_dataset
 from neurodraw.core.tasks.holdout import Holdout, hold_out, units_of
 from neurodraw.core.tasks.model import (
@@ -40,8 +39,9 @@ from neurodraw.core.tasks.ports import (
     with_inputs_for,
     with_known_roles,
 )
-from neurodraw.core.tasks.seen import recorded, rows_of_spared_groups, rows_seen
+from neurodraw.core.tasks.seen_rows import recorded, rows_of_spared_groups, rows_seen
 from neurodraw.core.tasks.split import Samples, Split
+from neurodraw.core.tasks.version_1_split import entries_if_trained_on
 
 MAX_INPUT_VALUES = 250_000_000
 

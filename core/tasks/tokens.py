@@ -43,6 +43,11 @@ def plain_name(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().strip()
 
 
+def name_key(name: str) -> str:
+    """Names and categories are the same whatever their letter case and spacing."""
+    return " ".join(plain_name(name).split())
+
+
 def tokenize(text: str, names: Collection[str]) -> list[Token]:
     """`names` are known variables: they are never taken apart, as xy is into x and y."""
     text = re.sub(r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", r"^(\g<0>)", text)

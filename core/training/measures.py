@@ -6,7 +6,7 @@ from neurodraw.core.engine.evaluate import outputs
 from neurodraw.core.engine.graph import Graph, with_outputs
 from neurodraw.core.engine.losses import Loss
 from neurodraw.core.engine.reference import NUMPY
-from neurodraw.core.network.scores import logits
+from neurodraw.core.network.class_scores import logits
 from neurodraw.core.tasks.split import Samples
 
 

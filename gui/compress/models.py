@@ -8,8 +8,8 @@ from platformdirs import user_data_path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QSizePolicy, QWidget
 
+from neurodraw.core.compression.as_network import to_network
 from neurodraw.core.compression.codec import decode, encode, read_code
-from neurodraw.core.compression.graph import to_network
 from neurodraw.core.compression.images import read_image, write_image
 from neurodraw.core.compression.machines import Cascade
 from neurodraw.core.compression.methods import METHODS

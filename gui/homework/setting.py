@@ -13,7 +13,7 @@ from neurodraw.core.homework.exercise import Exercise, Figures, figure_text
 from neurodraw.core.homework.setting import Start, for_students, with_goal
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.project import Project, save
-from neurodraw.core.tasks.typed import read_count, read_number
+from neurodraw.core.tasks.typed_numbers import read_count, read_number
 from neurodraw.gui.dialogs import choose_output, wait_for
 from neurodraw.gui.document import Document
 from neurodraw.gui.latest import Latest

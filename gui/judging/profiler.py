@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollBar, QSizePolicy, Q
 from neurodraw.core.judging.what_if import Curve
 from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.tasks.model import Column, TableTask
-from neurodraw.core.tasks.typed import read_number
+from neurodraw.core.tasks.typed_numbers import read_number
 from neurodraw.gui.fields import Field, number_text
 from neurodraw.gui.judging.case import Case, on_step, round_step
 from neurodraw.gui.judging.trace import SharedAxis, Trace, TraceView

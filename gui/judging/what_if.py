@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from neurodraw.core.judging.what_if import WhatIf
 from neurodraw.core.judging.words import figure
-from neurodraw.core.messages import tr
+from neurodraw.core.messages import listed, tr
 from neurodraw.core.pipeline.extrapolation import Outside, sentences
-from neurodraw.core.tasks.port_coding import listed
 from neurodraw.gui.canvas.picture import Lighting
 from neurodraw.gui.judging.case import LEVEL, Case
 from neurodraw.gui.judging.judgement import Judgement

@@ -12,7 +12,7 @@ from neurodraw.core.network.binding import bound
 from neurodraw.core.network.check import subnetwork
 from neurodraw.core.network.model import Neuron
 from neurodraw.core.tasks.expression import parse
-from neurodraw.core.tasks.typed import read_number, require_clear_commas
+from neurodraw.core.tasks.typed_numbers import read_number, require_clear_commas
 from neurodraw.gui.canvas.actions import TOOLS
 from neurodraw.gui.canvas.canvas import Canvas
 from neurodraw.gui.canvas.dialogs import activation_box

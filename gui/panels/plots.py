@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QHBoxLayout, QTabBar, QVBoxLayout, QWidget
 from neurodraw.core.judging.words import error_figure
 from neurodraw.core.messages import tr
 from neurodraw.core.plot_data.hidden_codes import copies_its_inputs
+from neurodraw.core.plot_data.landscape import has_a_surface, is_deep
 from neurodraw.core.tasks.model import DigitsTask, TableTask
-from neurodraw.core.training.landscape import has_a_surface, is_deep
 from neurodraw.gui.judging.case import Case
 from neurodraw.gui.judging.judgement import Judgement
 from neurodraw.gui.judging.scores import ScoresView

@@ -9,13 +9,12 @@ import msgspec
 from msgspec.structs import asdict, replace
 from PySide6.QtWidgets import QApplication, QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.pipeline.preparation import kept_task
 from neurodraw.core.tasks.holdout import Rule
 from neurodraw.core.tasks.model import MAX_SAMPLES, FormulaTask, TableTask, Task
-from neurodraw.core.tasks.port_coding import listed
 from neurodraw.core.tasks.prepare import Prepared
-from neurodraw.core.tasks.typed import read_count, read_number, require_clear_commas
+from neurodraw.core.tasks.typed_numbers import read_count, read_number, require_clear_commas
 from neurodraw.gui.document import Document
 from neurodraw.gui.fields import Field, number_text
 from neurodraw.gui.tables.files import choose_table_file

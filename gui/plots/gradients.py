@@ -10,8 +10,8 @@ from PySide6.QtGui import QShowEvent
 from neurodraw.core.engine.losses import LossName
 from neurodraw.core.messages import tr
 from neurodraw.core.plot_data.comparison import Trial
+from neurodraw.core.plot_data.landscape import Landscape
 from neurodraw.core.plot_data.probe import Probe
-from neurodraw.core.training.landscape import Landscape
 from neurodraw.gui.latest import Latest
 from neurodraw.gui.plots.base import Plot, pen
 from neurodraw.gui.plots.errors import run_colours

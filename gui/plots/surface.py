@@ -15,8 +15,8 @@ from neurodraw.core.judging.words import error_figure
 from neurodraw.core.messages import tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.plot_data.comparison import Route, routes_to_show
+from neurodraw.core.plot_data.landscape import Landscape, Plane, Surface, has_a_surface
 from neurodraw.core.plot_data.probe import Probe
-from neurodraw.core.training.landscape import Landscape, Plane, Surface, has_a_surface
 from neurodraw.gui.latest import Latest
 from neurodraw.gui.plots.base import Plot, pen, rgb
 from neurodraw.gui.plots.errors import run_colours

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
 
 from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import TableTask
-from neurodraw.core.tasks.typed import missing_codes
+from neurodraw.core.tasks.typed_numbers import missing_codes
 from neurodraw.gui.fields import Field
 from neurodraw.gui.widgets import form
 

@@ -6,9 +6,9 @@ from enum import Enum, auto
 
 from neurodraw.core.messages import tr
 from neurodraw.core.network.activations import LINEAR
+from neurodraw.core.network.class_scores import are_logits
 from neurodraw.core.network.formulas import Symbols
 from neurodraw.core.network.notation import Html
-from neurodraw.core.network.scores import are_logits
 from neurodraw.core.training.walkthrough import Walkthrough
 from neurodraw.gui.canvas.picture import Annotations, short
 from neurodraw.gui.document import Selection

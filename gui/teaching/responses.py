@@ -6,9 +6,9 @@ from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from neurodraw.core.network.activations import LINEAR
+from neurodraw.core.network.class_scores import logit
 from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.network.routing import HALF_SIZES
-from neurodraw.core.network.scores import logit
 from neurodraw.core.plot_data.probe import Probe, Sight
 from neurodraw.gui.pixels.images import input_images, weight_images
 from neurodraw.gui.plots.base import signed_colours, signed_levels

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QHBoxLayout, QScrol
 
 from neurodraw.core.messages import tr
 from neurodraw.core.tasks.model import Column
-from neurodraw.core.tasks.typed import read_number
+from neurodraw.core.tasks.typed_numbers import read_number
 from neurodraw.gui.fields import Field
 from neurodraw.gui.theme import theme
 from neurodraw.gui.widgets import Label, shortened

@@ -10,7 +10,7 @@ from neurodraw.core.network.binding import in_order
 from neurodraw.core.plot_data.probe import Probe
 from neurodraw.core.tasks.formulas import targets_of
 from neurodraw.core.tasks.model import FormulaTask
-from neurodraw.core.tasks.typed import read_number
+from neurodraw.core.tasks.typed_numbers import read_number
 from neurodraw.core.training.walkthrough import walk
 from neurodraw.gui import preferences
 from neurodraw.gui.canvas.picture import Annotations

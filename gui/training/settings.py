@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QVBoxLayout, 
 
 from neurodraw.core.engine.losses import LOSS_TITLES
 from neurodraw.core.messages import InputError, tr, tr_later
-from neurodraw.core.tasks.typed import read_count, read_number
+from neurodraw.core.tasks.typed_numbers import read_count, read_number
 from neurodraw.core.training.optimisers.methods import METHODS
 from neurodraw.core.training.settings import Device, Settings, changed
 from neurodraw.core.training.starts import INITIALISATION_TITLES

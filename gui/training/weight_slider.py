@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider, QStyle
 
 from neurodraw.core.messages import tr
-from neurodraw.core.training.landscape import reach_for
+from neurodraw.core.plot_data.landscape import reach_for
 from neurodraw.gui.training.session import State, TrainingSession
 
 STEPS = 500

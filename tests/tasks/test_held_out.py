@@ -10,7 +10,7 @@ import neurodraw.core as nd
 from neurodraw.cli.main import main
 from neurodraw.core.pipeline.preparation import prepare_project
 from neurodraw.core.project import from_object, to_object
-from neurodraw.core.tasks import seen
+from neurodraw.core.tasks import seen_rows
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.holdout import Rule, hold_out
 from neurodraw.core.tasks.model import Column
@@ -151,9 +151,9 @@ def test_a_search_from_trained_weights_keeps_their_scaling_and_test_rows(tmp_pat
 
 
 def test_the_record_is_bounded_and_errs_towards_seen(monkeypatch):
-    monkeypatch.setattr(seen, "MOST_MARKS", 50)
-    monkeypatch.setattr(seen, "MOST_SPARED", 10)
-    monkeypatch.setattr(seen, "MOST_BYTES", 1000)
+    monkeypatch.setattr(seen_rows, "MOST_MARKS", 50)
+    monkeypatch.setattr(seen_rows, "MOST_SPARED", 10)
+    monkeypatch.setattr(seen_rows, "MOST_BYTES", 1000)
     project, first = taught(BLANK, rows(VALUES))
     assert (taught(project, rows(VALUES), seed=1)[1] == first).all()
     test = taught(project, rows(VALUES[::-1]), seed=1)[1]

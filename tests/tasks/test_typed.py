@@ -3,7 +3,7 @@ import math
 import pytest
 
 from neurodraw.core.messages import InputError
-from neurodraw.core.tasks.typed import read_count, read_number
+from neurodraw.core.tasks.typed_numbers import read_count, read_number
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.network import templates
 from neurodraw.core.network.check import check
+from neurodraw.core.plot_data.landscape import Landscape, Plane, Surface
 from neurodraw.core.tasks.split import Samples, Split
-from neurodraw.core.training.landscape import Landscape, Plane, Surface
 
 
 def task_for(network, seed, classifies, rows=12, scale=1.0):

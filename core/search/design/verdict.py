@@ -1,10 +1,9 @@
 """Why the recommended network is the one to take, in words that claim no more than the error bars allow."""
 
-from neurodraw.core.messages import tr
+from neurodraw.core.messages import listed, tr
 from neurodraw.core.search.design import choosing
 from neurodraw.core.search.design.front import Design
 from neurodraw.core.search.design.pool import Pool
-from neurodraw.core.tasks.port_coding import listed
 
 CLEAR = 2.0
 """Standard errors."""

@@ -5,14 +5,14 @@ from contextlib import suppress
 import numpy as np
 from msgspec.structs import replace
 
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.tasks.dataset import number_text
 from neurodraw.core.tasks.model import Column, Encoding, TableTask
-from neurodraw.core.tasks.port_coding import listed
 from neurodraw.core.tasks.tables.choosing import useless_columns
 from neurodraw.core.tasks.tables.reading import load_table
 from neurodraw.core.tasks.tables.selection import MAX_CATEGORIES
-from neurodraw.core.tasks.tables.table import Table, name_key
+from neurodraw.core.tasks.tables.table import Table
+from neurodraw.core.tasks.tokens import name_key
 
 
 def table_for(task: TableTask, encoding: Encoding) -> Table:

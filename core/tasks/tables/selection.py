@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.tasks import checksums
 from neurodraw.core.tasks.account import LINES_NAMED, Account, Dropped, GapCode, LeftOut, WildCell
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import Column, TableTask
-from neurodraw.core.tasks.port_coding import listed
 from neurodraw.core.tasks.tables.choosing import Choice, choose, complete_rows
 from neurodraw.core.tasks.tables.reading import load_table
 from neurodraw.core.tasks.tables.table import Table

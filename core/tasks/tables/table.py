@@ -9,11 +9,10 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.tasks.account import LINES_NAMED, Dropped
 from neurodraw.core.tasks.dataset import number_text
-from neurodraw.core.tasks.port_coding import listed
-from neurodraw.core.tasks.tokens import plain_name
+from neurodraw.core.tasks.tokens import name_key
 
 MAX_COLUMNS = 10_000
 MAX_CELLS = 100_000_000
@@ -33,11 +32,6 @@ def noted(skipped: tuple[Dropped, ...], reason: str, lines: list[int]) -> tuple[
     old = next((each for each in skipped if each.reason == reason), Dropped(reason, 0, ()))
     new = Dropped(reason, old.count + len(lines), tuple(sorted([*old.lines, *lines])[:LINES_NAMED]))
     return (*(each for each in skipped if each is not old), new)
-
-
-def name_key(name: str) -> str:
-    """Names and categories are the same whatever their letter case and spacing."""
-    return " ".join(plain_name(name).split())
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,14 +14,14 @@ import msgspec
 import polars as pl
 from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError, listed, tr
 from neurodraw.core.tasks.dataset import number_text
-from neurodraw.core.tasks.port_coding import listed
 from neurodraw.core.tasks.tables.cells import DOUBTFUL
 from neurodraw.core.tasks.tables.grid import Grid
 from neurodraw.core.tasks.tables.layout import SAMPLE_ROWS, find_head
-from neurodraw.core.tasks.tables.table import check_size, name_key
+from neurodraw.core.tasks.tables.table import check_size
 from neurodraw.core.tasks.tables.times import time_text
+from neurodraw.core.tasks.tokens import name_key
 
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED_BYTES = 2 << 30

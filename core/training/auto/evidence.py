@@ -6,7 +6,7 @@ import numpy as np
 
 from neurodraw.core.engine.objective import Objective
 from neurodraw.core.tasks.split import Units
-from neurodraw.core.training.auto.folds import BestDecay
+from neurodraw.core.training.auto.fold_rankings import BestDecay
 from neurodraw.core.training.auto.guarded import NO_PATTERN, GuardedStrategy
 from neurodraw.core.training.auto.left_out import (
     has_missed_a_pattern,

@@ -9,7 +9,7 @@ from neurodraw.core.network.activations import ACTIVATIONS
 from neurodraw.core.tasks.holdout import FEWEST_ROWS_TO_SPLIT, FEWEST_UNITS
 from neurodraw.core.tasks.split import Samples, Units, count_distinct
 from neurodraw.core.tasks.wild_cells import wild_rows
-from neurodraw.core.training.auto.folds import Fold
+from neurodraw.core.training.auto.fold_rankings import Fold
 from neurodraw.core.training.optimisers.start import start_population
 from neurodraw.core.training.strategy import Strategy
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from neurodraw.core.tasks.split import Units
-from neurodraw.core.training.auto.folds import BestEpoch, Fold
+from neurodraw.core.training.auto.fold_rankings import BestEpoch, Fold
 from neurodraw.core.training.auto.guarded import NO_PATTERN, GuardedStrategy
 from neurodraw.core.training.auto.left_out import has_missed_a_pattern
 from neurodraw.core.training.optimisers.workload import WORK_A_SECOND, work_an_epoch

@@ -12,7 +12,7 @@ from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.holdout import Holdout, hold_out
 from neurodraw.core.tasks.model import Column, Seen, TableTask, Task
 from neurodraw.core.tasks.prepare import Prepared, Rows, dataset_of
-from neurodraw.core.tasks.seen import rows_of_spared_groups, rows_seen
+from neurodraw.core.tasks.seen_rows import rows_of_spared_groups, rows_seen
 
 
 @dataclass(frozen=True, eq=False)

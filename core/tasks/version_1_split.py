@@ -9,7 +9,7 @@ from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.holdout import FEWEST_ROWS_TO_SPLIT, random_units
 from neurodraw.core.tasks.model import FirstSplit, Seen, TableTask, Task
 from neurodraw.core.tasks.ports import aligned
-from neurodraw.core.tasks.seen import entry_for
+from neurodraw.core.tasks.seen_rows import entry_for
 
 
 def entries_if_trained_on(data: Dataset, task: Task | Dataset, split: FirstSplit) -> Seen:

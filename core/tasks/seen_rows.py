@@ -14,7 +14,7 @@ import numpy as np
 from neurodraw.core.tasks import checksums
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.model import RowKey, Seen, SeenRows
-from neurodraw.core.tasks.profile import MOST_COLUMNS, has_profile, profile
+from neurodraw.core.tasks.sample_profile import MOST_COLUMNS, has_profile, profile
 
 MOST_KEYS = 3
 MOST_MARKS = 16_384

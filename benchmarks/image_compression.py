@@ -1,6 +1,6 @@
 """Image compression: the three trainers at equal time beside the paper, and the codec on a large photograph.
 
-    python benchmarks/compression.py --cifar FOLDER --stl FOLDER [--seconds 120] [--device cuda]
+    python benchmarks/image_compression.py --cifar FOLDER --stl FOLDER [--seconds 120] [--device cuda]
 
 With no data set it trains on the sample photographs. It needs no Qt.
 """
