@@ -6,7 +6,7 @@ import sys
 import time
 from dataclasses import dataclass
 
-NEURODRAW = (sys.executable, "-P", "-c", "from neurodraw.cli.main import main; raise SystemExit(main())")
+NEURODRAW = (sys.executable, "-P", "-m", "neurodraw.cli")
 # A small process in between, since a child starts with its parent's peak memory.
 WATCHER = """
 import json, os, subprocess, sys, time

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
@@ -24,14 +25,18 @@ if TYPE_CHECKING:
 IMAGES_HELP = (
     "images, binary files of CIFAR-10 or STL-10, folders of either, or `photos` for the built-in ones"
 )
+Outcome = tuple[object, str]
+"""What to print with and without --json."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
 
-    def action(name: str, summary: str, *files: str, output: str | None = None) -> argparse.ArgumentParser:
+    def action(
+        name: str, work: Callable[..., Outcome], summary: str, *files: str, output: str | None = None
+    ) -> argparse.ArgumentParser:
         added = actions.add_parser(name, help=summary, description=summary)
-        added.set_defaults(action=ACTIONS[name], files=files)
+        added.set_defaults(action=work, files=files)
         for file in files:
             several: dict[str, Any] = {"nargs": "+", "help": IMAGES_HELP} if file == "images" else {}
             added.add_argument(file, metavar=file.upper(), **several)
@@ -40,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add_json_flag(added)
         return added
 
-    train = action("train", "train a model on images", "images", output="MODEL")
+    train = action("train", _train, "train a model on images", "images", output="MODEL")
     train.add_argument(
         "--bits", type=numbers.count, default=Plan.bits, help="for each patch (default: %(default)s)"
     )
@@ -60,16 +65,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="stack machines: `--through 36` gives 48 → 36 → --bits; may be repeated",
     )
     train.add_argument("--seed", type=numbers.count, default=Plan.seed)
-    encode = action("encode", "turn an image into a code file", "model", "image", output="CODE")
-    action("decode", "turn a code file into an image", "model", "code", output="IMAGE")
-    evaluate = action("eval", "measure a model on images that it was not trained on", "model", "images")
+    encode = action("encode", _encode, "turn an image into a code file", "model", "image", output="CODE")
+    action("decode", _decode, "turn a code file into an image", "model", "code", output="IMAGE")
+    evaluate = action(
+        "eval", _evaluate, "measure a model on images that it was not trained on", "model", "images"
+    )
     evaluate.add_argument("--include-trained", action="store_true", help="measure on training images too")
     for each, default in ((train, "auto"), (encode, "cpu"), (evaluate, "cpu")):
         each.add_argument(
             "--device", choices=get_args(Device), default=default, help="(default: %(default)s)"
         )
-    action("draw", "write a Boltzmann machine as a network file", "model", output="NET")
-    download = action("download", "fetch a data set from its publisher, and print its folder")
+    action("draw", _draw, "write a Boltzmann machine as a network file", "model", output="NET")
+    download = action("download", _download, "fetch a data set from its publisher, and print its folder")
     download.add_argument("name", type=str.upper, choices=("CIFAR-10", "STL-10"))
 
 
@@ -83,10 +90,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(text)
     return 0
-
-
-Outcome = tuple[object, str]
-"""What to print with and without --json."""
 
 
 def _train(arguments: argparse.Namespace) -> Outcome:
@@ -203,13 +206,3 @@ def _table(rows: dict[str, Measures | None]) -> str:
         )
         lines.append(f"{name:16}{figures}")
     return "\n".join(lines)
-
-
-ACTIONS = {
-    "train": _train,
-    "encode": _encode,
-    "decode": _decode,
-    "eval": _evaluate,
-    "draw": _draw,
-    "download": _download,
-}

@@ -19,12 +19,11 @@ from neurodraw.core.pipeline import calibration
 from neurodraw.core.pipeline.extrapolation import sentences
 from neurodraw.core.pipeline.prediction import Predictor
 from neurodraw.core.project import Project, load, save, table_file
-from neurodraw.core.tasks.model import Encoding, TableTask
+from neurodraw.core.tasks.model import READING_OPTIONS, Encoding, TableTask
 
 MOST_LINES = 20
 """Of classes, or of inputs. --json has them all."""
 LEVEL = 0.9
-TABLE_OPTIONS = ("sheet", "header", "decimal", "missing", "encoding")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     require_outputs(arguments.output, inputs=[arguments.data, table_file(project.task)])
     if arguments.output:
         calibration.require_numbers(project)
-    given = [option for option in TABLE_OPTIONS if getattr(arguments, option) is not None]
+    given = [option for option in READING_OPTIONS if getattr(arguments, option) is not None]
     if given and arguments.data is None:
         raise InputError(
             tr("--{option} goes with --{owner}, which is missing.").format(option=given[0], owner="data")

@@ -9,7 +9,7 @@ from neurodraw.cli.numbers import number
 from neurodraw.cli.task_options import add_table_options, table_task_from
 from neurodraw.core.exchange.answers_csv import write_answers
 from neurodraw.core.files import replacing, require_outputs
-from neurodraw.core.messages import InputError, tr
+from neurodraw.core.messages import InputError
 from neurodraw.core.pipeline.calibration import UncalibratedError, caveat
 from neurodraw.core.pipeline.extrapolation import sentences
 from neurodraw.core.pipeline.prediction import Predictor
@@ -37,8 +37,8 @@ def _level(text: str) -> float:
 def run(arguments: argparse.Namespace) -> int:
     project = load(arguments.network)
     predictor = Predictor(project, compiled=None)
-    if arguments.probabilities and predictor.encoding.classes is None:
-        raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
+    if arguments.probabilities:
+        predictor.require_classes()
     try:
         margins = None if arguments.interval is None else predictor.margins(arguments.interval)
     except UncalibratedError as error:

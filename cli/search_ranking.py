@@ -12,7 +12,7 @@ from neurodraw.cli.interrupts import INTERRUPTED
 from neurodraw.cli.printing import print_json
 from neurodraw.cli.search_output import deliver, follow, print_account, print_table, require_room
 from neurodraw.cli.task_options import task_from
-from neurodraw.cli.training_options import given_settings, settings_from
+from neurodraw.cli.training_options import given_settings
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.activations import DEFAULT_ACTIVATION
 from neurodraw.core.project import Project
@@ -22,7 +22,7 @@ from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.model import Task
 from neurodraw.core.tasks.prepare import ports
-from neurodraw.core.training.settings import Settings
+from neurodraw.core.training.settings import Settings, changed
 from neurodraw.core.training.unused_settings import report_unused
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def _target(arguments: argparse.Namespace, start: Project | None) -> Task | Fami
 
 
 def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) -> int:
-    target, settings = _target(arguments, start), settings_from(arguments, Settings())
+    target, settings = _target(arguments, start), changed(Settings(), **given_settings(arguments))
     options = Options(
         drawn=start,
         anneal_seconds=arguments.anneal,
@@ -129,16 +129,8 @@ def _print_ranking(ranking: "Ranking", top: int | None) -> None:
         rank = "full" if entry.rank is None else f"{entry.rank}{'=' if ranking.is_shared(entry.rank) else ''}"
         size, error = str(entry.architecture.parameter_count), with_doubt(entry.error, entry.standard_error)
         other = with_doubt(getattr(entry, f"{second}_error")) if second else ""
-        rows.append(
-            (
-                rank,
-                entry.name,
-                size,
-                error,
-                other,
-                "<- winner" * (entry.name == ranking[ranking.winner_place].name),
-            )
-        )
+        mark = "<- winner" * (entry.name == ranking[ranking.winner_place].name)
+        rows.append((rank, entry.name, size, error, other, mark))
     print_table(rows)
     if unlisted := len(ranking) - sum(entry.rank is not None for entry in entries):
         print(f"Not listed: {unlisted:,} of {len(ranking):,}. --top N lists the best N, and -o saves all.")

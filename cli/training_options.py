@@ -6,7 +6,7 @@ from typing import Any, get_args
 from neurodraw.cli.numbers import count, number
 from neurodraw.core.engine.losses import LossName
 from neurodraw.core.training.optimisers.methods import METHODS
-from neurodraw.core.training.settings import Device, Initialisation, Settings, changed
+from neurodraw.core.training.settings import Device, Initialisation
 
 
 def batch(text: str) -> int | str:
@@ -62,7 +62,3 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
         for name in _OPTIONS | _FOR_ONE_NETWORK
         if (value := getattr(arguments, name, None)) is not None
     }
-
-
-def settings_from(arguments: argparse.Namespace, base: Settings) -> Settings:
-    return changed(base, **given_settings(arguments))

@@ -124,22 +124,9 @@ def from_object(content: Any) -> Project:
     file = read_keys(content)
     network = validated_network(file)
     file = migrated(file, network)
-    settings, remarks = file.settings or Settings(), remarks_in(content, network)
-    return Project(
-        network,
-        file.task,
-        settings,
-        file.encoding,
-        file.title,
-        file.notes,
-        remarks,
-        file.seen,
-        file.random_weights,
-        file.ranges,
-        file.calibration,
-        file.goal,
-        file.assignment,
-    )
+    shared = {key: getattr(file, key) for key in Project.__struct_fields__ if key in File.__struct_fields__}
+    shared["settings"] = file.settings or Settings()
+    return Project(network, remarks=remarks_in(content, network), **shared)
 
 
 def load(path: StrPath) -> Project:

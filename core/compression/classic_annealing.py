@@ -49,15 +49,11 @@ class ClassicAnnealing(MachineTrainer):
             temperature = logarithmic_cooling(backend.math, FIRST_TEMPERATURE, self._moves)
             taken = accepts(backend.math, error - self._error, temperature, uniform[0])
             taken = taken & (self._refused < REFUSALS)
-            self.parameters, self._error = (
-                where(taken, proposal, self.parameters),
-                where(taken, error, self._error),
-            )
+            self.parameters = where(taken, proposal, self.parameters)
+            self._error = where(taken, error, self._error)
             better = self._error < self._best_error
-            self.best, self._best_error = (
-                where(better, proposal, self.best),
-                where(better, error, self._best_error),
-            )
+            self.best = where(better, proposal, self.best)
+            self._best_error = where(better, error, self._best_error)
             self._moves, self._refused = self._moves + 1, where(taken, 0, self._refused + 1)
         if self._refused >= REFUSALS:
             self.stop_reason = StopReason.REFUSALS

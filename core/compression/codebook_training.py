@@ -13,7 +13,7 @@ from neurodraw.core.compression.codebooks import (
     PLACES,
     SURROUNDINGS,
     Codebooks,
-    Search,
+    CodewordFinder,
     neighbours,
     search_in_stages,
     stage_bits,
@@ -98,7 +98,7 @@ class CodebookTrainer:
         predictors, left = self._fit_predictors(noisy, backend.put(patches), kept=0)
         for size in self._sizes:
             if self._books:
-                left = left - search_in_stages(backend, [Search(backend, self._books[-1])], left)[1]
+                left = left - search_in_stages(backend, [CodewordFinder(backend, self._books[-1])], left)[1]
             self._books.append(0.7 * backend.get(left)[rng.integers(len(left), size=size)])
         values = patches.shape[-1]
         smoothing = np.zeros((len(SURROUNDINGS) * values, values), np.float32)

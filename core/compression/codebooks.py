@@ -77,13 +77,13 @@ class Codebooks:
         """The codewords [stage, image, row, column], and the patches that they give before smoothing."""
         count, rows, columns, values = patches.shape
         flat = patches.reshape(count, rows * columns, values)
-        searches = [Search(backend, book) for book in self.books]
-        labels = backend.zeros((len(searches), count, rows * columns), "int64")
+        finders = [CodewordFinder(backend, book) for book in self.books]
+        labels = backend.zeros((len(finders), count, rows * columns), "int64")
 
         def correction(diagonal: slice, prediction: Any) -> Any:
             wanted = (backend.floats(flat[:, diagonal]) - GREY - prediction).reshape(-1, values)
-            chosen, total = search_in_stages(backend, searches, wanted)
-            labels[:, :, diagonal] = chosen.reshape(len(searches), count, -1)
+            chosen, total = search_in_stages(backend, finders, wanted)
+            labels[:, :, diagonal] = chosen.reshape(len(finders), count, -1)
             return total.reshape(prediction.shape)
 
         decoded = self._sweep(backend, (count, rows, columns), correction)
@@ -140,7 +140,7 @@ def neighbours(backend: Backend, patches: Any, offsets: Sequence[tuple[int, int]
     return backend.floats(patches.reshape(-1, values)[numbers + moves].reshape(len(numbers), -1)) - GREY
 
 
-class Search:
+class CodewordFinder:
     """The nearest codeword c to x is the one with the greatest x·c − |c|²/2: one product finds it."""
 
     def __init__(self, backend: Backend, book: np.ndarray) -> None:
@@ -148,17 +148,17 @@ class Search:
         self.scorer = backend.floats(np.ascontiguousarray(np.vstack([book.T, -0.5 * (book**2).sum(axis=1)])))
 
 
-def search_in_stages(backend: Backend, searches: Sequence[Search], wanted: Any) -> tuple[Any, Any]:
+def search_in_stages(backend: Backend, finders: Sequence[CodewordFinder], wanted: Any) -> tuple[Any, Any]:
     """For each row, the codewords [stage, row] that in turn best match what is left of it, and their sum."""
     count, values = wanted.shape
-    labels = backend.zeros((len(searches), count), "int64")
+    labels = backend.zeros((len(finders), count), "int64")
     left = backend.zeros((count, values + 1))
     left[:, :values], left[:, values] = wanted, 1
 
     def search(rows: slice) -> None:
-        for stage, each in enumerate(searches):
+        for stage, each in enumerate(finders):
             labels[stage, rows] = nearest = (left[rows] @ each.scorer).argmax(1)
             left[rows, :values] -= each.book[nearest]
 
-    backend.in_blocks(search, count, max(len(searches[0].book), values))
+    backend.in_blocks(search, count, max(len(finders[0].book), values))
     return labels, wanted - left[:, :values]

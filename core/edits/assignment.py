@@ -37,7 +37,7 @@ def _as_it_stands(project: Project) -> Assignment:
         if n.kind != "hidden"
     )
     encoding = project.encoding if isinstance(project.task, TableTask) else None
-    columns = encoding and replace(encoding, inputs=(), outputs=())
+    columns = encoding and encoding.without_scaling()
     return Assignment(ports, project.task, _with_terms(Settings(), project.settings), columns)
 
 

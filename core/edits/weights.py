@@ -60,7 +60,7 @@ def _with_meaning_kept(before: Project, after: Project) -> Project:
 
 def _afresh(project: Project, network: Network) -> Project:
     """The columns stay; they are the user's choice."""
-    encoding = project.encoding and replace(project.encoding, inputs=(), outputs=())
+    encoding = project.encoding and project.encoding.without_scaling()
     checksum = None if network.is_blank else weights_checksum(network)
     return replace(project, network=network, encoding=encoding, seen=(), ranges=(), random_weights=checksum)
 

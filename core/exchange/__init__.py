@@ -1,1 +1,1 @@
-"""Networks out to ONNX, Python, torch, C and LaTeX, and in from ONNX."""
+"""Networks out to web pages, workbooks, ONNX, Python, torch, C and LaTeX, and in from ONNX."""

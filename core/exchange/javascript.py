@@ -3,6 +3,9 @@
 import json
 from collections.abc import Sequence
 
+import numpy as np
+
+from neurodraw.core.engine.reference import incoming
 from neurodraw.core.engine.symbols import ELEMENTARY, Language, Symbol
 from neurodraw.core.exchange.templates import filled
 from neurodraw.core.exchange.traced import traced_activation, traced_answers, traced_inputs
@@ -21,11 +24,9 @@ JAVASCRIPT = Language(SPELLINGS, json.dumps)
 def javascript(predictor: Predictor) -> str:
     """It defines `WEIGHTS`, `neuronValues(features, weights)` and `evaluate(features, weights)`."""
     graph, coder = predictor.graph, predictor.coder
-    incoming: list[list[list[int]]] = [[] for _ in graph.ids]
-    for synapse, (source, target) in enumerate(zip(graph.sources, graph.targets, strict=True)):
-        incoming[target].append([int(source), synapse])
     first = graph.input_count
-    neurons = zip(graph.activations[first:], graph.biases.tolist(), incoming[first:], strict=True)
+    feeding = [np.column_stack([graph.sources[synapses], synapses]).tolist() for synapses in incoming(graph)]
+    neurons = zip(graph.activations[first:], graph.biases.tolist(), feeding, strict=True)
     activations = [
         _function(f"{name}(z)", [traced_activation(name, "z")], "{}")
         for name in dict.fromkeys(graph.activations[first:])

@@ -221,7 +221,4 @@ def _without_unused(data: Dataset, known: Encoding) -> Dataset:
     """A network may do without some of the columns."""
     wanted = {column.name for column in known.features}
     places = [place for place, column in enumerate(data.features) if column.name in wanted]
-    if not 0 < len(places) == len(wanted) < len(data.features):
-        return data
-    features = tuple(data.features[place] for place in places)
-    return changed(data, features=features, feature_values=data.feature_values[:, places], ranges=None)
+    return data.with_features(places) if 0 < len(places) == len(wanted) < len(data.features) else data

@@ -46,7 +46,7 @@ def for_students(exercise: Project, start: Start = "ports") -> Project:
         network = editing.change_neurons(network, [n.id for n in network.outputs], bias=None, frozen=False)
     encoding = exercise.encoding
     if encoding and network.is_blank:
-        encoding = replace(encoding, inputs=(), outputs=())
+        encoding = encoding.without_scaling()
     return replace(
         exercise,
         network=network,

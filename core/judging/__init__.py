@@ -1,1 +1,1 @@
-"""Judging a trained network and questioning it: scores, importance, what-ifs, intervals and ranges."""
+"""Judging a trained network and questioning it: scores, importance, what-ifs and cross-validation."""

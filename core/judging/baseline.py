@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from neurodraw.core.engine.blas_threads import one_blas_thread
+from neurodraw.core.network.class_scores import softmax
 from neurodraw.core.tasks.dataset import Dataset
 
 MOST_WORK = 4e8
@@ -43,7 +44,7 @@ class LinearModel:
     def answers(self, rows: np.ndarray) -> np.ndarray:
         """For a mask of the rows: [row, target], or [row, class] probabilities."""
         sums = np.asarray(self._terms(self._features[rows]) @ self._weights)
-        return _softmax(sums) if self._classifies else sums
+        return softmax(sums) if self._classifies else sums
 
     def _terms(self, features: np.ndarray) -> Any:
         """A 1, the standardised numbers, and an indicator for each category; sparse if there are any."""
@@ -92,7 +93,7 @@ def _logistic(terms: Any, labels: np.ndarray, classes: int) -> np.ndarray:
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         weights = flat.reshape(shape)
-        shares = _softmax(terms @ weights)
+        shares = softmax(terms @ weights)
         error = (penalty * weights**2).sum() / 2 - np.log(shares[rows, labels] + 1e-300).sum()
         shares[rows, labels] -= 1
         return error / len(rows), (terms.T @ shares + penalty * weights).ravel() / len(rows)
@@ -101,9 +102,3 @@ def _logistic(terms: Any, labels: np.ndarray, classes: int) -> np.ndarray:
     with one_blas_thread:
         found = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=options)
     return np.asarray(found.x.reshape(shape))
-
-
-def _softmax(sums: np.ndarray) -> np.ndarray:
-    by_class = np.array(sums.T, order="C")  # So that each step runs over long rows.
-    weights = np.exp(by_class - by_class.max(axis=0))
-    return np.asarray((weights / weights.sum(axis=0)).T)

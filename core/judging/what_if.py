@@ -52,10 +52,10 @@ class WhatIf:
         values = forward_graph(graph, self.predictor.parameters, inputs)[1, :, 0]
         return dict(zip(graph.ids, values.tolist(), strict=True))
 
-    def curves(self, point: np.ndarray, places: list[int] | None = None, steps: int = STEPS) -> list[Curve]:
+    def curves(self, point: np.ndarray, places: list[int] | None = None) -> list[Curve]:
         """For the columns at `places`, or all. A curve reaches out to a point that is beyond its range."""
         grids = {
-            place: self._grid(place, point[place], steps)
+            place: self._grid(place, point[place])
             for place in (range(len(self.columns)) if places is None else places)
         }
         ends = np.cumsum([0, *map(len, grids.values())])
@@ -64,11 +64,11 @@ class WhatIf:
             rows[start : start + len(grid), place] = grid
         return list(map(Curve, grids.values(), np.split(self.predictor.answers(rows), ends[1:-1])))
 
-    def _grid(self, place: int, value: float, steps: int) -> np.ndarray:
+    def _grid(self, place: int, value: float) -> np.ndarray:
         if categories := self.columns[place].categories:
             return np.arange(len(categories), dtype=float)
         low, high = self.ranges[place]
-        return np.linspace(min(low, value), max(high, value), steps)
+        return np.linspace(min(low, value), max(high, value), STEPS)
 
     def _range(self, place: int, features: np.ndarray | None) -> tuple[float, float]:
         if categories := self.columns[place].categories:

@@ -46,6 +46,15 @@ def _log_weight(m: Any, score: Any) -> Any:
     return m.log(m.where(score > 0, score + RULED_OUT, RULED_OUT / (1 + m.abs(score))))
 
 
+def softmax(sums: np.ndarray) -> np.ndarray:
+    """Of [row, class]."""
+    shifted = np.array(sums.T, order="C")  # With classes along the first axis, each step runs over long rows.
+    shifted -= shifted.max(axis=0)
+    weights = np.exp(shifted, out=shifted)
+    weights /= weights.sum(axis=0)
+    return weights.T
+
+
 def logits(values: np.ndarray, activations: Sequence[str]) -> np.ndarray:
     """[row, output] values as logits."""
     if are_logits(activations):

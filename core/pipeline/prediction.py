@@ -90,6 +90,10 @@ class Predictor:
         """
         return margins(self.project, level)
 
+    def require_classes(self) -> None:
+        if self.encoding.classes is None:
+            raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
+
     def features(self, rows: Any) -> np.ndarray:
         """[row, feature] from a file's path, an array, a data frame or a dictionary; NaN marks a gap."""
         columns = self.encoding.features
@@ -198,8 +202,7 @@ def predict(project: Project | Network, rows: Any) -> np.ndarray:
 def probabilities(project: Project, rows: Any) -> np.ndarray:
     """[row, class] for a classifier, in the order of `project.encoding.classes`."""
     predictor = _predictor_for(project)
-    if predictor.encoding.classes is None:
-        raise InputError(tr("This network gives numbers and not classes, so it has no probabilities."))
+    predictor.require_classes()
     return predictor.answers(*_flagged(predictor, rows))
 
 

@@ -1,6 +1,5 @@
 """The way into training and out of it, for the window, the commands and the search alike."""
 
-import dataclasses
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -145,12 +144,8 @@ def _without_dismissed_columns(data: Dataset, project: Project) -> Dataset:
     offered = {name for entry in project.seen for name in entry.columns}
     dismissed = offered - {column.name for column in encoding.features + encoding.targets}
     kept = [place for place, column in enumerate(data.features) if column.name not in dismissed]
-    if len(kept) == len(data.features) or len(bound(project.network, "input")) > len(
-        slots(encoding.features)
-    ):
-        return data
-    features, values = tuple(data.features[place] for place in kept), data.feature_values[:, kept]
-    return dataclasses.replace(data, features=features, feature_values=values, for_network=None)
+    has_spare_inputs = len(bound(project.network, "input")) > len(slots(encoding.features))
+    return data if len(kept) == len(data.features) or has_spare_inputs else data.with_features(kept)
 
 
 def held_out_rows(project: Project, task: Task | Dataset | None = None) -> list[int]:

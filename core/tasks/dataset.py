@@ -70,13 +70,20 @@ class Dataset:
     @property
     def encoding(self) -> Encoding:
         """Without scaling, which depends on the split."""
-        names, found = (
-            {column.name for column in self.features},
-            self.account.gap_codes if self.account else (),
-        )
+        names = {column.name for column in self.features}
+        found = self.account.gap_codes if self.account else ()
         codes = tuple((each.column, float(each.code)) for each in found if each.column in names)
         return Encoding(
             self.features, self.targets, gap_codes=codes, table_width=self.table_width, named=self.named
+        )
+
+    def with_features(self, places: list[int]) -> "Dataset":
+        return replace(
+            self,
+            features=tuple(self.features[place] for place in places),
+            feature_values=self.feature_values[:, places],
+            ranges=self.ranges and tuple(self.ranges[place] for place in places),
+            for_network=None,
         )
 
     def with_classes(self, outputs: int) -> "Dataset":

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 MAX_SAMPLES = 10_000_000
 MAX_PAINTED_CLASSES = 10
@@ -146,6 +146,9 @@ class Encoding(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     @property
     def is_scaled(self) -> bool:
         return any(scaling != Scaling() for scaling in self.inputs + self.outputs)
+
+    def without_scaling(self) -> "Encoding":
+        return replace(self, inputs=(), outputs=())
 
 
 class RowKey(Struct, frozen=True, forbid_unknown_fields=True):

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from neurodraw.core.messages import InputError, listed, tr, tr_later
-from neurodraw.core.network.class_scores import class_targets, logits
+from neurodraw.core.network.class_scores import class_targets, logits, softmax
 from neurodraw.core.network.model import Network, Neuron
 from neurodraw.core.tasks.expression import Expression, parse
 from neurodraw.core.tasks.model import Column, Encoding, Scaling
@@ -158,14 +158,10 @@ class PortCoder:
             return sums
         if self.encoding.classes is not None and sums.shape[1] == 1:
             sums = np.hstack([np.zeros_like(sums), sums])
-        # With classes along the first axis, each step runs over long rows.
-        shifted = np.array(sums.T, order="C")
-        shifted -= shifted.max(axis=0)
         if self.encoding.final == "log_softmax":
-            return (shifted - np.log(np.exp(shifted).sum(axis=0))).T
-        weights = np.exp(shifted, out=shifted)
-        weights /= weights.sum(axis=0)
-        return weights.T
+            shifted = sums - sums.max(axis=1, keepdims=True)
+            return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+        return softmax(sums)
 
 
 def _as_arrays(scalings: tuple[Scaling, ...], count: int) -> tuple[np.ndarray, np.ndarray]:

@@ -74,7 +74,7 @@ def time_column(cells: pl.Series) -> TableColumn | None:
         for spelling, month in _SPELLINGS.items():
             plain = plain.str.replace(spelling, month)
         filled = plain.drop_nulls()
-    for example in {filled[0][:60], filled[len(filled) // 2][:60]}:
+    for example in dict.fromkeys((filled[0][:60], filled[len(filled) // 2][:60])):
         ways = next((ways for shape, ways in _DATES.items() if re.match(shape + r"(?!\d)", example)), [])
         readings = [_days(plain, way) for way in ways]
         among_times = example.startswith(_PAST_A_DAY) and filled.str.contains(_CLOCK).any()
