@@ -57,6 +57,7 @@ def test_sudo_is_asked_only_for_what_is_missing_and_may_refuse(run, missing):
 
 def test_no_script_hides_a_standard_module():
     """A script's folder comes first on the path. `compression` is standard from Python 3.14."""
-    root = Path(__file__).parents[2]
-    names = {path.stem for folder in ("benchmarks", "docs", "scripts") for path in (root / folder).rglob("*.py")}
+    names = {
+        path.stem for folder in ("benchmarks", "docs", "scripts") for path in (ROOT / folder).rglob("*.py")
+    }
     assert "speed" in names and not names & {*sys.stdlib_module_names, "compression"}
