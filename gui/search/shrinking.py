@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
-from neurodraw.core.messages import listed, tr
+from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
 from neurodraw.core.search.design.api import study_of
 from neurodraw.core.search.request import fronts
