@@ -48,7 +48,7 @@ def _train(method: str, precision: str | None, sample_counts: tuple[int, ...]) -
     for samples in sample_counts:
         task = FormulaTask("x^2", samples=samples, noise=0.1)
         settings: dict[str, Any] = {
-            "batch": None if method == "auto" else "all",
+            "batch": None if method in ("auto", "anneal") else "all",
             "epochs": 30,
             "restarts": 1,
             "device": "cpu",
