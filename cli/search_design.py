@@ -10,6 +10,7 @@ from neurodraw.cli.task_options import task_from
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.project import Project
 from neurodraw.core.search.design.api import SETTINGS, study_of
+from neurodraw.core.search.figures import expected_error, shown_error, typical_miss, with_doubt
 
 if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Design, Front
@@ -50,9 +51,10 @@ def _advice(arguments: argparse.Namespace, study: "Study") -> str:
 
 
 def _print_front(front: "Front", top: int | None) -> None:
-    from neurodraw.core.search.reports import listed
+    from neurodraw.core.search.reports import shown_designs
 
-    rows = [_cells(each) | {"": "<- recommended" * (each is front.winner)} for each in listed(front, top)]
+    shown = shown_designs(front, top)
+    rows = [_cells(each) | {"": "<- recommended" * (each is front.winner)} for each in shown]
     if front.account:
         print()
     print_table([list(rows[0]), *(list(row.values()) for row in rows)])
@@ -61,8 +63,6 @@ def _print_front(front: "Front", top: int | None) -> None:
 
 def _cells(design: "Design") -> dict[str, str]:
     """By their headings."""
-    from neurodraw.core.search.reports import expected_error, shown_error, typical_miss, with_doubt
-
     cells = {"network": design.name, "parameters": str(design.parameter_count)}
     other = "cross-entropy" if design.study.loss.is_cross_entropy else "error"
     measure = other if typical_miss(design, design.error) is None else "typical miss"

@@ -18,6 +18,7 @@ from neurodraw.core.network.activations import DEFAULT_ACTIVATION
 from neurodraw.core.project import Project
 from neurodraw.core.search.enumeration import TooManyError, count_architectures
 from neurodraw.core.search.families import Family, polynomials, read_range, read_ranges
+from neurodraw.core.search.figures import duration, with_doubt
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.model import Task
@@ -92,7 +93,6 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
         scheduler=arguments.scheduler,
         progress_file=arguments.progress,
     )
-    from neurodraw.core.search import reports
     from neurodraw.core.search.plan import SearchPlan
     from neurodraw.core.search.run import run_search
     from neurodraw.core.search.verdict import caveats, verdict
@@ -102,7 +102,7 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
     report_unused(given_settings(arguments), plan.trainer.settings.method)
     print_account(arguments, plan.problem.account)
     if plan.count:
-        wait = "on the cluster" if options.scheduler else f"about {reports.duration(plan.estimate())}"
+        wait = "on the cluster" if options.scheduler else f"about {duration(plan.estimate())}"
         print(f"architectures: {plan.count:,}; {wait}", file=sys.stderr)
     if not (standings := follow(run_search(plan))):
         return INTERRUPTED
@@ -114,8 +114,6 @@ def _rank(arguments: argparse.Namespace, space: Space, start: Project | None) ->
 
 
 def _print_ranking(ranking: "Ranking", top: int | None) -> None:
-    from neurodraw.core.search.reports import with_doubt
-
     places = sorted({*(range(len(ranking))[:top] if top else _telling(ranking)), ranking.winner_place})
     entries, full = [ranking[place] for place in places], ranking.fully_connected
     if full and full.name not in [entry.name for entry in entries]:

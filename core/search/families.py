@@ -12,6 +12,7 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.tasks.expression import MAX_LENGTH, Expression, parse
 from neurodraw.core.tasks.formulas import MAX_MAGNITUDE
 from neurodraw.core.tasks.tokens import plain_name, tokenize
+from neurodraw.core.tasks.typed_numbers import read_number
 
 MAX_COEFFICIENTS = 16
 DIGITS = 4
@@ -100,11 +101,9 @@ def polynomials(degree: int = 5, coefficients: Range = (-1.0, 1.0), domain: Rang
 
 def read_range(*ends: str) -> Range:
     """From two texts such as "-1" and "2pi"."""
-    formulas = [parse(end) for end in ends]
-    if len(ends) != 2 or any(formula.variables for formula in formulas):
+    if len(ends) != 2:
         raise InputError(tr("A range needs two numbers, not “{text}”.").format(text=" ".join(ends)[:80]))
-    low, high = (float(formula.evaluate({})) for formula in formulas)
-    return low, high
+    return read_number(ends[0]), read_number(ends[1])
 
 
 def read_ranges(text: str) -> dict[str, Range]:

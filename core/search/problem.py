@@ -18,6 +18,7 @@ from neurodraw.core.search.families import Family
 from neurodraw.core.tasks.account import Account
 from neurodraw.core.tasks.dataset import Dataset
 from neurodraw.core.tasks.formulas import targets_of
+from neurodraw.core.tasks.holdout import FEWEST_UNITS
 from neurodraw.core.tasks.model import Encoding, FormulaTask, Task
 from neurodraw.core.tasks.prepare import ports
 from neurodraw.core.tasks.split import Samples, Units
@@ -32,7 +33,6 @@ VALIDATION_SHARE = 0.25
 """In the thesis's procedure."""
 FEWEST_ROWS_TO_VALIDATE = 12
 PARTS = 20
-FEWEST_UNITS = 4
 THESIS_SAMPLES = 100
 FLOOR = 1e-12
 """Times the targets' variance: errors below it tie, since rounding decides where such fits stall."""

@@ -16,6 +16,7 @@ from neurodraw.core.messages import InputError, tr
 from neurodraw.core.network.model import Network
 from neurodraw.core.project import Project, table_file, to_object
 from neurodraw.core.search.design.front import Design, Front
+from neurodraw.core.search.figures import typical_miss
 from neurodraw.core.search.results import Entry, Standings
 from neurodraw.core.search.verdict import caveats, verdict
 from neurodraw.core.tasks.account import Account
@@ -57,47 +58,10 @@ def as_csv(results: Standings | Front, top: int | None = None) -> str:
     return text.getvalue()
 
 
-def listed(front: Front, top: int | None = None) -> list[Design]:
+def shown_designs(front: Front, top: int | None = None) -> list[Design]:
     """Smallest first: the recommended network and the most accurate others, `top` in all."""
     kept = sorted(_places(front), key=lambda design: design is not front.winner)[:top]
     return [design for design in front.entries if design in kept or design.kind == "drawn"]
-
-
-def typical_miss(design: Design, error: float | None) -> float | None:
-    """The root of the mean square, for one of the design's errors; None for classes."""
-    loss = design.study.loss
-    if error is None or loss.classifies or loss.is_cross_entropy:
-        return None
-    return math.sqrt(error / (loss.factor * design.sparse.outputs))
-
-
-def shown_error(design: Design, error: float) -> float:
-    """One of the design's errors as people read it: the typical miss, where there is one."""
-    miss = typical_miss(design, error)
-    return error if miss is None else miss
-
-
-def expected_error(design: Design) -> tuple[float, float]:
-    """As people read it, with its standard error. A root has half the relative doubt of the square."""
-    value, is_root = shown_error(design, design.error), typical_miss(design, design.error) is not None
-    return value, value * design.relative_doubt / (2 if is_root else 1)
-
-
-def with_doubt(value: float, doubt: float = 0) -> str:
-    """Three figures, and the standard error to the same place, or to its own first one."""
-    if not 1e-3 <= value < 1e9:
-        return f"{value:.2e} ± {doubt:.0e}" if doubt else f"{value:.3g}"
-    places = max(0, 2 - math.floor(math.log10(value)), -math.floor(math.log10(doubt)) if doubt else 0)
-    return f"{value:,.{places}f}" + (f" ± {doubt:,.{places}f}" if doubt else "")
-
-
-def duration(seconds: float) -> str:
-    """Rounded as befits an estimate."""
-    if seconds < 90:
-        return tr("{number} s").format(number=max(1, round(round(seconds), 0 if seconds < 20 else -1)))
-    if seconds < 90 * 60:
-        return tr("{number} min").format(number=round(seconds / 60))
-    return tr("{number} h").format(number=round(seconds / 3600))
 
 
 def _of_standings(standings: Standings, top: int | None) -> tuple[dict[str, Any], Account | None]:
@@ -119,7 +83,7 @@ def _of_standings(standings: Standings, top: int | None) -> tuple[dict[str, Any]
 
 
 def _of_front(front: Front, top: int | None) -> tuple[dict[str, Any], Account | None]:
-    places, shown = _places(front), listed(front, top)
+    places, shown = _places(front), shown_designs(front, top)
     encoded = {
         design: _encoded(_design_figures(design, places.get(design)), design.project) for design in shown
     }
@@ -169,7 +133,7 @@ def _ranking_rows(standings: Standings, top: int | None) -> Iterator[Figures]:
 
 def _front_rows(front: Front, top: int | None) -> Iterator[Figures]:
     places = _places(front)
-    for design in listed(front, top):
+    for design in shown_designs(front, top):
         row = _design_figures(design, places.get(design)) | _wiring(design.network)
         yield row | {
             "inputs": ", ".join(design.inputs),

@@ -15,6 +15,7 @@ from neurodraw.core.search.design.api import study_of
 from neurodraw.core.search.design.options import DEFAULT_SECONDS
 from neurodraw.core.search.enumeration import TooManyError
 from neurodraw.core.search.families import Family, polynomials, read_range, read_ranges
+from neurodraw.core.search.figures import duration
 from neurodraw.core.search.options import Options
 from neurodraw.core.search.rules import Space
 from neurodraw.core.tasks.model import Task
@@ -80,8 +81,6 @@ class Forecast:
 
 def forecast(request: Request, project: Project) -> Forecast:
     """For a worker thread, as is all below: it loads numba."""
-    from neurodraw.core.search.reports import duration
-
     if request.designs:
         return Forecast(tr("About {time}").format(time=duration(_study(request, project).options.seconds)))
     try:

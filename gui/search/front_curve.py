@@ -8,8 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from neurodraw.core.messages import tr
-from neurodraw.core.search import design_figures
-from neurodraw.core.search.reports import expected_error, shown_error
+from neurodraw.core.search.figures import expected_error, measure_title, shown_error, source_title
 from neurodraw.gui.plots.base import Plot, pen, small_font
 from neurodraw.gui.search.front_list import STAR
 from neurodraw.gui.search.ranking_plots import LEAST_SHOWN, style_dots
@@ -70,8 +69,8 @@ class FrontCurve(Plot):
         self._ring.setData(sizes[[chosen]], values[[chosen]])
         tests = [max(shown_error(d, d.test_error), LEAST_SHOWN) for d in designs if d.test_error is not None]
         self.tests.setData(sizes[: len(tests)], tests)
-        self.set_labels(tr("parameters"), design_figures.measure_title(front.winner).lower())
-        key = [("●", colours.accent, design_figures.source_title(front.winner))]
+        self.set_labels(tr("parameters"), measure_title(front.winner).lower())
+        key = [("●", colours.accent, source_title(front.winner))]
         key += [("◆", colours.muted, tr("on test"))] if tests else []
         self.set_key([*key, (STAR, colours.accent, tr("recommended"))])
 

@@ -7,8 +7,13 @@ from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableWidget, QTableWidgetItem
 
 from neurodraw.core.messages import tr
-from neurodraw.core.search import design_figures
-from neurodraw.core.search.reports import expected_error, with_doubt
+from neurodraw.core.search.figures import (
+    expected_error,
+    measure_meaning,
+    measure_title,
+    test_text,
+    with_doubt,
+)
 from neurodraw.gui.theme import theme
 
 if TYPE_CHECKING:
@@ -51,7 +56,7 @@ class FrontList(QTableWidget):
         headings = {
             tr("Network"): tr("How many inputs, neurons in each hidden layer, and outputs."),
             tr("Parameters"): tr("How many weights and biases it has."),
-            design_figures.measure_title(winner): design_figures.measure_meaning(winner),
+            measure_title(winner): measure_meaning(winner),
             tr("On test"): tr("On the test data, which had no part in the choice."),
             tr("At worst"): tr("The largest miss on a table's training rows, or on a formula's domain."),
         }
@@ -72,7 +77,7 @@ class FrontList(QTableWidget):
             f"{short_name(design)} {STAR}" if recommended else short_name(design),
             f"{design.parameter_count:,}",
             with_doubt(*expected_error(design)),
-            design_figures.test_text(design),
+            test_text(design),
             "" if design.largest_miss is None else with_doubt(design.largest_miss),
         )
         font = theme.font()

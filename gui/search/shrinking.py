@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
 from neurodraw.core.search.design.api import study_of
+from neurodraw.core.search.figures import what_went
 from neurodraw.core.search.request import fronts
 from neurodraw.gui.document import Document
 from neurodraw.gui.jobs import Job
@@ -58,8 +59,6 @@ class ShrinkDialog(QDialog):
         self.status.setText(front.verdict if smaller else front.stage)
 
     def _finish(self, front: "Front") -> None:
-        from neurodraw.core.search.design_figures import what_went  # Loaded by now, with numba.
-
         if self._is_smaller(front):
             self._document.edit(tr("Shrink"), front.project)
             self._banner.show_message(f"{front.verdict} {what_went(front)}")

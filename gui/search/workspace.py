@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from neurodraw.core.messages import tr
 from neurodraw.core.project import Project
+from neurodraw.core.search.figures import duration
 from neurodraw.core.search.request import Forecast, Request, forecast, snapshots
 from neurodraw.core.tasks.model import Task
 from neurodraw.gui.dialogs import Button, ask, choose_output, wait_for
@@ -364,8 +365,6 @@ class SearchWorkspace(QWidget):
         self.pages.setCurrentWidget(self.designs if self._asked.designs else self.results)
 
     def _finish(self) -> None:
-        from neurodraw.core.search.reports import duration
-
         self._end()
         if self.standings and self.standings.complete:
             done = tr("Done") if self._asked.designs else tr("Done in {time}")

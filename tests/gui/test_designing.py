@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import neurodraw.core as nd
 from neurodraw.core.network import templates
 from neurodraw.core.project import Project
-from neurodraw.core.search import design_figures
+from neurodraw.core.search import figures
 from neurodraw.core.tasks.model import FormulaTask, PointsTask, TableTask
 from neurodraw.gui import document_files, recovery
 from neurodraw.gui.search import front_list, shrinking
@@ -182,11 +182,11 @@ def test_shrink_names_the_columns_that_went_and_not_a_spare_category(table):
         tuple(nd.Synapse(name, "y") for name in "abcd"),
     )
     front = nd.shrink(nd.train(drawn, TableTask(str(table))).project, seconds=1, max_parameters=3)
-    assert design_figures.what_went(front).endswith("Synapses: 4 → 2. It does without: junk.")
+    assert figures.what_went(front).endswith("Synapses: 4 → 2. It does without: junk.")
 
 
 def test_an_error_on_the_training_rows_is_not_called_expected(table):
     for options, is_forecast in (({}, True), ({"max_error": 2000}, False)):
         winner = nd.design(table, seconds=1, **options).winner
-        assert ("expected" in design_figures.source_title(winner)) is is_forecast
-        assert ("expected" in design_figures.measure_meaning(winner)) is is_forecast
+        assert ("expected" in figures.source_title(winner)) is is_forecast
+        assert ("expected" in figures.measure_meaning(winner)) is is_forecast

@@ -49,7 +49,7 @@ def used_features(study: Study, sparse: SparseNetwork) -> list[int]:
     return sorted(found)
 
 
-def as_project(study: Study, sparse: SparseNetwork, network: Network) -> Project:
+def project_of(study: Study, sparse: SparseNetwork, network: Network) -> Project:
     """Without the columns that it does not read. A category's inputs stay or go together."""
     project, coder = study.ready.trained(network), study.coder
     used, features = set(sparse.used_inputs.tolist()), used_features(study, sparse)

@@ -89,7 +89,7 @@ class Design:
         """Trained and tidy, with its task: ready to save, predict with or open in the editor."""
         if self.kind == "drawn":
             return self.study.ready.trained(self.study.ports)
-        return drawing.as_project(self.study, self.sparse, self._whole)
+        return drawing.project_of(self.study, self.sparse, self._whole)
 
     @property
     def network(self) -> Network:

@@ -13,7 +13,7 @@ from neurodraw.core.search.design.growing import Style
 from neurodraw.core.search.design.members import RECIPES, Setting
 from neurodraw.core.search.design.posterior import Meter, Posterior
 from neurodraw.core.search.design.sparse import SparseNetwork
-from neurodraw.core.search.design.students import Course, levelled, study
+from neurodraw.core.search.design.students import Course, levelled, take_course
 from neurodraw.core.search.journal import digest
 
 
@@ -91,7 +91,7 @@ class Workshop:
             )
             return Outcome(RECIPES[job.recipe](setting), meter.seconds)
         lessons = replace(self.lessons, targets=job.answers)
-        networks = study(
+        networks = take_course(
             Posterior(job.start, lessons, meter, trust=job.trust), job.course, self.style, job.seconds, rng
         )
         return Outcome(networks + self._levelled(networks, job.course.size, meter), meter.seconds)

@@ -29,7 +29,7 @@ class Course(NamedTuple):
     """One by one, at the end."""
 
 
-def study(
+def take_course(
     posterior: Posterior, course: Course, style: Style, seconds: float, rng: np.random.Generator
 ) -> list[SparseNetwork]:
     """The best network of each size on the way."""

@@ -1,12 +1,49 @@
-"""A design's errors as people read them: a typical miss in their own units, or accuracy for classes."""
+"""A search's figures as people read them: a typical miss in their own units, accuracy, a time to wait."""
 
+import math
 from typing import TYPE_CHECKING
 
 from neurodraw.core.messages import listed, tr
-from neurodraw.core.search.reports import shown_error, typical_miss, with_doubt
 
 if TYPE_CHECKING:
     from neurodraw.core.search.design.front import Design, Front
+
+
+def typical_miss(design: "Design", error: float | None) -> float | None:
+    """The root of the mean square, for one of the design's errors; None for classes."""
+    loss = design.study.loss
+    if error is None or loss.classifies or loss.is_cross_entropy:
+        return None
+    return math.sqrt(error / (loss.factor * design.sparse.outputs))
+
+
+def shown_error(design: "Design", error: float) -> float:
+    """One of the design's errors as people read it: the typical miss, where there is one."""
+    miss = typical_miss(design, error)
+    return error if miss is None else miss
+
+
+def expected_error(design: "Design") -> tuple[float, float]:
+    """As people read it, with its standard error. A root has half the relative doubt of the square."""
+    value, is_root = shown_error(design, design.error), typical_miss(design, design.error) is not None
+    return value, value * design.relative_doubt / (2 if is_root else 1)
+
+
+def with_doubt(value: float, doubt: float = 0) -> str:
+    """Three figures, and the standard error to the same place, or to its own first one."""
+    if not 1e-3 <= value < 1e9:
+        return f"{value:.2e} ± {doubt:.0e}" if doubt else f"{value:.3g}"
+    places = max(0, 2 - math.floor(math.log10(value)), -math.floor(math.log10(doubt)) if doubt else 0)
+    return f"{value:,.{places}f}" + (f" ± {doubt:,.{places}f}" if doubt else "")
+
+
+def duration(seconds: float) -> str:
+    """Rounded as befits an estimate."""
+    if seconds < 90:
+        return tr("{number} s").format(number=max(1, round(round(seconds), 0 if seconds < 20 else -1)))
+    if seconds < 90 * 60:
+        return tr("{number} min").format(number=round(seconds / 60))
+    return tr("{number} h").format(number=round(seconds / 3600))
 
 
 def measure_title(design: "Design") -> str:
