@@ -194,10 +194,6 @@
         <translation>Изображения, отложенные для теста, — копии других. Удалите копии.</translation>
     </message>
     <message>
-        <source>There is no {device} device here. Use auto or cpu.</source>
-        <translation>Устройства {device} здесь нет. Выберите auto или cpu.</translation>
-    </message>
-    <message>
         <source>The model has weights that are not finite numbers.</source>
         <translation>Среди весов модели есть бесконечные или неопределённые.</translation>
     </message>
@@ -696,10 +692,6 @@
     <message>
         <source>Training each network once</source>
         <translation>Однократное обучение сетей</translation>
-    </message>
-    <message>
-        <source>A scheduler needs Dask: pip install &quot;neurodraw[cluster]&quot;.</source>
-        <translation>Для планировщика нужен Dask: pip install &quot;neurodraw[cluster]&quot;.</translation>
     </message>
     <message>
         <source>The cluster at {address} failed: {reason}. Whatever was done is saved.</source>
@@ -1244,14 +1236,6 @@
     <message>
         <source>There is no prediction interval: it takes {needed} test rows, and there were {rows}.</source>
         <translation>Интервала прогноза нет: нужно тестовых строк: {needed}, а было {rows}.</translation>
-    </message>
-    <message>
-        <source>{purpose} needs PyTorch. Get it with: pip install &quot;neurodraw[gpu]&quot;</source>
-        <translation>{purpose}: нужен PyTorch. Установите его: pip install &quot;neurodraw[gpu]&quot;</translation>
-    </message>
-    <message>
-        <source>The device {device}</source>
-        <translation>Устройство {device}</translation>
     </message>
     <message>
         <source>The device {device} failed ({reason}). The work goes on with the CPU.</source>
@@ -2102,6 +2086,38 @@
         <translation>Классов может быть не больше {limit}.</translation>
     </message>
     <message>
+        <source>{purpose} needs PyTorch. Get it with: {command}</source>
+        <translation>{purpose}: нужен PyTorch. Установите его: {command}</translation>
+    </message>
+    <message>
+        <source>This job on the device {device}</source>
+        <translation>Эта работа на устройстве {device}</translation>
+    </message>
+    <message>
+        <source>PyTorch finds no {device} device here. Use auto or cpu.</source>
+        <translation>PyTorch не находит здесь устройства {device}. Выберите auto или cpu.</translation>
+    </message>
+    <message>
+        <source>The device cuda needs an NVIDIA card from 2018 or later, driver 580 or newer, and two packages, which this command installs: {command}</source>
+        <translation>Устройству cuda нужны видеокарта NVIDIA не старше 2018 года, драйвер 580 или новее и два пакета, которые ставит эта команда: {command}</translation>
+    </message>
+    <message>
+        <source>too little free memory</source>
+        <translation>мало свободной памяти</translation>
+    </message>
+    <message>
+        <source>This is another kind of file, not a network. A network is saved as a .json file.</source>
+        <translation>Это файл другого вида, а не сеть. Сеть сохраняется в файле .json.</translation>
+    </message>
+    <message>
+        <source>it is open in another program, such as Excel</source>
+        <translation>он открыт в другой программе, например в Excel</translation>
+    </message>
+    <message>
+        <source>A scheduler needs Dask. Get it with: {command}</source>
+        <translation>Для планировщика нужен Dask. Установите его: {command}</translation>
+    </message>
+    <message>
         <source>Test rows: {count:,} of {rows:,}, at random.</source>
         <translation>Тестовых строк: {count} из {rows}, выбраны случайно.</translation>
     </message>
@@ -2174,6 +2190,10 @@
         <translation>«{text}» можно понять двояко. Напишите {fraction} или {whole}.</translation>
     </message>
     <message>
+        <source>its batches are too small for so many rows</source>
+        <translation>пакеты слишком малы для такого числа строк</translation>
+    </message>
+    <message>
         <source>Gradient descent</source>
         <translation>Градиентный спуск</translation>
     </message>
@@ -2228,6 +2248,10 @@
     <message>
         <source>Zeros</source>
         <translation>Нули</translation>
+    </message>
+    <message>
+        <source>The method {method} ignores the setting “{name}”, which is only for {methods}.</source>
+        <translation>Метод {method} не учитывает настройку «{name}»: она есть только у {methods}.</translation>
     </message>
     <message>
         <source>Network drawing</source>
@@ -2514,12 +2538,76 @@
         <translation>Файлы кода</translation>
     </message>
     <message>
+        <source>Your first network</source>
+        <translation>Первая сеть</translation>
+    </message>
+    <message>
+        <source>From a spreadsheet to a model in use</source>
+        <translation>От таблицы к работающей модели</translation>
+    </message>
+    <message>
+        <source>Setting and marking homework</source>
+        <translation>Как задать и проверить задание</translation>
+    </message>
+    <message>
+        <source>Glossary</source>
+        <translation>Словарь</translation>
+    </message>
+    <message>
+        <source>The whole manual</source>
+        <translation>Всё руководство</translation>
+    </message>
+    <message>
+        <source>Neurodraw manual</source>
+        <translation>Руководство по Neurodraw</translation>
+    </message>
+    <message>
+        <source>Previous page</source>
+        <translation>Предыдущая страница</translation>
+    </message>
+    <message>
+        <source>Next page</source>
+        <translation>Следующая страница</translation>
+    </message>
+    <message>
+        <source>Contents</source>
+        <translation>Содержание</translation>
+    </message>
+    <message>
+        <source>Find on this page</source>
+        <translation>Найти на странице</translation>
+    </message>
+    <message>
+        <source>“{text}” is not on this page.</source>
+        <translation>На этой странице нет «{text}».</translation>
+    </message>
+    <message>
+        <source>Save a copy</source>
+        <translation>Сохранить копию</translation>
+    </message>
+    <message>
         <source>“{name}” found</source>
         <translation>«{name}»: узнано</translation>
     </message>
     <message>
+        <source>The window cannot open.</source>
+        <translation>Окно не открывается.</translation>
+    </message>
+    <message>
+        <source>Alt+drag</source>
+        <translation>Alt+перетаскивание</translation>
+    </message>
+    <message>
         <source>Pin</source>
         <translation>Закрепить</translation>
+    </message>
+    <message>
+        <source>System libraries are missing. Get them with: {command}</source>
+        <translation>Не хватает системных библиотек. Установите их: {command}</translation>
+    </message>
+    <message>
+        <source>Install the system packages that hold these libraries: {names}.</source>
+        <translation>Установите системные пакеты с этими библиотеками: {names}.</translation>
     </message>
     <message>
         <source>Draw</source>
@@ -2944,10 +3032,6 @@
     <message>
         <source>Check DISPLAY, or use the commands: see neurodraw --help.</source>
         <translation>Проверьте DISPLAY или пользуйтесь командами: см. neurodraw --help.</translation>
-    </message>
-    <message>
-        <source>On Debian or Ubuntu, run:</source>
-        <translation>В Debian или Ubuntu выполните:</translation>
     </message>
     <message>
         <source>Dark theme</source>
@@ -3733,10 +3817,6 @@ Choose what to score on and how many hidden neurons to allow, then press Search.
     <message>
         <source>Move without snapping</source>
         <translation>Двигать без привязки</translation>
-    </message>
-    <message>
-        <source>hold Alt while dragging</source>
-        <translation>тянуть, удерживая Alt</translation>
     </message>
     <message>
         <source>Pointer</source>
