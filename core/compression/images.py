@@ -60,7 +60,7 @@ def _in_eight_bits(image: ImageFile.ImageFile, file: BinaryIO) -> Image.Image:
     key = image.info.get("transparency")
     if image.mode.startswith("I"):
         samples = np.asarray(_upright(image))[..., None]
-    elif key is not None and image.tile[0].args == "RGB;16B":
+    elif key is not None and any(tile.args == "RGB;16B" for tile in image.tile):
         # Pillow keeps the high bytes. Told that they come in the other order, it keeps the low ones.
         low = Image.open(file, formats=["PNG"])
         low.tile = [low.tile[0]._replace(args="RGB;16L")]

@@ -187,3 +187,11 @@ def test_held_back_pictures_are_not_kept(count):
 def test_large_photographs_are_held_to_a_budget():
     loaded = [image for image, _ in load_within([np.zeros((1500, 2000, 3), np.uint8)] * 50, 1e6)]
     assert len(loaded) == 3 and sum(image.size for image in loaded) / 3 == pytest.approx(1e6, rel=0.01)
+
+
+def test_a_png_with_a_transparent_colour_and_no_pixels_is_damaged(tmp_path):
+    Image.new("RGB", (2, 2)).save(path := tmp_path / "empty.png", transparency=(0, 0, 0))
+    content = path.read_bytes()
+    path.write_bytes(content[: content.index(b"IDAT") - 4] + content[-12:])
+    with pytest.raises(InputError, match="damaged"):
+        api.read_image(path)
