@@ -187,8 +187,12 @@ class MainWindow(QMainWindow):
         if on:
             self._before_presenting = self.windowState() & ~Qt.WindowState.WindowFullScreen
         theme.apply(presenting=on)
-        self.design.present(on)
-        self.setWindowState(Qt.WindowState.WindowFullScreen if on else self._before_presenting)
+        for window in self.opened:  # They share the theme, so they present together.
+            window.design.present(on)
+            if not on and window.isFullScreen():
+                window.setWindowState(window._before_presenting)
+        if on:
+            self.setWindowState(Qt.WindowState.WindowFullScreen)
         self.design.canvas.fit()
 
     def speak(self, code: str) -> None:
@@ -217,10 +221,10 @@ class MainWindow(QMainWindow):
         if self in self.opened and not self._may_close():
             event.ignore()
             return
-        if theme.presenting:
-            theme.apply(presenting=False)
-        else:
+        if not theme.presenting:
             preferences.settings().setValue("geometry", self.saveGeometry())
+        elif not any(window.isFullScreen() for window in self.opened if window is not self):
+            self.present(False)
         self.dispose()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

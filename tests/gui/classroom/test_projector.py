@@ -17,6 +17,7 @@ from neurodraw.gui.canvas import shapes
 from neurodraw.gui.canvas.paint_neurons import caption, name_box
 from neurodraw.gui.canvas.paint_notes import placed_notes
 from neurodraw.gui.plots.fits import MapPlot
+from neurodraw.gui.theme import theme
 
 
 @pytest.fixture
@@ -228,3 +229,16 @@ def test_the_columns_come_back_from_the_projector_as_they_went(window, qtbot):
     window.present(False)
     window.resize(size)
     qtbot.waitUntil(lambda: window.design.side.width() == before)
+
+
+def test_a_second_window_neither_ends_a_presentation_nor_stays_in_it(window):
+    window.present(True)
+    window.open_another().close()
+    assert theme.presenting and window.isFullScreen()
+    other = window.open_another()
+    other.present(False)
+    assert not window.isFullScreen()
+    assert window.design.side.isVisible() and other.design.side.isVisible()
+    other.present(True)
+    other.close()
+    assert not theme.presenting and window.design.side.isVisible()
