@@ -1,6 +1,8 @@
 """How to add an optional part to this very installation, whether pip, pipx or uv made it."""
 
+import re
 import sys
+from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -11,6 +13,10 @@ EXTRAS = {
     "sklearn": ["scikit-learn>=1.6"],
 }
 """As in pyproject.toml, which is not installed; a test holds them equal."""
+
+
+def is_installed(extra: str) -> bool:
+    return all(any(distributions(name=re.split("[<>=]", package)[0])) for package in EXTRAS[extra])
 
 
 def install_command(extra: str) -> str:

@@ -33,3 +33,8 @@ def test_the_command_fits_the_installer_and_never_asks_pypi_for_neurodraw(
         words = shlex.split(extras.install_command(extra))
     assert words == start + PROJECT["optional-dependencies"][extra]
     assert not any("neurodraw" in word for word in words[len(start) :])
+
+
+def test_an_extra_is_installed_only_with_all_its_packages(monkeypatch):
+    monkeypatch.setattr(extras, "EXTRAS", {"whole": ["numpy>=1,<9", "numba"], "half": ["numpy", "absent>=1"]})
+    assert extras.is_installed("whole") and not extras.is_installed("half")
