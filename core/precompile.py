@@ -28,6 +28,11 @@ def is_needed() -> bool:
     return not kernel_cache.read(DONE) and kernel_cache.write(DONE, b"")
 
 
+def is_unfinished() -> bool:
+    """Begun, here or in another process, and not done yet."""
+    return kernel_cache.read(DONE) == b""
+
+
 @contextmanager
 def in_the_background() -> Iterator[None]:
     """Compile in another process while the block runs. What it finishes is kept."""

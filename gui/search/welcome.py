@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from neurodraw.core import precompile
 from neurodraw.core.messages import tr
 from neurodraw.gui.widgets import Label, button
 
@@ -25,7 +26,10 @@ class Welcome(QWidget):
 
     def show_state(self, designs: bool, busy: bool) -> None:
         self.table_button.setVisible(designs and not busy)
-        if designs and busy:
+        if busy and precompile.is_unfinished():  # Workers compile in their own processes, out of our sight.
+            title = tr("Preparing Neurodraw for this computer, only this once…")
+            story = tr("So this search may take a minute or two to begin.")
+        elif designs and busy:
             title, story = tr("Studying the task…"), tr("The first networks will appear here in a moment.")
         elif designs:
             title = tr("Which is the smallest accurate network?")

@@ -50,9 +50,9 @@ def test_a_cache_that_cannot_be_written_is_no_error(home):
 
 def test_compiling_ahead_is_needed_until_it_is_done(home, monkeypatch):
     monkeypatch.setattr(precompile, "LAPS", [compiles])
-    assert precompile.is_needed() and precompile.is_needed()
+    assert precompile.is_needed() and precompile.is_needed() and precompile.is_unfinished()
     precompile.compile_all(in_parallel=False)
-    assert not precompile.is_needed() and not compiles()
+    assert not precompile.is_needed() and not precompile.is_unfinished() and not compiles()
 
 
 def test_only_a_real_wait_is_explained(home, monkeypatch):

@@ -190,3 +190,10 @@ def test_an_error_on_the_training_rows_is_not_called_expected(table):
         winner = nd.design(table, seconds=1, **options).winner
         assert ("expected" in figures.source_title(winner)) is is_forecast
         assert ("expected" in figures.measure_meaning(winner)) is is_forecast
+
+
+def test_the_first_wait_for_the_compiler_is_not_called_a_moment(search, monkeypatch):
+    for unfinished in (True, False):
+        monkeypatch.setattr("neurodraw.core.precompile.is_unfinished", lambda answer=unfinished: answer)
+        search.welcome.show_state(designs=True, busy=True)
+        assert ("minute" in search.welcome._story.text()) is unfinished
