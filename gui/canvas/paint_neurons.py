@@ -31,6 +31,7 @@ BESIDE_BELOW = 0.6
 BESIDE_PIXELS = 11
 NAME_PIXELS, LARGEST_TEXT = 12, 22
 NAME_WIDTH = 120
+NAME_WIDTH_BESIDE = 180
 DOTS_AT_ONCE = 300
 VALUES_INSIDE_ABOVE, VALUES_BESIDE_ABOVE = 0.46, 0.16
 SHADES = 4
@@ -151,7 +152,8 @@ def name_box(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) 
     else:
         return QRectF()
     metrics = QFontMetricsF(painter.font())
-    width, height = metrics.horizontalAdvance(caption(picture, neuron, metrics)), metrics.ascent() * 1.1
+    width = metrics.horizontalAdvance(caption(picture, neuron, metrics, beside))
+    height = metrics.ascent() * 1.1
     if not beside:
         return QRectF(-width / 2, box.bottom() + 1, width, height)
     edge = box.right() + 5 / scale
@@ -164,16 +166,18 @@ def _is_named_beside(picture: Picture, neuron: Neuron, scale: float) -> bool:
 
 def _name(painter: QPainter, picture: Picture, neuron: Neuron, scale: float) -> None:
     if place := name_box(painter, picture, neuron, scale):
-        name = caption(picture, neuron, QFontMetricsF(painter.font()))
+        name = caption(
+            picture, neuron, QFontMetricsF(painter.font()), _is_named_beside(picture, neuron, scale)
+        )
         painter.drawText(QPointF(place.left(), place.top() + 0.84 * place.height()), name)
 
 
-def caption(picture: Picture, neuron: Neuron, metrics: QFontMetricsF) -> str:
+def caption(picture: Picture, neuron: Neuron, metrics: QFontMetricsF, beside: bool = False) -> str:
     """A port with no name of its own goes by its column."""
     name = picture.columns.get(neuron.id, neuron.name)[:200]
     if name != neuron.name[:200] and not is_unnamed(neuron):
         name = f"{neuron.name[:200]} ({name})"
-    width = NAME_WIDTH * max(1, metrics.height() / 20)
+    width = (NAME_WIDTH_BESIDE if beside else NAME_WIDTH) * max(1, metrics.height() / 20)
     name = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, width)
     return f"{name}: {picture.answers[neuron.id]}" if neuron.id in picture.answers else name
 

@@ -60,6 +60,7 @@ def test_a_tall_layer_of_inputs_keeps_its_names(window, hand, qtbot):
         return hand.canvas.grab().toImage()
 
     assert drawn("a") != drawn("b")
+    assert drawn("ShelveLoc=Medium") != drawn("ShelveLoo=Medium")
     assert hand.canvas.camera.scale < NAMES_ABOVE
 
 
