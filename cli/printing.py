@@ -30,7 +30,16 @@ def progress_bar(total: float | None, unit: str, description: str | None = None)
 
     tqdm.monitor_interval = 0
     interval = 0.1 if sys.stderr.isatty() else 2.0
-    return tqdm(total=total, unit=unit, desc=description, delay=0.3, mininterval=interval, leave=False)
+    layout = "{l_bar}{bar}| {elapsed}, {remaining} left" if unit == "%" else None  # Not “8/100, 1.1s/%”.
+    return tqdm(
+        desc=description,
+        total=total,
+        unit=unit,
+        bar_format=layout,
+        delay=0.3,
+        mininterval=interval,
+        leave=False,
+    )
 
 
 @contextmanager

@@ -78,7 +78,7 @@ def figure_text(name: str, value: float | None, digits: int = 3) -> str:
         return "–"
     if name.endswith("accuracy"):
         return f"{100 * value:.{digits}g}%"
-    return f"{value:.{digits}g}" if name.endswith("error") else str(value)
+    return f"{value:.{digits}g}".replace("e-0", "e-") if name.endswith("error") else str(value)
 
 
 @dataclass(frozen=True)

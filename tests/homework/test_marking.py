@@ -134,6 +134,7 @@ def test_columns_go_by_name_and_the_target_is_never_an_input():
 
 def test_a_near_miss_does_not_read_as_the_limit():
     assert Bound("error", 0.01, 0.0100004).found_text == "0.0100004"
+    assert Bound("error", 0.01, 6.76e-6).found_text == "6.76e-6"  # As above the error plot.
     assert Bound("accuracy", 1, 0.9996).found_text == "99.96%"
 
 
