@@ -51,9 +51,11 @@ def test_step_pause_and_stop_keep_what_is_on_the_screen(window, session, wait):
         wait(lambda epoch=epoch: session.progress and session.progress.epoch >= epoch)
         assert (session.progress.epoch, session.state) == (epoch, State.PAUSED)
     session.set_speed(SPEEDS[2])
+    epochs = []
+    session.progressed.connect(lambda: epochs.append(session.progress.epoch))
     session.toggle()
     wait(lambda: session.progress.epoch >= 7)
-    assert session.progress.epoch < 50
+    assert next(epoch for epoch in epochs if epoch >= 7) < 50
     shown = session.progress.parameters.tolist()
     session.stop()
     assert document.committed.network.parameters == shown
