@@ -31,7 +31,7 @@ from neurodraw.core.compression.model_file import Model
 from neurodraw.core.compression.patches import join
 from neurodraw.core.compression.sampling import Sampler
 from neurodraw.core.engine.blas_threads import one_blas_thread
-from neurodraw.core.engine.devices import Trial, choose_device, leave_device
+from neurodraw.core.engine.devices import DeviceTrial, choose_device, leave_device
 from neurodraw.core.files import StrPath
 from neurodraw.core.messages import InputError, tr
 from neurodraw.core.training.progress import StopReason
@@ -158,7 +158,7 @@ class _Runner:
                 self._trainer.step(0)
             return self._validation_errors(Model(method, self._trainer.model())).mean()
 
-        trial = Trial(f"compression {method}", error_after_a_step, TRIAL_TOLERANCE)
+        trial = DeviceTrial(f"compression {method}", error_after_a_step, TRIAL_TOLERANCE)
         device = choose_device(plan.device, METHODS[method].work(plan), trial)
         try:
             self.lane = start(device)

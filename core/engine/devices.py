@@ -43,7 +43,7 @@ GPU_FILES = ("nvidiactl", "dxg", "kfd")
 
 
 @dataclass(frozen=True)
-class Trial:
+class DeviceTrial:
     """A small piece of the very job, which can run on any device."""
 
     kind: str
@@ -81,7 +81,7 @@ def require_device(device: str) -> None:
 
 
 def choose_device(
-    device: str, work: float, trial: Trial, needs_float64: bool = False, core_seconds: float = 0.0
+    device: str, work: float, trial: DeviceTrial, needs_float64: bool = False, core_seconds: float = 0.0
 ) -> str:
     """Resolve `auto` for a step of `work` multiplications, and refuse a device that is not there.
 
@@ -132,7 +132,7 @@ def gpus() -> tuple[str, ...]:
     return tuple(name for name, available in found.items() if available)
 
 
-def _is_better(gpu: str, work: float, trial: Trial) -> bool:
+def _is_better(gpu: str, work: float, trial: DeviceTrial) -> bool:
     try:
         path = _verdict_path(gpu, work, trial)
         with suppress(OSError):
@@ -149,7 +149,7 @@ def _is_better(gpu: str, work: float, trial: Trial) -> bool:
     return better
 
 
-def _wins(gpu: str, trial: Trial) -> bool:
+def _wins(gpu: str, trial: DeviceTrial) -> bool:
     def timed(device: str) -> tuple[np.ndarray, float]:
         trial.run(device)  # The first run compiles, or wakes the device.
         began = perf_counter()
@@ -160,7 +160,7 @@ def _wins(gpu: str, trial: Trial) -> bool:
     return bool(agrees and LEAST_GAIN * their_seconds < trial.cpu_time_factor * our_seconds)
 
 
-def _verdict_path(gpu: str, work: float, trial: Trial) -> Path:
+def _verdict_path(gpu: str, work: float, trial: DeviceTrial) -> Path:
     if gpu == "cuda" and (card := cuda_card()):
         name = f"{card.name} {card.driver_version}"
     else:

@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 from msgspec import structs
 
-from neurodraw.core.engine.devices import Trial, choose_device
+from neurodraw.core.engine.devices import DeviceTrial, choose_device
 from neurodraw.core.engine.graph import flatten
 from neurodraw.core.engine.threads import CORES
 from neurodraw.core.messages import InputError, tr
@@ -218,7 +218,7 @@ class SearchPlan:
         )
         return replace(trainer, settings=settings, device=chosen)
 
-    def _device_trial(self, trainer: Trainer) -> Trial:
+    def _device_trial(self, trainer: Trainer) -> DeviceTrial:
         """A GPU needs a large batch to show its speed, while one fit on one core shows the CPU's."""
         load = self._trial(self.scale(rounds.ROUNDS[1]))
         fits = max(1, STARTS_IN_A_TRIAL // (load.effort[0][0] * len(load.functions)))
@@ -235,7 +235,7 @@ class SearchPlan:
         cores = min(self.options.workers or CORES, CORES)
         # Annealers draw their own moves as well, and agree only roughly.
         tolerance = 0.01 if method_named(trainer.settings.method).family.needs_gradient else 10
-        return Trial(f"search {trainer.settings.method}", run, tolerance, cpu_time_factor=fits / cores)
+        return DeviceTrial(f"search {trainer.settings.method}", run, tolerance, cpu_time_factor=fits / cores)
 
     @cached_property
     def _typical(self) -> Architecture:

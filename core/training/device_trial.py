@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
-from neurodraw.core.engine.devices import Trial
+from neurodraw.core.engine.devices import DeviceTrial
 from neurodraw.core.engine.graph import Graph
 from neurodraw.core.tasks.split import Split
 from neurodraw.core.training.inner_task import inner_task
@@ -20,7 +20,7 @@ LEAST_WORK = 4e9
 FEWEST_ROWS = 256
 
 
-def training_trial(graph: Graph, split: Split, settings: Settings, work_an_epoch: float) -> Trial:
+def training_trial(graph: Graph, split: Split, settings: Settings, work_an_epoch: float) -> DeviceTrial:
     def run(device: str) -> np.ndarray:
         rows = max(FEWEST_ROWS, int(len(split.train) * MOST_WORK_AN_EPOCH / work_an_epoch))
         task = inner_task(graph, split.train.take(slice(rows)), split.classifies, settings)
@@ -33,4 +33,4 @@ def training_trial(graph: Graph, split: Split, settings: Settings, work_an_epoch
         population.advance(int(min(LEAST_WORK / work_an_epoch, MOST_EPOCHS, settings.epochs or 0)))
         return errors
 
-    return Trial(f"{settings.method} {settings.precision}", run)
+    return DeviceTrial(f"{settings.method} {settings.precision}", run)

@@ -10,7 +10,7 @@ from neurodraw.core.compression import api as compression
 from neurodraw.core.compression.backend import TorchBackend
 from neurodraw.core.compression.datasets import sample_photos
 from neurodraw.core.engine import devices
-from neurodraw.core.engine.devices import Trial, choose_device
+from neurodraw.core.engine.devices import DeviceTrial, choose_device
 from neurodraw.core.training.run import Run
 from neurodraw.core.training.settings import Settings
 
@@ -60,10 +60,10 @@ def test_a_gpu_must_be_right_and_faster_and_is_tried_once(monkeypatch, answer, s
         spent.append(10 if device == "cpu" else seconds)
         return np.ones(3) * (1 if device == "cpu" else answer)
 
-    assert choose_device("auto", 1e6, Trial("job", run)) == "cpu" and not spent
-    assert choose_device("auto", LARGE, Trial("job", run)) == chosen and spent
+    assert choose_device("auto", 1e6, DeviceTrial("job", run)) == "cpu" and not spent
+    assert choose_device("auto", LARGE, DeviceTrial("job", run)) == chosen and spent
     spent.clear()
-    assert choose_device("auto", LARGE, Trial("job", run)) == chosen and not spent
+    assert choose_device("auto", LARGE, DeviceTrial("job", run)) == chosen and not spent
 
 
 def test_an_interrupted_trial_leaves_no_verdict(tmp_path):
@@ -71,7 +71,7 @@ def test_an_interrupted_trial_leaves_no_verdict(tmp_path):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        choose_device("auto", LARGE, Trial("job", run))
+        choose_device("auto", LARGE, DeviceTrial("job", run))
     assert not list(tmp_path.glob("devices/*"))
 
 

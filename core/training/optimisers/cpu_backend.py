@@ -12,7 +12,7 @@ from neurodraw.core.engine.compiling import inlined, kernel
 from neurodraw.core.engine.cpu import passes, randomness
 from neurodraw.core.engine.cpu.gauss_newton import build_system, solve_system
 from neurodraw.core.engine.cpu.neuron_lanes import Blocks, sweep_one
-from neurodraw.core.engine.cpu.parallel_sweep import Crew, sweep_together
+from neurodraw.core.engine.cpu.parallel_sweep import SweepParts, sweep_together
 from neurodraw.core.engine.cpu.simd_type import any_lane, lanewise, load, repeat, store, uniform, where, width
 from neurodraw.core.engine.cpu.tiles import ROW, Work, entry, member_total, row_count
 from neurodraw.core.engine.objective import penalty as penalty_rule
@@ -41,7 +41,7 @@ class InLanes(NamedTuple):
     work: Work
     group: int
     sample_count: int
-    crew: Crew
+    sweep_parts: SweepParts
     systems: Systems
     blocks: Blocks
 
@@ -58,12 +58,12 @@ def kernel_of(family: Family[Any]) -> Callable[..., None]:
         vectors: np.ndarray,
         numbers: np.ndarray,
         span: Span,
-        crew: Crew,
+        sweep_parts: SweepParts,
         systems: Systems,
         blocks: Blocks,
     ) -> None:
         for group in range(groups[0], groups[1]):
-            backend = InLanes(work, group, work.sample_count, crew, systems, blocks)
+            backend = InLanes(work, group, work.sample_count, sweep_parts, systems, blocks)
             loop(None, backend, kind(vectors[group], numbers[group]), span)  # type: ignore[arg-type]
 
     run.__qualname__ = loop.__name__
@@ -120,7 +120,9 @@ def shuffle(backend: InLanes, seed: int, epoch: int) -> None:
 @_method
 def error(backend: InLanes, point: np.ndarray) -> Any:
     work = backend.work
-    return sweep_together(work, backend.crew, backend.group, point, 0, work.sample_count, False, point[:0])
+    return sweep_together(
+        work, backend.sweep_parts, backend.group, point, 0, work.sample_count, False, point[:0]
+    )
 
 
 def _sweep_by_neurons(
@@ -150,7 +152,9 @@ def sweep(
     wanted: bool,
 ) -> Any:
     filled = gradient[: len(gradient) * wanted]
-    return sweep_together(backend.work, backend.crew, backend.group, point, first, last, shuffled, filled)
+    return sweep_together(
+        backend.work, backend.sweep_parts, backend.group, point, first, last, shuffled, filled
+    )
 
 
 @_method

@@ -9,7 +9,7 @@ import numpy as np
 from neurodraw.core.engine.cpu.gauss_newton import JACOBIAN_LINES, side_for
 from neurodraw.core.engine.cpu.neuron_packing import NeuronPacking, suits_neuron_lanes
 from neurodraw.core.engine.cpu.packing import DEEPEST, DEPTH, Packing
-from neurodraw.core.engine.cpu.parallel_sweep import Mates
+from neurodraw.core.engine.cpu.parallel_sweep import SweepThreads
 from neurodraw.core.engine.cpu.simd_type import aligned_zeros
 from neurodraw.core.engine.cpu.tiles import Work
 from neurodraw.core.engine.objective import Objective
@@ -34,8 +34,8 @@ class CpuRunner:
         packing = self._packing
         self._vectors = packing.pack_vectors(vectors)
         self._work_an_epoch = family.work_an_epoch(objective.graph, packing.samples, members, batch)
-        # A loop either keeps a system for each group, or goes through the samples with a crew.
-        self._mates = None if family.has_curvature else Mates(packing)
+        # A loop either keeps a system for each group, or goes through the samples in parts.
+        self._sweep_threads = None if family.has_curvature else SweepThreads(packing)
         self._turn = math.inf if family.has_curvature else packing.sweeps_before_unrolling
         self._side = side_for(objective.graph.parameter_count) if family.has_curvature else 0
         self._kept = aligned_zeros((packing.groups, self._side**2 * packing.lanes), precision)
@@ -54,15 +54,15 @@ class CpuRunner:
 
     def _run(self, numbers: np.ndarray, span: Span) -> np.ndarray:
         packed, loop = self._packing.pack_numbers(numbers), kernel_of(self._family)
-        crew = self._mates.crew if self._mates else None
+        sweep_parts = self._sweep_threads.sweep_parts if self._sweep_threads else None
 
         def run_stretch(numbered: tuple[int, tuple[int, int]]) -> None:
             thread, groups = numbered
             work, systems = self._scratch_of(thread)
-            loop(work, groups, self._vectors, packed, span, crew, systems, self._blocks)
+            loop(work, groups, self._vectors, packed, span, sweep_parts, systems, self._blocks)
 
         stretches = share_out(self._packing.groups, self._work_an_epoch * (span.last - span.first + 1))
-        with self._mates.helping(self._scratch_of(0)[0]) if self._mates else nullcontext():
+        with self._sweep_threads.helping(self._scratch_of(0)[0]) if self._sweep_threads else nullcontext():
             run_on_all_cores(run_stretch, enumerate(stretches))
         return self._packing.unpack_numbers(packed)
 
