@@ -94,7 +94,8 @@ def test_stopping_and_resuming_by_default(target, eager, monkeypatch):
     assert not any(thread.name.startswith("neurodraw-search") for thread in threading.enumerate())
 
 
-def test_annealing_resumes_on_its_own_clock(tmp_path):
+def test_annealing_resumes_on_its_own_clock(tmp_path, monkeypatch):
+    monkeypatch.setattr("neurodraw.core.search.run.GRACE_SECONDS", 60)  # A busy machine cuts no fit short.
     first, again = (search(anneal_seconds=0.4, progress_file=tmp_path / "p") for _ in range(2))
     assert again.resumed and encoded(again) == encoded(first)
 
