@@ -23,7 +23,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from neurodraw.core.engine.threads import CORES
-from neurodraw.core.extras import install_command
+from neurodraw.core.extras import install_command, is_installed
 from neurodraw.core.messages import InputError, tr
 
 if TYPE_CHECKING:
@@ -71,6 +71,13 @@ def require_torch_on(device: str) -> None:
 def require_device(device: str) -> None:
     if device in ("auto", "cpu") or (device == "cuda" and (cuda_card() or device in gpus())):
         return
+    if device == "cuda" and is_installed("cuda"):
+        raise InputError(
+            tr(
+                "There is no NVIDIA card from 2018 or later here, or its driver is older than 580. "
+                "Use auto or cpu."
+            )
+        )
     if device == "cuda":
         message = tr(
             "The device cuda needs an NVIDIA card from 2018 or later, driver 580 or newer, and two packages, "

@@ -2098,6 +2098,10 @@
         <translation>PyTorch не находит здесь устройства {device}. Выберите auto или cpu.</translation>
     </message>
     <message>
+        <source>There is no NVIDIA card from 2018 or later here, or its driver is older than 580. Use auto or cpu.</source>
+        <translation>Здесь нет видеокарты NVIDIA не старше 2018 года, или версия её драйвера ниже 580. Выберите auto или cpu.</translation>
+    </message>
+    <message>
         <source>The device cuda needs an NVIDIA card from 2018 or later, driver 580 or newer, and two packages, which this command installs: {command}</source>
         <translation>Устройству cuda нужны видеокарта NVIDIA не старше 2018 года, драйвер 580 или новее и два пакета, которые ставит эта команда: {command}</translation>
     </message>
@@ -2600,6 +2604,10 @@
     <message>
         <source>Pin</source>
         <translation>Закрепить</translation>
+    </message>
+    <message>
+        <source>So this search may take a minute or two to begin.</source>
+        <translation>Поэтому этот поиск может начаться через минуту-другую.</translation>
     </message>
     <message>
         <source>System libraries are missing. Get them with: {command}</source>

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from neurodraw.core import extras
+from neurodraw.core import InputError, extras
+from neurodraw.core.engine import devices
 
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
 
@@ -38,3 +39,12 @@ def test_the_command_fits_the_installer_and_never_asks_pypi_for_neurodraw(
 def test_an_extra_is_installed_only_with_all_its_packages(monkeypatch):
     monkeypatch.setattr(extras, "EXTRAS", {"whole": ["numpy>=1,<9", "numba"], "half": ["numpy", "absent>=1"]})
     assert extras.is_installed("whole") and not extras.is_installed("half")
+
+
+@pytest.mark.parametrize(("installed", "advice"), [(False, "command installs"), (True, "Use auto or cpu")])
+def test_without_a_card_nobody_is_told_to_install_twice(installed, advice, monkeypatch):
+    monkeypatch.setattr(devices, "cuda_card", lambda: None)
+    monkeypatch.setattr(devices, "gpus", tuple)
+    monkeypatch.setattr(devices, "is_installed", lambda extra: installed)
+    with pytest.raises(InputError, match=advice):
+        devices.require_device("cuda")
