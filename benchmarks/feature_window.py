@@ -47,8 +47,8 @@ class User:
         self.window = open_first_window(self.application)
         self.window.showNormal()
         self.window.resize(1280, 720)
-        self.design, self.document = self.window.design, self.window.document
-        self.canvas, self.session, self.plots = self.design.canvas, self.design.session, self.design.plots
+        self.draw, self.document = self.window.draw, self.window.document
+        self.canvas, self.session, self.plots = self.draw.canvas, self.draw.session, self.draw.plots
         self.session.set_speed(INSTANT)
         warm = time.perf_counter() + 0.5
         self.wait(until=lambda: time.perf_counter() > warm)
@@ -134,7 +134,7 @@ class User:
 
     def drag_what_if(self, path):
         self.open(path)
-        view = self.design.teaching.what_if.profiler.cells[0].view
+        view = self.draw.teaching.what_if.profiler.cells[0].view
         return self.drag(view, view.rect().center())
 
     def draw_digit(self):
@@ -157,7 +157,7 @@ class User:
         return cost
 
     def teach(self, path, name):
-        teaching = self.design.teaching
+        teaching = self.draw.teaching
         cost = self.after(path, partial(teaching.show_view, getattr(teaching, name)))
         teaching.show_view(teaching.notes)
         return cost

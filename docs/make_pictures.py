@@ -68,34 +68,34 @@ def keep(widget: QWidget, name: str, box: tuple[int, int, int, int] | None = Non
 
 def train(window: MainWindow) -> None:
     window.document.select(Selection())
-    window.design.session.set_speed(INSTANT)
-    window.design.session.train()
+    window.draw.session.set_speed(INSTANT)
+    window.draw.session.train()
     finish()
 
 
 def add_hidden(window: MainWindow, place: tuple[float, float]) -> None:
     """Between x and y."""
-    commands = window.design.canvas.commands
+    commands = window.draw.canvas.commands
     commands.place("hidden", place, fed_by=[commands.network.inputs[0].id])
     commands.join(commands.selection.neurons, [commands.network.outputs[0].id])
 
 
 def join_input_to_output(window: MainWindow) -> None:
-    commands = window.design.canvas.commands
+    commands = window.draw.canvas.commands
     commands.join([commands.network.inputs[0].id], [commands.network.outputs[0].id])
 
 
 def first_network(window: MainWindow) -> None:
     window.document.open_project(nd.Project(task=nd.FormulaTask("x^2", window.document.project.task.domain)))
-    window.design.canvas.commands.place("input", (0, 0))
-    window.design.canvas.commands.place("output", (400, 0))
+    window.draw.canvas.commands.place("input", (0, 0))
+    window.draw.canvas.commands.place("output", (400, 0))
     join_input_to_output(window)
-    window.design.canvas.fit()
+    window.draw.canvas.fit()
     train(window)
     keep(window, "first-line", (257, 80, 1280, 366))
     for height in (-80, 80):
         add_hidden(window, (200, height))
-    window.design.canvas.fit()
+    window.draw.canvas.fit()
     train(window)
     keep(window, "first-curve", (257, 80, 1280, 696))
 
@@ -123,7 +123,7 @@ def first_table(window: MainWindow) -> None:
     window.workspaces[SEARCH].designs.open_button.click()
     finish()
     for place, value in enumerate((80, 10, 5)):
-        window.design.case.set(place, value)
+        window.draw.case.set(place, value)
     keep(window, "table-judged", (257, 80, 1280, 696))
 
 
@@ -159,8 +159,8 @@ def opening(window: MainWindow) -> None:
 
 
 def editor(window: MainWindow) -> None:
-    window.design.canvas.commands.join(["h3"], ["h1"])
-    problems = window.design.problems
+    window.draw.canvas.commands.join(["h3"], ["h1"])
+    problems = window.draw.problems
     problems.setCurrentRow(0)
     problems.itemClicked.emit(problems.item(0))
     wait()
@@ -170,7 +170,7 @@ def editor(window: MainWindow) -> None:
 def step_through(window: MainWindow) -> None:
     window.document.open_project(nd.load(ROOT / "lessons" / "04-backpropagation.json"))
     wait()
-    teaching = window.design.teaching
+    teaching = window.draw.teaching
     teaching.show_view(teaching.stepper)
     for _ in range(5):
         teaching.stepper.forward()
@@ -180,11 +180,11 @@ def step_through(window: MainWindow) -> None:
 def film(window: MainWindow) -> None:
     window.document.open_project(nd.load(ROOT / "examples" / "spirals.json"))
     change_settings(window.document, method="adam", epochs=1500)  # One network, not the best of many.
-    window.design.teaching.fold_button.click()
+    window.draw.teaching.fold_button.click()
     wait()
-    window.design.canvas.fit()
+    window.draw.canvas.fit()
     finish()
-    session, frames = window.design.session, [photograph(window)]
+    session, frames = window.draw.session, [photograph(window)]
     session.set_speed(replace(ANIMATED, growth=1.0))  # Skip no frame.
     session.progressed.connect(session.pause)
     session.train()

@@ -54,7 +54,7 @@ def open_first_window(application: QApplication) -> MainWindow:
         if room.width() <= window.width() or room.height() <= window.height() + 40:
             window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
-    QTimer.singleShot(100, window, window.design.session.warm_up)
+    QTimer.singleShot(100, window, window.draw.session.warm_up)
     return window
 
 

@@ -26,10 +26,10 @@ from neurodraw.core.project import Project, load
 from neurodraw.core.tasks.model import TableTask, Task
 from neurodraw.core.tasks.prepare import ports
 from neurodraw.gui import language, preferences
-from neurodraw.gui.design import DesignWorkspace
 from neurodraw.gui.dialogs import Button, ask, wait_for
 from neurodraw.gui.document import Document
 from neurodraw.gui.document_files import OTHER_PATTERNS, DocumentFiles
+from neurodraw.gui.draw_workspace import DrawWorkspace
 from neurodraw.gui.menus.bar import Menus
 from neurodraw.gui.panels.problems import Verdict
 from neurodraw.gui.panels.task import table_of
@@ -123,11 +123,11 @@ class MainWindow(QMainWindow):
             self._withdraw_offer()
         self.tabs.setCurrentIndex(index)
         self.statusBar().setVisible(index == DESIGN)
-        self._pages.setCurrentWidget(self.workspaces.get(index, self.design))
+        self._pages.setCurrentWidget(self.workspaces.get(index, self.draw))
         for menu in self.menus.of_design:
             menu.menuAction().setEnabled(index == DESIGN)
         if index == DESIGN:
-            self.design.canvas.setFocus()
+            self.draw.canvas.setFocus()
 
     def show_project(self, project: Project) -> None:
         self.files.replace(project)
@@ -149,9 +149,9 @@ class MainWindow(QMainWindow):
     def shrink(self) -> None:
         from neurodraw.gui.search.shrinking import ShrinkDialog  # Not needed for a quick start.
 
-        self.design.session.stop()
+        self.draw.session.stop()
         dialog = ShrinkDialog(self.document, self.banner, self)
-        dialog.accepted.connect(self.design.canvas.fit)
+        dialog.accepted.connect(self.draw.canvas.fit)
         dialog.open()
 
     def start_afresh(self) -> None:
@@ -188,12 +188,12 @@ class MainWindow(QMainWindow):
             self._before_presenting = self.windowState() & ~Qt.WindowState.WindowFullScreen
         theme.apply(presenting=on)
         for window in self.opened:  # They share the theme, so they present together.
-            window.design.present(on)
+            window.draw.present(on)
             if not on and window.isFullScreen():
                 window.setWindowState(window._before_presenting)
         if on:
             self.setWindowState(Qt.WindowState.WindowFullScreen)
-        self.design.canvas.fit()
+        self.draw.canvas.fit()
 
     def speak(self, code: str) -> None:
         preferences.settings().setValue("language", code)
@@ -205,7 +205,7 @@ class MainWindow(QMainWindow):
         """Close without a question."""
         if self in self.opened:
             self.opened.remove(self)
-            for part in (self.design.session, *self.workspaces.values()):
+            for part in (self.draw.session, *self.workspaces.values()):
                 part.shut_down()
             self.hide()
             self.document.undo_stack.blockSignals(True)  # It would announce its own destruction.
@@ -259,7 +259,7 @@ class MainWindow(QMainWindow):
         elif compressing:
             self.workspaces[COMPRESS].pictures.add_file(path)
         elif dropped and self.document.path is None:
-            self.design.task.open_table(path)
+            self.draw.task.open_table(path)
         else:
             self.start_with_table(path)
 
@@ -310,8 +310,8 @@ class MainWindow(QMainWindow):
         return ask(self, question, Button.Close | Button.Cancel, Button.Cancel) == Button.Close
 
     def _build(self) -> None:
-        self.design = DesignWorkspace(self.document)
-        self.design.session.state_changed.connect(self._follow_run)
+        self.draw = DrawWorkspace(self.document)
+        self.draw.session.state_changed.connect(self._follow_run)
         self.menus = Menus(self)
         self.banner = Banner()
         self.verdict = Verdict(self.document)
@@ -322,7 +322,7 @@ class MainWindow(QMainWindow):
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(self.show_workspace)
         self._pages = QStackedWidget()
-        for page in (self.design, *self.workspaces.values()):
+        for page in (self.draw, *self.workspaces.values()):
             self._pages.addWidget(page)
 
         header = QFrame()
@@ -346,15 +346,15 @@ class MainWindow(QMainWindow):
 
         self.setStatusBar(QStatusBar(sizeGripEnabled=False))
         self.statusBar().addPermanentWidget(self.verdict)
-        self.statusBar().addPermanentWidget(TrainingStatus(self.design.session), 1)
-        self.design.present(theme.presenting)
+        self.statusBar().addPermanentWidget(TrainingStatus(self.draw.session), 1)
+        self.draw.present(theme.presenting)
         self.show_workspace(DESIGN)
         self._retitle()
 
     def _rebuild(self) -> None:
         """In another language. A workspace hands its results to a new one, unless it is too busy to."""
         index = self.tabs.currentIndex()
-        former = self.design.session
+        former = self.draw.session
         former.shut_down()
         self.document.recheck()
         leaving = {place: each for place, each in self.workspaces.items() if each.hand_over()}
@@ -365,7 +365,7 @@ class MainWindow(QMainWindow):
             self.show_workspace(place)
             self.workspaces[place].take_over(workspace)
             workspace.shut_down()
-        self.design.session.take_over(former)
+        self.draw.session.take_over(former)
         self.show_workspace(index)
         if staying:
             self.banner.show_message(
@@ -381,7 +381,7 @@ class MainWindow(QMainWindow):
             self.banner.clear()
 
     def _follow_run(self) -> None:
-        if self.design.session.state is State.RUNNING:
+        if self.draw.session.state is State.RUNNING:
             self._retire_banner()
 
     def _show_new_file(self) -> None:

@@ -35,7 +35,7 @@ def mark_a_folder(document: Document, open_file: Callable[[Path], object], windo
     answer, source = Button.No, document.path
     if document.committed.goal is not None:
         question = tr("Mark by the goal and task of the open file? Answer No to choose the exercise's file.")
-        answer = ask(window, question, Button.Yes | Button.No | Button.Cancel, Button.Yes)
+        answer = ask(window, question, Button.Yes | Button.No | Button.Cancel, Button.No)
     if answer == Button.Cancel:
         return
     if answer == Button.No:

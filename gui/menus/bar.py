@@ -26,7 +26,7 @@ class Menus(QMenuBar):
     def __init__(self, window: WindowCommands) -> None:
         super().__init__()
         self._window = window
-        design, editing, make = window.design, window.design.editing, partial(action, self)
+        design, editing, make = window.draw, window.draw.editing, partial(action, self)
         self.dark = switch(self, tr("Dark theme"), self._set_dark, theme.dark, "Ctrl+Shift+D", icon="moon")
         self.present = switch(
             self, tr("Presentation mode"), window.present, theme.presenting, "F11", icon="present"
@@ -99,8 +99,8 @@ class Menus(QMenuBar):
         from neurodraw.gui.exporting import export_actions  # Not needed for a quick start.
 
         window = self._window
-        files = export_actions(window.document, self, window.banner.show_message, window.design.session)
-        return [*files, None, *window.design.plots.export_actions]
+        files = export_actions(window.document, self, window.banner.show_message, window.draw.session)
+        return [*files, None, *window.draw.plots.export_actions]
 
     def _file_list(
         self, title: str, files: Callable[[], list[tuple[str, Path]]], *below: Entry, as_copy: bool = False
@@ -126,13 +126,13 @@ class Menus(QMenuBar):
 
     def _turn_side(self, _: bool) -> None:
         """By what is on the screen: a goal or a double click also brings the panel."""
-        side = self._window.design.side
+        side = self._window.draw.side
         side.setVisible(side.isHidden())
 
     def _follow(self) -> None:
         self.dark.setChecked(theme.dark)
         self.present.setChecked(theme.presenting)
-        self.side.setChecked(not self._window.design.side.isHidden())
+        self.side.setChecked(not self._window.draw.side.isHidden())
 
     def _show_keys(self) -> None:
         menus = [entry.menu() for entry in self.actions()]

@@ -28,13 +28,13 @@ class HomeworkMenu(QMenu):
         from neurodraw.gui.homework.setting import ExerciseDialog  # Not needed for a quick start.
 
         window = self._window
-        window.design.session.stop()
-        ExerciseDialog(window.document, window.banner, window.design.window()).open()
+        window.draw.session.stop()
+        ExerciseDialog(window.document, window.banner, window.draw.window()).open()
 
     def mark_hand_ins(self) -> None:
         from neurodraw.gui.homework.marks import mark_a_folder
 
-        mark_a_folder(self._window.document, self._open_beside, self._window.design.window())
+        mark_a_folder(self._window.document, self._open_beside, self._window.draw.window())
 
     def _open_beside(self, path: Path) -> None:
         """As a copy, so that a hand-in stays as it came. The file's name tells whose it is."""

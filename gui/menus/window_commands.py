@@ -2,16 +2,16 @@
 
 from typing import Protocol
 
-from neurodraw.gui.design import DesignWorkspace
 from neurodraw.gui.document import Document
 from neurodraw.gui.document_files import DocumentFiles
+from neurodraw.gui.draw_workspace import DrawWorkspace
 from neurodraw.gui.widgets import Banner
 
 
 class WindowCommands(Protocol):
     document: Document
     files: DocumentFiles
-    design: DesignWorkspace
+    design: DrawWorkspace
     banner: Banner
 
     @property

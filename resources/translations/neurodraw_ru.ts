@@ -2118,6 +2118,10 @@
         <translation>он открыт в другой программе, например в Excel</translation>
     </message>
     <message>
+        <source>It gains too little to be listed.</source>
+        <translation>Выигрыш слишком мал, поэтому её нет в списке.</translation>
+    </message>
+    <message>
         <source>A scheduler needs Dask. Get it with: {command}</source>
         <translation>Для планировщика нужен Dask. Установите его: {command}</translation>
     </message>

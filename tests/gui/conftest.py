@@ -67,7 +67,7 @@ class Hand:
 
     @property
     def canvas(self):
-        return self.window.design.canvas
+        return self.window.draw.canvas
 
     def at(self, place):
         geometry = self.canvas.scene.geometry

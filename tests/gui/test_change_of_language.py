@@ -17,7 +17,7 @@ LONG = 120_000
 def switch(window, qtbot, monkeypatch):
     def run():
         monkeypatch.setattr(language, "_translate", lambda text: f"»{text}")
-        with qtbot.waitSignal(window.design.destroyed):
+        with qtbot.waitSignal(window.draw.destroyed):
             window.speak("ru")
 
     yield run

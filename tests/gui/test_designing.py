@@ -99,7 +99,7 @@ def test_the_next_search_is_offered_the_columns_that_a_result_left_out(qtbot, wi
 
 def test_a_result_replaces_no_drawing_unasked(qtbot, window, hand, search, questions, tmp_path):
     window.show_project(Project(templates.layered("2-3-1"), PointsTask("circle", 80)))
-    window.design.canvas.commands.add_layer(2, "tanh")
+    window.draw.canvas.commands.add_layer(2, "tanh")
     drawn = window.document.project
     window.design_network()
     front = finish(qtbot, search)

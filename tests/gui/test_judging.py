@@ -31,8 +31,8 @@ MARKUP = "<b>big</b> &amp;"
 
 @pytest.fixture
 def design(window):
-    window.design.session.set_speed(INSTANT)
-    return window.design
+    window.draw.session.set_speed(INSTANT)
+    return window.draw
 
 
 @pytest.fixture

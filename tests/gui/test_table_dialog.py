@@ -117,9 +117,9 @@ def test_cancel_ends_the_reading(qtbot, opened, monkeypatch):
 
 
 def test_a_table_that_was_edited_elsewhere_is_read_again_on_coming_back(qtbot, window, tmp_path):
-    table, page = tmp_path / "t.csv", window.design.task.table
+    table, page = tmp_path / "t.csv", window.draw.task.table
     table.write_text("x,y\n" + "".join(f"{x},{x * x}\n" for x in range(20)))
-    window.design.task.set_task(TableTask(str(table)))
+    window.draw.task.set_task(TableTask(str(table)))
     qtbot.waitUntil(lambda: "Rows: 20" in page.summary.text())
     table.write_text(table.read_text() + "20,400\n")
     QApplication.instance().applicationStateChanged.emit(Qt.ApplicationState.ApplicationActive)

@@ -113,7 +113,8 @@ def _against_the_large(pool: Pool, winner: Design) -> str:
     if _ratio(pool, best, winner) > 0.995:
         return tr("No larger network found is better.")
     message = tr("The most accurate found needs {size} parameters to make it {change}.")
-    return message.format(size=best.parameter_count, change=_lower(pool, best, winner))
+    said = message.format(size=best.parameter_count, change=_lower(pool, best, winner))
+    return said if best in choosing.short_list(pool) else f"{said} {tr('It gains too little to be listed.')}"
 
 
 def _of_shrinking(pool: Pool, winner: Design, drawn: Design) -> str:

@@ -5,8 +5,8 @@ from neurodraw.gui.training.playback import INSTANT
 
 @pytest.fixture
 def session(window):
-    window.design.session.set_speed(INSTANT)
-    return window.design.session
+    window.draw.session.set_speed(INSTANT)
+    return window.draw.session
 
 
 @pytest.fixture

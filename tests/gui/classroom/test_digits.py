@@ -58,7 +58,7 @@ def opened(window, session, train, wait):
         window.document.open_project(nd.load(ROOT / name))
         train()
         wait(lambda: not session.preview.busy)
-        return window.design.plots.fit.view
+        return window.draw.plots.fit.view
 
     return open_and_train
 
@@ -69,9 +69,9 @@ def test_the_example_reads_nine_of_ten_digits_drawn_anywhere_on_the_pad(window, 
     assert np.mean(read) >= 0.9
     expected = nd.probabilities(window.document.project, nd.picture_of(pad.strokes))[0]
     assert list(pad.probabilities.values()) == pytest.approx(expected, abs=1e-9)
-    assert len(window.design.responses.images) == 64 + 24
-    for tab in range(window.design.plots.fit.tabs.count()):
-        window.design.plots.fit.tabs.setCurrentIndex(tab)
+    assert len(window.draw.responses.images) == 64 + 24
+    for tab in range(window.draw.plots.fit.tabs.count()):
+        window.draw.plots.fit.tabs.setCurrentIndex(tab)
         window.grab()
 
 
@@ -110,7 +110,7 @@ def test_the_lesson(window, session, opened, train, wait, tmp_path):
     document.save(tmp_path / "own.json")
     assert nd.predict(nd.load(tmp_path / "own.json"), nd.picture_of(CROSS)) == ["X"]
 
-    window.design.task.digits.own.findChild(QToolButton).click()
+    window.draw.task.digits.own.findChild(QToolButton).click()
     assert (len(document.network.outputs), document.project.task) == (10, nd.DigitsTask())
     assert nd.predict(document.project, nd.picture_of(three)) == ["3"]
 
@@ -124,4 +124,4 @@ def test_the_autoencoder_shows_a_code_for_each_pattern(window, opened):
     assert len(np.unique(codes.hidden.round(), axis=0)) == 8
     assert codes.outputs == pytest.approx(np.eye(8), abs=0.1)
     view.grab()
-    assert not window.design.plots.scores.isVisible()
+    assert not window.draw.plots.scores.isVisible()

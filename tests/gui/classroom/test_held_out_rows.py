@@ -38,7 +38,7 @@ def change(document, **settings):
 
 
 def test_the_seen_rows_follow_training_undo_and_reset(window, document, session, train, settled):
-    panel = window.design.task
+    panel = window.draw.task
     change(document, test_fraction=0)
     train()
     change(document, test_fraction=0.2)
@@ -68,13 +68,13 @@ def test_the_preview_of_a_new_table_starts_from_the_trained_columns(
     np.savetxt(tmp_path / "new.csv", values[:, ::-1], delimiter=",", header="y,c,b,a", comments="")
     asked = []
     monkeypatch.setattr(dialog, "choose_table", lambda parent, *given: asked.extend(given))
-    window.design.task.open_table(tmp_path / "new.csv")
+    window.draw.task.open_table(tmp_path / "new.csv")
     assert asked[0].outputs == ("y",)
     assert held_out_lines(asked[1], asked[0]).tolist() == nd.held_out_rows(document.project)
 
 
 def test_the_opening_example_s_random_weights_get_a_table_s_scaling(window, settled):
-    window.design.task.set_task(nd.TableTask(text="a,y\n100,7\n300,9"))
+    window.draw.task.set_task(nd.TableTask(text="a,y\n100,7\n300,9"))
     assert settled().prepared.encoding.is_scaled
 
 
@@ -85,9 +85,9 @@ def test_fitting_the_network_leaves_frozen_weights_their_columns_and_scaling(
     every = [synapse.ends for synapse in document.network.synapses]
     document.edit_network("", editing.change_synapses(document.network, every, frozen=True))
     before = document.project
-    window.design.task.set_task(replace(before.task, inputs=("b", "c")))
+    window.draw.task.set_task(replace(before.task, inputs=("b", "c")))
     assert settled().misfit
-    window.design.task.fit_network()
+    window.draw.task.fit_network()
     after = settled().prepared
     assert [(neuron.id, neuron.name) for neuron in document.network.inputs] == [("x2", "b"), ("x3", "c")]
     assert after.encoding.inputs == before.encoding.inputs[1:] and after.seen.sum() == 40

@@ -14,14 +14,14 @@ from neurodraw.resources import ROOT
 @pytest.fixture
 def outcome(window, wait):
     def settled():
-        wait(lambda: not window.design.goal.busy)
-        return window.design.goal.outcome
+        wait(lambda: not window.draw.goal.busy)
+        return window.draw.goal.outcome
 
     return settled
 
 
 def test_a_student_sees_the_goal_as_it_will_be_marked(window, train, outcome, tmp_path):
-    card, document, path = window.design.goal, window.document, exercises()[2][1]
+    card, document, path = window.draw.goal, window.document, exercises()[2][1]
     assert not card.isVisible()
     window.files.open(path, as_copy=True)
     assert not outcome().passed
@@ -30,7 +30,7 @@ def test_a_student_sees_the_goal_as_it_will_be_marked(window, train, outcome, tm
     train()
     assert (outcome().passed, card.headline.text()) == (True, "The goal is met")
 
-    window.design.task.set_task(nd.PointsTask("gaussians"))
+    window.draw.task.set_task(nd.PointsTask("gaussians"))
     assert train().train_accuracy is not None
     document.edit_network("", editing.change_neurons(document.network, ["xx"], formula="x+y"))
     document.save(tmp_path / "mine.json")
@@ -80,12 +80,12 @@ def test_the_goal_stays_in_sight_at_a_projector(window, outcome):
     window.present(True)
     window.files.open(exercises()[0][1], as_copy=True)
     outcome()
-    assert window.design.goal.isVisible()
+    assert window.draw.goal.isVisible()
     window.present(False)
     window.present(True)
-    assert window.design.goal.isVisible()
+    assert window.draw.goal.isVisible()
     window.document.open_project(nd.Project())
-    assert not window.design.side.isVisible()
+    assert not window.draw.side.isVisible()
     window.present(False)
 
 
@@ -108,7 +108,7 @@ def test_a_student_whose_file_is_open_is_marked_too(window, wait, tmp_path, monk
 def test_an_exercise_on_a_table_of_your_own_does_not_bear_an_examples_title(window):
     window.files.open(ROOT / "examples" / "iris.json", as_copy=True)
     iris = window.document.project
-    window.design.task.set_task(replace(iris.task, split="last"))
+    window.draw.task.set_task(replace(iris.task, split="last"))
     assert window.document.project.title == iris.title
-    window.design.task.set_task(nd.TableTask(text="a,b\n1,2\n2,4\n3,5\n"))
+    window.draw.task.set_task(nd.TableTask(text="a,b\n1,2\n2,4\n3,5\n"))
     assert window.document.project.title is None

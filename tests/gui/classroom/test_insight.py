@@ -21,9 +21,9 @@ def open_at(window, project, tab=ERROR):
     if isinstance(project, str):
         project = load(next((ROOT / "lessons").glob(f"*{project}.json")))
     window.document.open_project(project)
-    assert window.design.plots.tabs.isTabVisible(tab)
-    window.design.plots.tabs.setCurrentIndex(tab)
-    return window.document, window.design.plots
+    assert window.draw.plots.tabs.isTabVisible(tab)
+    window.draw.plots.tabs.setCurrentIndex(tab)
+    return window.document, window.draw.plots
 
 
 def key_of(plot):
@@ -43,7 +43,7 @@ def slide(slider, *shares, meanwhile=lambda: None):
 @pytest.fixture
 def click_surface(window, session, wait):
     def click(x, y):
-        view = window.design.plots.surface
+        view = window.draw.plots.surface
         wait(lambda: view.plot.surface and not view.busy)
         view.plot.grab()
         pixel = view.plot.mapFromScene(view.plot.plotItem.vb.mapViewToScene(QPointF(x, y)))
@@ -66,7 +66,7 @@ def test_the_local_minimum_lesson(window, session, train, wait, click_surface, q
     document.select(Selection(synapses=frozenset({("x", "h")})))
     qtbot.wait(20)
     steps, before, errors = document.undo_stack.count(), document.project, []
-    slider, preview = window.design.inspector.weight_slider, session.preview
+    slider, preview = window.draw.inspector.weight_slider, session.preview
     slide(
         slider, 0.64, 0.75, 0.9, meanwhile=lambda: errors.append(preview.probe.errors(preview.sight, None)[0])
     )
@@ -79,7 +79,7 @@ def test_the_local_minimum_lesson(window, session, train, wait, click_surface, q
     assert click_surface(3.5, 0).train_error < 1e-6
     assert click_surface(2, 0).train_error == pytest.approx(0.84, abs=0.01)
     assert np.transpose(plots.surface.plot.paths[-1].getData())[0] == pytest.approx([2, 0], abs=0.15)
-    qtbot.keyClick(window.design.training_bar.race.start, Qt.Key_Return)
+    qtbot.keyClick(window.draw.training_bar.race.start, Qt.Key_Return)
     wait(lambda: not session.busy)
     descent, annealing = (history.points[-1].train_error for history in session.histories)
     assert annealing < 1e-6 < 0.8 < descent
@@ -91,7 +91,7 @@ def test_the_learning_rate_lesson(window, session, wait, type_into):
     _, plots = open_at(window, "learning-rate")
     for rate in ("0.01", "0.1", "0.3", "0.4"):
         plots.pin.click()
-        type_into(window.design.training_bar.rate, rate)
+        type_into(window.draw.training_bar.rate, rate)
         session.train()
         wait(lambda: not session.busy)
     slow, right, zigzag, _ = runs = session.pinned + session.histories
@@ -108,8 +108,8 @@ def test_the_vanishing_gradients_lesson(window, session, train, wait):
     _, plots = open_at(window, "vanishing-gradients", GRADIENTS)
     assert train().train_error == pytest.approx(0.69, abs=0.005)
     plots.pin.click()
-    window.design.canvas.commands.select_all()
-    window.design.canvas.commands.set_activation("relu")
+    window.draw.canvas.commands.select_all()
+    window.draw.canvas.commands.set_activation("relu")
     wait(lambda: not plots.gradients.busy)
     sigmoid, relu = plots.gradients.sizes.values()
     assert sigmoid[-1] / sigmoid[0] == pytest.approx(1000, rel=0.2)
@@ -170,7 +170,7 @@ def test_a_slider_keeps_a_tables_scaling_and_a_run_goes_on(window, session, wait
     document, _ = open_at(
         window, Project(templates.layered("1-2-1"), TableTask(str(tmp_path / "t.csv")), settings)
     )
-    preview, slider, shown = session.preview, window.design.inspector.bias_slider, []
+    preview, slider, shown = session.preview, window.draw.inspector.bias_slider, []
     wait(lambda: preview.sight)
     document.select(Selection(frozenset({"h1"})))
     qtbot.wait(20)
@@ -186,16 +186,16 @@ def test_a_slider_keeps_a_tables_scaling_and_a_run_goes_on(window, session, wait
 
 def test_views_and_the_rate_appear_only_where_they_apply(window):
     document, plots = open_at(window, "vanishing-gradients", GRADIENTS)
-    assert window.design.training_bar.rate.isVisible()
+    assert window.draw.training_bar.rate.isVisible()
     change_settings(document, method="lm")
-    assert not window.design.training_bar.rate.isVisible()
+    assert not window.draw.training_bar.rate.isVisible()
     document.edit_network("", templates.layered("2-3-1"))
     assert (plots.tabs.isTabVisible(GRADIENTS), plots.tabs.currentIndex()) == (False, ERROR)
     document.edit_network("", templates.layered("3-3-1"))
     assert not plots.tabs.isTabVisible(SURFACE)
     open_at(window, "learning-rate", SURFACE)
     document.select(Selection(frozenset({"y"})))
-    window.design.canvas.commands.toggle_frozen()
+    window.draw.canvas.commands.toggle_frozen()
     assert not plots.tabs.isTabVisible(SURFACE)
 
 
@@ -204,9 +204,9 @@ def test_curves_outlive_a_change_of_language_and_a_races_axis_does_not_outlive_i
     open_at(window, project)
     session.race(["sgd", "lm"], "seconds")
     wait(lambda: not session.busy)
-    curves = [curve.getData()[1].tolist() for curve in window.design.plots.errors._curves]
+    curves = [curve.getData()[1].tolist() for curve in window.draw.plots.errors._curves]
     window._rebuild()
-    errors = window.design.plots.errors
+    errors = window.draw.plots.errors
     assert [curve.getData()[1].tolist() for curve in errors._curves] == curves
     assert errors.getAxis("bottom").labelText == "seconds"
     open_at(window, project)

@@ -18,7 +18,7 @@ from neurodraw.gui.training.settings import change_settings
 def lesson(window):
     def open_lesson(name):
         window.document.open_project(load(next(path for _, path in lessons() if path.stem[3:] == name)))
-        assert window.design.teaching.notes.isVisible()
+        assert window.draw.teaching.notes.isVisible()
         return window.document
 
     return open_lesson
@@ -40,7 +40,7 @@ def test_computability(lesson, train):
 
 
 def test_the_perceptron(window, lesson, train):
-    document, teaching = lesson("perceptron"), window.design.teaching
+    document, teaching = lesson("perceptron"), window.draw.teaching
     teaching.show_view(teaching.stepper)
     walk = teaching.stepper.narration.walk
     assert (walk.sums["and"], walk.values, walk.targets) == (0.25, {"x": 0, "y": 0, "and": 1}, {"and": 0})
@@ -50,13 +50,13 @@ def test_the_perceptron(window, lesson, train):
     settled = document.network.parameters
     train()
     assert document.network.parameters == settled
-    window.design.task.set_task(PointsTask("xor-gate"))
+    window.draw.task.set_task(PointsTask("xor-gate"))
     assert train().train_accuracy < 1
 
 
 def test_the_textbook_example(window, lesson, train, wait):
-    document, stepper = lesson("textbook-backpropagation"), window.design.teaching.stepper
-    window.design.teaching.show_view(stepper)
+    document, stepper = lesson("textbook-backpropagation"), window.draw.teaching.stepper
+    window.draw.teaching.show_view(stepper)
     wait(lambda: stepper.narration)
     shown = ""
     for _ in stepper.narration.stages:
@@ -75,25 +75,25 @@ def test_the_textbook_example(window, lesson, train, wait):
         "0.29103",
     ]:
         assert number in shown
-        assert number in window.design.lesson.toPlainText()
+        assert number in window.draw.lesson.toPlainText()
         assert number.replace(".", ",") in document.project.notes["ru"]
-    assert window.design.lesson.isVisible()
+    assert window.draw.lesson.isVisible()
     assert train().train_error < 1e-4
 
 
 def test_xor(window, lesson, train):
     document = lesson("xor")
     assert train().train_error == pytest.approx(math.log(2), abs=1e-3)
-    window.design.task.set_task(PointsTask("and-gate"))
+    window.draw.task.set_task(PointsTask("and-gate"))
     assert train().train_accuracy == 1
-    window.design.task.set_task(PointsTask("xor-gate"))
+    window.draw.task.set_task(PointsTask("xor-gate"))
     network, new = editing.add_neurons(document.network, "hidden", [(200, 0)])
     document.edit_network("", editing.connect(editing.connect(network, ["x", "y"], new), new, ["xor"]))
     assert train().train_accuracy == 1
 
 
 def test_backpropagation_by_hand(window, lesson, train):
-    document, teaching, shown = lesson("backpropagation"), window.design.teaching, []
+    document, teaching, shown = lesson("backpropagation"), window.draw.teaching, []
     teaching.annotations_changed.connect(shown.append)
     teaching.show_view(teaching.stepper)
     walk = teaching.stepper.narration.walk

@@ -18,9 +18,9 @@ def test_the_worked_example_of_backpropagation(window, train, tmp_path):
     network = with_output_activation(layered("2-2-2"), "sigmoid").with_parameters(parameters)
     settings = Settings(method="sgd", rate=0.5, epochs=1)
     window.document.open_project(Project(network, TableTask(str(tmp_path / "row.csv")), settings))
-    choose(window.design.training_bar.settings.loss, "half-squared")
+    choose(window.draw.training_bar.settings.loss, "half-squared")
     weights = train().parameters
-    assert window.design.session.histories[0].points[0].train_error == pytest.approx(0.29837, abs=5e-6)
+    assert window.draw.session.histories[0].points[0].train_error == pytest.approx(0.29837, abs=5e-6)
     assert weights[[0, 4]] == pytest.approx([0.14978, 0.35892], abs=5e-6)
 
 
@@ -29,7 +29,7 @@ def test_the_worked_example_of_backpropagation(window, train, tmp_path):
 def test_the_error_at_rest_is_the_one_that_training_shows(window, session, train, wait, activation, loss):
     network = initialize(with_output_activation(layered("2-3"), activation), 0)
     window.document.open_project(Project(network, PointsTask("blobs"), Settings(method="sgd", epochs=0)))
-    choose(window.design.training_bar.settings.loss, loss)
+    choose(window.draw.training_bar.settings.loss, loss)
     preview = session.preview
     wait(lambda: preview.sight)
     at_rest, progress = preview.probe.errors(preview.sight, loss), train()
@@ -38,7 +38,7 @@ def test_the_error_at_rest_is_the_one_that_training_shows(window, session, train
 
 def test_reset_gives_the_chosen_first_weights(window, session):
     window.document.open_project(Project(initialize(layered("2-3-1"), 0), PointsTask("moons")))
-    choose(window.design.training_bar.settings.init, "zeros")
+    choose(window.draw.training_bar.settings.init, "zeros")
     session.reset()
     assert set(window.document.committed.network.parameters) == {0}
 
@@ -46,7 +46,7 @@ def test_reset_gives_the_chosen_first_weights(window, session):
 def test_a_perceptron_trains_and_races_only_methods_that_suit_it(window, train):
     network = with_output_activation(layered("2-1"), "step")
     window.document.open_project(Project(network, PointsTask("and-gate")))
-    bar = window.design.training_bar
+    bar = window.draw.training_bar
     choose(bar.method, "perceptron")
     assert train().train_accuracy == 1
     bar.race_action.trigger()

@@ -22,14 +22,14 @@ from neurodraw.gui.theme import theme
 
 @pytest.fixture
 def stepper(window):
-    return window.design.teaching.stepper
+    return window.draw.teaching.stepper
 
 
 @pytest.fixture
 def step_through(window, stepper, wait):
     def start(network, task):
         window.document.open_project(Project(network, task))
-        window.design.teaching.show_view(stepper)
+        window.draw.teaching.show_view(stepper)
         wait(lambda: stepper.narration)
 
     return start
@@ -63,9 +63,9 @@ def test_a_typed_sample_is_walked_and_is_the_case_of_what_if(window, stepper, st
     assert (stepper.narration.walk.error, stepper.sample.text()) == (16, "typed")
     stepper.apply()
     assert window.document.network.parameters == pytest.approx([3 - 0.1 * 12, 1 + 0.1 * 8])
-    window.design.teaching.show_view(window.design.teaching.what_if)
-    assert window.design.case.point.tolist() == [-1.5]
-    window.design.teaching.show_view(stepper)
+    window.draw.teaching.show_view(window.draw.teaching.what_if)
+    assert window.draw.case.point.tolist() == [-1.5]
+    window.draw.teaching.show_view(stepper)
     stepper.sample.stepUp()
     assert not stepper.is_typed
     assert 0 <= stepper.narration.walk.values["x"] <= 1
@@ -78,7 +78,7 @@ def test_a_typed_row_is_scaled_like_the_table_and_needs_no_weights(window, stepp
     type_into(mass, "500")
     kind.activated.emit(1)
     ill.activated.emit(1)
-    masses, walk = window.design.session.preview.probe.train.features[:, 0], stepper.narration.walk
+    masses, walk = window.draw.session.preview.probe.train.features[:, 0], stepper.narration.walk
     assert walk.values["x1"] == pytest.approx((500 - masses.mean()) / masses.std())
     assert walk.values["x3"] > walk.values["x2"]
     assert walk.targets == {"y": 1}
@@ -92,7 +92,7 @@ def test_both_notations_and_a_new_template_starts_over(window, stepper, step_thr
     assert stepper.reader.toPlainText() == textbook.replace("net", "z").replace("out", "N")
     for sizes in ("1-2-1", "1-3-3-1"):
         stepper.forward()
-        window.design.canvas.commands.use_template(templates.layered(sizes))
+        window.draw.canvas.commands.use_template(templates.layered(sizes))
         assert stepper.place.text().startswith("1 /")
 
 
@@ -101,7 +101,7 @@ def test_both_notations_and_a_new_template_starts_over(window, stepper, step_thr
 def test_no_number_covers_another_or_a_neuron_or_a_name(window, stepper, step_through, painter, sizes, scale):
     step_through(initialize(templates.layered(sizes), 0), PointsTask("blobs"))
     for _ in stepper.narration.stages:
-        picture = window.design.canvas.scene.picture
+        picture = window.draw.canvas.scene.picture
         notes = [place for place, *_ in placed_notes(painter, picture, QRectF(-1e4, -1e4, 2e4, 2e4), scale)]
         drawn = [
             box.translated(picture.geometry.centre(neuron.id))
@@ -116,20 +116,20 @@ def test_no_number_covers_another_or_a_neuron_or_a_name(window, stepper, step_th
 
 def test_weights_as_numbers_include_the_biases(window):
     window.document.open_project(Project(templates.layered("1-1-1").with_parameters([1, 2, -0.25, 4])))
-    window.design.editing.weights.trigger()
-    assert window.design.canvas.scene.picture.neuron_notes == {"h1": "b = −0.25", "y": "b = 4"}
+    window.draw.editing.weights.trigger()
+    assert window.draw.canvas.scene.picture.neuron_notes == {"h1": "b = −0.25", "y": "b = 4"}
 
 
 def test_unnamed_ports_go_by_their_columns(window, wait):
     window.document.open_project(Project(templates.layered("2-1"), PointsTask("circle")))
     wait(lambda: window.document.columns.inputs == ("x", "y"))
-    picture, metrics = window.design.canvas.scene.picture, QFontMetricsF(window.font())
+    picture, metrics = window.draw.canvas.scene.picture, QFontMetricsF(window.font())
     assert [caption(picture, n, metrics) for n in window.document.network.neurons] == ["x", "y", "class"]
 
 
 def test_one_click_gives_a_feature_that_is_named_wired_and_useful(window, train):
     window.document.open_project(Project(templates.layered("2-1"), PointsTask("circle")))
-    before, chips = window.document.network, window.design.task.points.features.buttons()
+    before, chips = window.document.network, window.draw.task.points.features.buttons()
     for chip in chips:
         chip.click()
     assert [n.name for n in window.document.network.inputs[2:]] == ["x²", "y²", "xy", "sin x", "sin y"]
@@ -156,12 +156,12 @@ def test_a_name_follows_the_formula_unless_the_user_chose_it():
 
 def test_resting_on_a_neuron_enlarges_its_whole_map(window, qtbot, wait):
     window.document.open_project(Project(initialize(templates.layered("2-2-1"), 0), PointsTask("circle")))
-    canvas = window.design.canvas
-    wait(lambda: window.design.responses.images and canvas.settled)
+    canvas = window.draw.canvas
+    wait(lambda: window.draw.responses.images and canvas.settled)
     before = canvas.grab().toImage()
     qtbot.mouseMove(canvas, canvas.camera.to_canvas(canvas.scene.geometry.centre("h1")).toPoint())
     wait(lambda: canvas.magnifier.image is not None)
-    image, small = canvas.magnifier.image, window.design.responses.images["h1"]
+    image, small = canvas.magnifier.image, window.draw.responses.images["h1"]
     assert image.width() == image.height() > small.width()
     assert math.isclose(small.width() / small.height(), 60 / 44, rel_tol=0.05)
     pixels = [np.frombuffer(each.constBits(), np.uint32).copy() for each in (before, canvas.grab().toImage())]
@@ -174,7 +174,7 @@ def test_at_a_projector_the_drawing_fills_the_screen_and_can_be_read(
 ):
     window.document.open_project(Project(templates.layered(sizes)))
     qtbot.wait(20)
-    canvas = window.design.canvas
+    canvas = window.draw.canvas
     scale, picture = canvas.camera.scale, canvas.scene.picture
     size = picture.geometry.bounds.size() * scale
     assert canvas.width() * canvas.height() > 0.5 * 1280 * 720
@@ -185,7 +185,7 @@ def test_at_a_projector_the_drawing_fills_the_screen_and_can_be_read(
 
 
 def test_a_banner_goes_once_the_network_is_edited_or_trained(window, train):
-    for go_on in (lambda: window.design.canvas.commands.use_template(templates.layered("1-2-1")), train):
+    for go_on in (lambda: window.draw.canvas.commands.use_template(templates.layered("1-2-1")), train):
         window.show_error("That file could not be read.")
         go_on()
         assert not window.banner.isVisible()
@@ -193,7 +193,7 @@ def test_a_banner_goes_once_the_network_is_edited_or_trained(window, train):
 
 def test_a_hint_and_the_layer_headings_keep_apart(window, presenting, qtbot):
     window.document.open_project(Project(templates.layered("2-8-1")))
-    canvas, hint = window.design.canvas, window.design.hint
+    canvas, hint = window.draw.canvas, window.draw.hint
     canvas.set_tool("hidden")
     qtbot.wait(20)
     hint.hide()
@@ -221,14 +221,14 @@ def test_a_map_stays_square_and_whole_when_its_room_shrinks(qtbot, window):
 def test_the_columns_come_back_from_the_projector_as_they_went(window, qtbot):
     window.document.open_project(Project(templates.layered("2-1"), PointsTask("circle")))
     qtbot.wait(20)
-    size, before = window.size(), window.design.side.width()
+    size, before = window.size(), window.draw.side.width()
     window.present(True)
     window.menus.side.trigger()
-    assert window.design.side.isVisible()
+    assert window.draw.side.isVisible()
     qtbot.wait(20)
     window.present(False)
     window.resize(size)
-    qtbot.waitUntil(lambda: window.design.side.width() == before)
+    qtbot.waitUntil(lambda: window.draw.side.width() == before)
 
 
 def test_a_second_window_neither_ends_a_presentation_nor_stays_in_it(window):
@@ -238,7 +238,7 @@ def test_a_second_window_neither_ends_a_presentation_nor_stays_in_it(window):
     other = window.open_another()
     other.present(False)
     assert not window.isFullScreen()
-    assert window.design.side.isVisible() and other.design.side.isVisible()
+    assert window.draw.side.isVisible() and other.draw.side.isVisible()
     other.present(True)
     other.close()
-    assert not theme.presenting and window.design.side.isVisible()
+    assert not theme.presenting and window.draw.side.isVisible()

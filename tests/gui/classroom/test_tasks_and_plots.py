@@ -22,7 +22,7 @@ from neurodraw.gui.plots.views import save_fit, save_plot
 
 
 def test_a_typed_formula_becomes_the_task_and_a_wrong_one_is_explained(window, type_into):
-    panel = window.design.task
+    panel = window.draw.task
     type_into(panel.formula.target, "sin(x)")
     type_into(panel.formula.high, "2*pi")
     type_into(panel.formula.low, "0,5")
@@ -34,7 +34,7 @@ def test_a_typed_formula_becomes_the_task_and_a_wrong_one_is_explained(window, t
 
 
 def test_one_click_fits_the_drawing_to_each_point_set(window, session):
-    panel, document = window.design.task, window.document
+    panel, document = window.draw.task, window.document
     hidden = [neuron.id for neuron in document.network.hidden]
     panel.tabs.setCurrentIndex(1)
     assert panel.fit_button.isVisible()
@@ -43,7 +43,7 @@ def test_one_click_fits_the_drawing_to_each_point_set(window, session):
         if panel.fit_button.isVisible():
             panel.fit_button.click()
         assert (document.project.task.name, session.obstacle, document.report.problems) == (name, None, ())
-        assert window.design.responses.images.keys() == document.network.by_id.keys()
+        assert window.draw.responses.images.keys() == document.network.by_id.keys()
     assert [neuron.id for neuron in document.network.hidden] == hidden
 
 
@@ -51,7 +51,7 @@ def test_one_click_fits_the_drawing_to_each_point_set(window, session):
 def test_fitting_gives_a_sound_network(window, session, sizes):
     network = templates.layered(sizes) if sizes else Network()
     window.document.open_project(Project(network, FormulaTask("a*b; b + c")))
-    window.design.task.fit_button.click()
+    window.draw.task.fit_button.click()
     assert [neuron.name for neuron in window.document.network.inputs] == ["a", "b", "c"]
     assert (session.obstacle, window.document.report.problems) == (None, ())
 
@@ -59,13 +59,13 @@ def test_fitting_gives_a_sound_network(window, session, sizes):
 def test_a_stroke_paints_where_the_mouse_is_and_is_one_undo_step(window, qtbot):
     document = window.document
     document.open_project(Project(templates.layered("2-1"), PaintedTask()))
-    plot = window.design.plots.fit.view
+    plot = window.draw.plots.fit.view
     qtbot.wait(20)
 
     def at(x, y):
         return plot.mapFromScene(plot.plotItem.vb.mapViewToScene(QPointF(x, y)))
 
-    window.design.task.points.paints.button(0).click()
+    window.draw.task.points.paints.button(0).click()
     qtbot.mousePress(plot.viewport(), Qt.MouseButton.LeftButton, pos=at(-2, 1))
     qtbot.mouseMove(plot.viewport(), at(1, -1))
     qtbot.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton, pos=at(1, -1))
@@ -81,7 +81,7 @@ def test_the_map_and_the_responses_are_the_right_way_up(window, qtbot):
     network = templates.layered("2-1").with_parameters([0, 5, 0])  # Positive, which is blue, where y > 0.
     window.document.open_project(Project(network, PaintedTask(((2.9, 0, 1),))))
     qtbot.wait(20)
-    pictures = window.design.responses.images["y"], window.design.plots.fit.view.grab().toImage()
+    pictures = window.draw.responses.images["y"], window.draw.plots.fit.view.grab().toImage()
     for picture in pictures:
         top, bottom = (QColor(picture.pixel(picture.width() // 2, picture.height() * k // 4)) for k in (1, 3))
         assert top.blue() > top.red() + 20
@@ -91,7 +91,7 @@ def test_the_map_and_the_responses_are_the_right_way_up(window, qtbot):
 def test_confusion_and_accuracy_match_scikit_learn(window):
     network, task = initialize(templates.layered("2-3-3"), 3), PointsTask("blobs")
     window.document.open_project(Project(network, task))
-    fit = window.design.plots.fit
+    fit = window.draw.plots.fit
     fit.tabs.setCurrentIndex(1)
     test = prepare(network, task).split.test
     predicted = forward(network, network.parameters, test.inputs)[1][:, -3:].argmax(axis=1)
@@ -102,7 +102,7 @@ def test_confusion_and_accuracy_match_scikit_learn(window):
 
 def test_computable_neurons_keep_their_responses_beside_a_cycle(window):
     window.document.edit_network("cycle", editing.connect(window.document.network, ["h3"], ["h2"]))
-    assert window.design.responses.images.keys() == {"x", "h1"}
+    assert window.draw.responses.images.keys() == {"x", "h1"}
 
 
 @pytest.mark.parametrize("features", [1, 2, 3])
@@ -116,7 +116,7 @@ def test_column_names_stay_text_in_every_view(window, session, wait, tmp_path, f
     task = TableTask(text="\n".join([header, *rows]))
     window.document.open_project(Project(templates.layered([features, 1]), task))
     wait(lambda: session.preview.sight)
-    fit = window.design.plots.fit
+    fit = window.draw.plots.fit
     assert fit.tabs.count() == (2 if features < 3 else 1)
     for index in range(fit.tabs.count()):
         fit.tabs.setCurrentIndex(index)
@@ -150,8 +150,8 @@ def test_extreme_weights_and_tasks_still_draw(window, session, task):
     project = Project(network.with_parameters([1e300] * network.parameter_count))
     window.document.open_project(replace(project, task=task))
     for index in range(2):
-        window.design.plots.fit.tabs.setCurrentIndex(index)
-        window.design.teaching.tabs.setCurrentIndex(index + 1)
+        window.draw.plots.fit.tabs.setCurrentIndex(index)
+        window.draw.teaching.tabs.setCurrentIndex(index + 1)
         assert not window.grab().isNull()
     assert session.preview.sight is not None
 
@@ -175,7 +175,7 @@ def test_the_axes_change_in_the_same_frame_as_the_points(qapp, qtbot):
     [("1-2-2", FormulaTask("x^3; 40x")), ("2-2-1", PointsTask("circle")), ("2-2-3", PointsTask("blobs"))],
 )
 def test_a_trained_file_opens_with_the_errors_of_its_run(window, session, train, wait, layers, task):
-    document, plots = window.document, window.design.plots
+    document, plots = window.document, window.draw.plots
     document.open_project(
         Project(templates.layered(layers), task, settings=Settings(method="adam", epochs=20))
     )

@@ -17,8 +17,8 @@ from neurodraw.gui.teaching.narration import Narration, Phase
 
 
 def test_the_formula_follows_the_selection_and_copies_as_latex(window):
-    document, view = window.document, window.design.teaching.formula
-    window.design.teaching.show_view(view)
+    document, view = window.document, window.draw.teaching.formula
+    window.draw.teaching.show_view(view)
     view.copy_button.click()
     assert r"N_{y} &= c_{h_{3} \to y}\," in QGuiApplication.clipboard().text()
     document.select(Selection(neurons=frozenset({"y"})))
@@ -37,8 +37,8 @@ def test_long_names_go_to_a_legend_and_the_copy_has_the_scaling_in_full(window):
     columns = tuple(map(Column, names))
     encoding = Encoding(columns[:2], columns[2:], (Scaling(280, 100 / 7), Scaling()), (Scaling(36, 17),))
     window.document.open_project(Project(network, encoding=encoding))
-    view = window.design.teaching.formula
-    window.design.teaching.show_view(view)
+    view = window.draw.teaching.formula
+    window.draw.teaching.show_view(view)
     legend, answer, neuron, *_ = (re.sub(r"[\s\u2060]", "", line) for line in view.toPlainText().split("\n"))
     assert legend == "x1:cement<b>kg</b>x2:watery:strength"
     assert (answer, neuron) == ("[strength]=17·Ny+36", "Ny=cx1→y·x1+cx2→y·x2+by")
@@ -47,7 +47,7 @@ def test_long_names_go_to_a_legend_and_the_copy_has_the_scaling_in_full(window):
 
 
 def test_a_teacher_writes_notes_that_are_saved_and_undone_as_one(window, qtbot, tmp_path):
-    document, notes = window.document, window.design.teaching.notes
+    document, notes = window.document, window.draw.teaching.notes
     document.open_project(Project(templates.thesis("N21"), notes={"ru": "Урок"}))
     notes.tools.click()
     notes.writer.selectAll()
@@ -66,7 +66,7 @@ def test_notes_load_no_pictures_and_keep_markup_as_text(window, tmp_path):
     picture.save(str(path := tmp_path / "picture.png"))
     text = f'![a]({path.as_posix()}) ![b]({path.as_uri()}) <img src="{path.as_posix()}"> <b>bold</b>'
     window.document.open_project(Project(notes={"en": text}))
-    reader = window.design.teaching.notes.reader
+    reader = window.draw.teaching.notes.reader
     assert "<b>bold</b>" in reader.toPlainText()
     shown = reader.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
     assert b"\xff\x00\xff" * 20 not in bytes(shown.constBits())
@@ -74,15 +74,15 @@ def test_notes_load_no_pictures_and_keep_markup_as_text(window, tmp_path):
 
 def test_stepping_through_classes_visits_every_stage_and_clears_the_canvas_after(window, qtbot):
     window.document.open_project(Project(templates.layered("2-3-2-3"), PointsTask("blobs")))
-    teaching, shown, texts = window.design.teaching, [], set()
+    teaching, shown, texts = window.draw.teaching, [], set()
     teaching.annotations_changed.connect(shown.append)
     for _ in range(9):
-        qtbot.keyClick(window.design.canvas, Qt.Key.Key_F8)
+        qtbot.keyClick(window.draw.canvas, Qt.Key.Key_F8)
         texts.add(teaching.stepper.reader.toPlainText())
     assert len(texts) == 9
     assert teaching.stepper.narration.stages[8].phase is Phase.UPDATE
     assert teaching.stepper.apply_button.isVisible()
-    qtbot.keyClick(window.design.canvas, Qt.Key.Key_F7)
+    qtbot.keyClick(window.draw.canvas, Qt.Key.Key_F7)
     assert shown[-1].active == {"h1", "h2", "h3"}
     assert shown[-1].neurons["h1"].startswith("δ")
     teaching.fold_button.click()
@@ -95,11 +95,11 @@ def test_the_textbook_example_shows_the_textbooks_numbers(window, wait, qtbot):
     task = TableTask(text="i1,i2,o1,o2\n0.05,0.10,0.01,0.99\n")
     settings = Settings(loss="half-squared", rate=0.5)
     window.document.open_project(Project(network.with_parameters(weights), task, settings))
-    wait(lambda: not window.design.session.preview.busy)
+    wait(lambda: not window.draw.session.preview.busy)
     shown = ""
     for _ in range(7):
-        qtbot.keyClick(window.design.canvas, Qt.Key.Key_F8)
-        shown += window.design.teaching.stepper.reader.toPlainText()
+        qtbot.keyClick(window.draw.canvas, Qt.Key.Key_F8)
+        shown += window.draw.teaching.stepper.reader.toPlainText()
     for number in ("0.29837", "0.14978", "0.35892"):
         assert f"= {number}" in shown
 

@@ -31,14 +31,14 @@ def test_space_trains_in_view_and_the_run_is_one_undo_step(window, session, qtbo
     before, seen = document.project, []
     session.set_speed(ANIMATED)
     session.progressed.connect(lambda: seen.append(session.progress))
-    qtbot.keyClick(window.design.canvas, Qt.Key.Key_Space)
-    assert window.design.training_bar.train_button.text() == "Pause"
+    qtbot.keyClick(window.draw.canvas, Qt.Key.Key_Space)
+    assert window.draw.training_bar.train_button.text() == "Pause"
     wait(lambda: not session.busy)
 
     assert len(seen) >= 3  # The run itself takes a millisecond.
     *_, alone = Run(before.network, prepare(before.network, TASK).split, before.settings)
     assert document.committed.network.parameters == alone.parameters.tolist()
-    assert window.design.plots.notice.text() == StopReason.EPOCHS.explanation
+    assert window.draw.plots.notice.text() == StopReason.EPOCHS.explanation
     assert document.undo_stack.count() == 1
     document.undo()
     assert document.project == before
@@ -123,9 +123,9 @@ def test_undo_and_open_end_a_run(window, session, wait, qtbot):
 )
 def test_train_says_what_blocks_it(window, session, wait, project, reason):
     window.document.open_project(project)
-    window.design.training_bar.train_button.click()
+    window.draw.training_bar.train_button.click()
     wait(lambda: not session.busy)
-    assert reason in window.design.plots.notice.text()
+    assert reason in window.draw.plots.notice.text()
     assert not window.document.modified
 
 
@@ -140,7 +140,7 @@ def test_divergence_keeps_finite_weights_and_gives_advice(window, session, wait)
 @pytest.mark.parametrize("measure", ["seconds", "evaluations"])
 def test_a_race_starts_level_and_keeps_the_winner(window, session, wait, measure, tmp_path):
     document = open_n33(window, Settings(seconds=0.02))
-    race = window.design.training_bar.race
+    race = window.draw.training_bar.race
     race.boxes["lm"].setChecked(True)
     race.measure.setCurrentIndex(race.measure.findData(measure))
     race.start.click()
@@ -153,7 +153,7 @@ def test_a_race_starts_level_and_keeps_the_winner(window, session, wait, measure
     )
     assert document.network.parameters == session.progress.parameters.tolist()
 
-    window.design.plots.export.save_history(tmp_path / "errors.csv")
+    window.draw.plots.export.save_history(tmp_path / "errors.csv")
     rows = list(csv.DictReader((tmp_path / "errors.csv").read_text().splitlines()))
     assert [float(row["train_error"]) for row in rows] == [
         p.train_error for h in session.histories for p in h.points
@@ -163,12 +163,12 @@ def test_a_race_starts_level_and_keeps_the_winner(window, session, wait, measure
 def test_annealing_shows_its_state(window, train):
     open_n33(window, Settings(method="anneal-classic", epochs=100, temperature=1.0))
     train()
-    assert f"temperature {1 / np.log(100):.3f}" in window.design.plots.annealing.text()
+    assert f"temperature {1 / np.log(100):.3f}" in window.draw.plots.annealing.text()
 
 
 def test_settings_take_numbers_as_people_type_them(window, type_into):
     document = open_n33(window, Settings(method="sgd"))
-    fields = window.design.training_bar.settings.fields
+    fields = window.draw.training_bar.settings.fields
     for name, text in {"rate": "0,05", "epochs": "10,000", "batch": "All", "test_fraction": "25%"}.items():
         type_into(fields[name], text)
     typed = replace(Settings(method="sgd"), rate=0.05, epochs=10_000, batch="all", test_fraction=0.25)

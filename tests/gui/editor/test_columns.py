@@ -34,7 +34,7 @@ def test_a_template_starts_from_the_task_and_takes_its_names(document, hand):
 def test_a_chosen_column_reaches_that_neuron_and_shows_beside_its_name(window, document, hand, qtbot):
     network = editing.rename(templates.layered("3-1").with_parameters([1, 0, 0, 0]), ["x1"], "mine")
     document.edit_network("", network)
-    preview = window.design.session.preview
+    preview = window.draw.session.preview
 
     def follows(column):
         qtbot.waitUntil(lambda: not preview.busy and preview.sight is not None)
@@ -43,7 +43,7 @@ def test_a_chosen_column_reaches_that_neuron_and_shows_beside_its_name(window, d
     assert follows(0)
     hand.canvas.fit()
     hand.click("x1")
-    window.design.inspector.column.setFocus()
+    window.draw.inspector.column.setFocus()
     hand.press("Down")
     assert follows(1) and not follows(0)
     shown = caption(hand.canvas.scene.picture, document.network.by_id["x1"], QFontMetricsF(window.font()))
@@ -86,7 +86,7 @@ def test_an_output_that_gains_an_activation_gets_its_targets_within_reach(window
     task = TableTask(text="a,price\n" + "".join(f"{i},{100 + i * i}\n" for i in range(12)))
     ready = prepare_project(Project(templates.layered("1-2-1"), task))
     window.document.open_project(ready.trained(range(1, 8)))
-    commands = window.design.canvas.commands
+    commands = window.draw.canvas.commands
     commands.select_all()
     commands.set_activation("tanh")
     assert [neuron.function for neuron in window.document.network.biased] == ["tanh", "tanh", "identity"]

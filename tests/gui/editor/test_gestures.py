@@ -31,7 +31,7 @@ def test_a_box_selects_neurons_that_then_move_and_change_together(window, hand):
     assert window.document.selection.neurons == {"h1", "h2"}
     hand.drag("h1", (200, -40))
     assert position(window, "h2") == (200, 40)
-    window.design.inspector.activation.setFocus()
+    window.draw.inspector.activation.setFocus()
     hand.press("Down")
     assert [neuron.activation for neuron in window.document.network.hidden] == ["tanh", "tanh", "sigmoid"]
     hand.click("h2", modifier=Qt.ShiftModifier)
@@ -42,7 +42,7 @@ def test_a_box_selects_neurons_that_then_move_and_change_together(window, hand):
 def test_wires_grow_neurons_split_and_are_refused_with_a_reason(window, hand):
     before = wires(window)
     hand.wire("h1", "x")
-    assert "input" in window.design.hint.text()
+    assert "input" in window.draw.hint.text()
     start = position(window, "h1")
     hand.drag("h1", "y", meanwhile=hand.canvas.grab)
     assert (wires(window) - before, position(window, "h1")) == ({("h1", "y")}, start)
@@ -69,7 +69,7 @@ def test_a_weight_is_typed_frozen_and_pruned(window, hand):
 
     hand.double_click(("h3", "y"))
     hand.type("1e999")
-    assert "number" in window.design.inspector.complaint.text()
+    assert "number" in window.draw.inspector.complaint.text()
     assert not window.document.modified
     hand.press("Ctrl+A")
     hand.type("-2,5")
@@ -84,7 +84,7 @@ def test_a_name_typed_and_left_goes_to_the_neuron_it_was_typed_for(window, hand,
     qtbot.keyClicks(QApplication.focusWidget(), "left")
     hand.click("h2")
     assert [neuron.name for neuron in window.document.network.hidden] == ["left", "h2", "h3"]
-    assert window.design.inspector.name.text() == "h2"
+    assert window.draw.inspector.name.text() == "h2"
 
 
 def test_neurons_are_copied_to_another_window_with_their_weights(window, hand, qtbot):
@@ -98,7 +98,7 @@ def test_neurons_are_copied_to_another_window_with_their_weights(window, hand, q
     assert len({neuron.position for neuron in other.document.network.neurons}) == 10
     QApplication.clipboard().setText("[" * 200_000)
     hand.press("Ctrl+V")
-    assert "no neurons" in other.design.hint.text()
+    assert "no neurons" in other.draw.hint.text()
 
 
 def test_a_network_is_built_with_the_keyboard_alone(window, hand, qtbot):
@@ -152,7 +152,7 @@ def test_a_chain_of_ten_thousand_neurons_can_be_edited(window, hand, qtbot):
 
 
 def test_the_problem_list_neither_covers_nor_moves_the_canvas(window, hand):
-    canvas, problems = hand.canvas, window.design.problems
+    canvas, problems = hand.canvas, window.draw.problems
     size = canvas.size()
     hand.drag((90, -90), (190, 90))
     hand.press("Del")
@@ -164,7 +164,7 @@ def test_the_problem_list_neither_covers_nor_moves_the_canvas(window, hand):
 def test_a_weight_that_could_mean_two_numbers_is_refused(window, hand):
     hand.double_click(("h3", "y"))
     hand.type("1,000")
-    assert "two numbers" in window.design.inspector.complaint.text()
+    assert "two numbers" in window.draw.inspector.complaint.text()
     assert not window.document.modified
     hand.press("Ctrl+A")
     hand.type("-1/4")

@@ -103,7 +103,7 @@ class Monkey:
 
     def poke(self, within=None):
         """A click or a drag in a plot, a list or any other view beside the canvas."""
-        widgets = [w for w in (within or self.window.design).findChildren(QWidget) if w.isVisible()]
+        widgets = [w for w in (within or self.window.draw).findChildren(QWidget) if w.isVisible()]
         views = [w.viewport() for w in widgets if isinstance(w, QAbstractScrollArea)]
         views += [w for w in widgets if is_ours(w) and "mousePressEvent" in vars(type(w))]
         if views := [w for w in views if w is not self.hand.canvas and not w.size().isEmpty()]:
@@ -170,7 +170,7 @@ class Monkey:
 
     def control(self, within=None):
         kinds = QAbstractButton | QLineEdit | QComboBox | QSlider | QTabBar
-        widgets = (within or self.window.design).findChildren(QWidget)
+        widgets = (within or self.window.draw).findChildren(QWidget)
         usable = [w for w in widgets if isinstance(w, kinds) and w.isVisible() and w.isEnabled()]
         usable = [w for w in usable if w is not self.cluster_field]
         match self.random.choice(usable or [None]):
@@ -189,7 +189,7 @@ class Monkey:
 
     def keep_training(self):
         """Random edits soon break a network for good, so now and then start from a sound one."""
-        session = self.window.design.session
+        session = self.window.draw.session
         if (session.obstacle and self.random.random() < 0.4) or len(
             self.window.document.network.neurons
         ) > 60:
@@ -217,7 +217,7 @@ class Monkey:
 
     def open_trained(self, *paths):
         self.window.files.open(self.random.choice(paths), as_copy=True)
-        session = self.window.design.session
+        session = self.window.draw.session
         session.step()
         wait(lambda: session.progress or not session.busy)
         session.stop()
@@ -235,11 +235,11 @@ class Monkey:
         self.keep_training()
 
     def judge(self):
-        if self.window.design.session.obstacle or self.random.random() < 0.7:
+        if self.window.draw.session.obstacle or self.random.random() < 0.7:
             self.open_trained(ROOT / "examples" / "iris.json")
-        self.window.design.session.stop()
-        self.window.design.teaching.show_view(self.window.design.teaching.what_if)
-        return self.random.choice([self.window.design.plots] * 2 + [self.window.design.teaching])
+        self.window.draw.session.stop()
+        self.window.draw.teaching.show_view(self.window.draw.teaching.what_if)
+        return self.random.choice([self.window.draw.plots] * 2 + [self.window.draw.teaching])
 
     def design(self):
         self.window.show_workspace(SEARCH)
@@ -257,18 +257,18 @@ class Monkey:
 
     def lesson(self):
         self.window.files.open(self.random.choice(lessons())[1], as_copy=True)
-        self.window.design.teaching.show_view(self.window.design.teaching.stepper)
-        return self.window.design.teaching
+        self.window.draw.teaching.show_view(self.window.draw.teaching.stepper)
+        return self.window.draw.teaching
 
     def digits(self):
         self.open_trained(
             *(ROOT / "examples" / f"{name}.json" for name in ("digits", "digits", "autoencoder"))
         )
-        return self.window.design.plots
+        return self.window.draw.plots
 
     def exercise(self):
         self.window.files.open(self.random.choice(exercises())[1], as_copy=True)
-        wait(lambda: not self.window.design.goal.busy)
+        wait(lambda: not self.window.draw.goal.busy)
         self.window.menus.homework.make_exercise()
 
     def marks(self):
@@ -284,7 +284,7 @@ class Monkey:
 
     def present(self):
         self.window.menus.present.trigger()
-        return self.window.design
+        return self.window.draw
 
     def rare(self):
         menus = self.window.menus
@@ -313,13 +313,13 @@ def test_a_monkey_breaks_nothing(window, hand, tmp_path, monkeypatch):
         monkeypatch.setattr(f"{module}.user_data_path", lambda *_, **__: tmp_path / "data")
     monkeypatch.chdir(tmp_path)
     monkey, trained = Monkey(hand, tmp_path), []
-    window.design.session.progressed.connect(lambda: trained.append(window.document.live))
+    window.draw.session.progressed.connect(lambda: trained.append(window.document.live))
     # For dialogs that run an event loop of their own. A timer waits for its slot, so each depth needs one.
     timers = [QTimer(window, interval=interval) for interval in (20, 90, 200)]
     for timer in timers:
         timer.timeout.connect(lambda: QApplication.activeModalWidget() and monkey.deal_with_dialog())
         timer.start()
-    window.design.session.step()
+    window.draw.session.step()
     while not any(trained):
         QTest.qWait(10)
     try:

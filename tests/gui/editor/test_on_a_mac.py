@@ -58,12 +58,12 @@ def test_the_sheet_and_the_lessons_say_command(mac, window):
     sheet = ShortcutSheet([], window).text.toPlainText()
     assert "⌘←" in sheet and "⌥" in sheet and not re.search("Ctrl|Alt", sheet)
     window.files.open(ROOT / "lessons" / "09-overfitting.json", as_copy=True)
-    assert "(⌘R)" in window.design.teaching.notes.reader.toPlainText()
+    assert "(⌘R)" in window.draw.teaching.notes.reader.toPlainText()
     assert "Ctrl+R" in window.document.project.notes["en"]
 
 
 def test_keys_that_a_mac_lacks_are_not_the_ones_shown(mac, window):
-    assert window.design.editing.delete.shortcuts() == [QKeySequence("Backspace"), QKeySequence("Del")]
+    assert window.draw.editing.delete.shortcuts() == [QKeySequence("Backspace"), QKeySequence("Del")]
     assert window.menus.present.shortcut() == QKeySequence("Ctrl+Meta+F")
 
 

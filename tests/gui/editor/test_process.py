@@ -24,8 +24,8 @@ from neurodraw.gui.window import MainWindow
 
 def edit():
     first = MainWindow.opened[0]
-    first.design.canvas.commands.place("hidden", (1, 1))
-    first.open_another().design.canvas.commands.place("input", (2, 2))
+    first.draw.canvas.commands.place("hidden", (1, 1))
+    first.open_another().draw.canvas.commands.place("input", (2, 2))
     print("edited", flush=True)
 
 TrainingSession.warm_up = lambda session: None

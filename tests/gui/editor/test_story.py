@@ -8,7 +8,7 @@ from neurodraw.core.network import templates
 
 
 def test_draw_break_mend_train_save_and_reopen(window, hand, qtbot, tmp_path):
-    document, design = window.document, window.design
+    document, design = window.document, window.draw
     assert window.verdict.state.text() == "Computable"
 
     hand.press("Ctrl+N")

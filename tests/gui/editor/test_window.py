@@ -92,7 +92,7 @@ def test_a_file_changed_elsewhere_is_not_overwritten_unasked(window, hand, file)
 
 
 def test_closing_during_a_run_offers_to_save_its_weights(window, hand, qtbot, tmp_path):
-    session = window.design.session
+    session = window.draw.session
     hand.press("F6")
     qtbot.waitUntil(lambda: session.progress is not None and session.progress.epoch == 1, timeout=120_000)
     weights = window.document.parameters.tolist()
@@ -114,7 +114,7 @@ def test_hostile_names_stay_text(window, hand):
     assert showing
     assert all(label.textFormat() == Qt.PlainText for label in showing)
     tooltip = QTextDocument()
-    tooltip.setHtml(window.design.problems.item(0).toolTip())
+    tooltip.setHtml(window.draw.problems.item(0).toolTip())
     assert HOSTILE in tooltip.toPlainText()
 
 
@@ -136,7 +136,7 @@ def test_every_workspace_fits_a_small_screen_and_only_design_takes_its_keys(wind
     hand.press("Ctrl+Shift+D", "F11")
     try:
         assert window.isFullScreen()
-        assert window.design.canvas.scene.picture.colours is theme.colours
+        assert window.draw.canvas.scene.picture.colours is theme.colours
         assert theme.dark and theme.scale > 1
         needed = window.minimumSizeHint()
         assert needed.width() <= 1280 and needed.height() <= 720
@@ -149,13 +149,13 @@ def test_every_workspace_fits_a_small_screen_and_only_design_takes_its_keys(wind
 def test_a_change_of_language_keeps_the_work_and_its_history(window, hand, qtbot, monkeypatch):
     hand.wire("h3", "h1")
     hand.press("Ctrl+2", "Ctrl+1")
-    drawn, old = window.document.project, window.design
+    drawn, old = window.document.project, window.draw
     monkeypatch.setattr(language, "_translate", lambda text: f"»{text}")
     try:
         with qtbot.waitSignal(old.destroyed):
             window.speak("ru")
         assert window.verdict.state.text() == "»Not computable"
-        assert window.design.problems.item(0).text().startswith("»")
+        assert window.draw.problems.item(0).text().startswith("»")
         assert window.document.project == drawn
         assert window.workspaces[1].start_button.text() == "»Search"
         QApplication.processEvents()

@@ -31,7 +31,7 @@ SIDE_MARGINS = 32
 LOWER_SHARE, MOST_FOR_A_LESSON = 210 / 610, 0.8
 
 
-class DesignWorkspace(QWidget):
+class DrawWorkspace(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.canvas = Canvas(document)
