@@ -55,9 +55,9 @@ VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
 !insertmacro Text Welcome \
     "Neurodraw will be installed for you alone, so no administrator is needed. It takes a few minutes." \
     "Neurodraw будет установлен только для вас, поэтому права администратора не нужны. Это займёт несколько минут."
-!insertmacro Text Preparing \
-    "Preparing Neurodraw for this computer. This takes a few minutes, only this once." \
-    "Neurodraw настраивается под этот компьютер. Это займёт несколько минут, только один раз."
+!insertmacro Text Preparing "Preparing Neurodraw for this computer" "Настройка Neurodraw под этот компьютер"
+!insertmacro Text OnlyOnce \
+    "This takes a few minutes, only this once." "Это займёт несколько минут, только один раз."
 !insertmacro Text Ready "Neurodraw is ready" "Neurodraw готов к работе"
 !insertmacro Text WhereItIs \
     "You will find it in the Start menu.$\n$\nThe command neurodraw works in any terminal that you open from now on." \
@@ -180,7 +180,8 @@ Section
     CreateShortcut "${SHORTCUT}" "$INSTDIR\runtime\pythonw.exe" "-m neurodraw.cli.without_console" "$INSTDIR\${ICON}"
 
     ; Kernels are machine code for the very processor that runs them, so they cannot come ready-made.
-    DetailPrint "$(Preparing)"
+    !insertmacro MUI_HEADER_TEXT "$(Preparing)" ""
+    DetailPrint "$(OnlyOnce)"
     SetDetailsPrint listonly
     ${NSD_AddStyle} $mui.InstFilesPage.ProgressBar ${PBS_MARQUEE}
     SendMessage $mui.InstFilesPage.ProgressBar ${PBM_SETMARQUEE} 1 30
