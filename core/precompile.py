@@ -79,6 +79,7 @@ def _evaluate() -> None:
     import numpy as np
 
     from neurodraw.core import layered
+    from neurodraw.core.engine.cpu.wide_system import WideSystem
     from neurodraw.core.engine.evaluate import gauss_newton, jacobian, outputs
     from neurodraw.core.engine.graph import flatten
     from neurodraw.core.engine.objective import Objective
@@ -89,6 +90,7 @@ def _evaluate() -> None:
         for function in (outputs, jacobian):
             function(graph, parameters, row, precision=precision)
         gauss_newton(Objective(graph, row, row), parameters, precision)
+        WideSystem(Objective(graph, row, row), precision).error(parameters)  # For a design.
 
 
 def _search() -> None:
