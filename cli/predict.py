@@ -7,8 +7,8 @@ import numpy as np
 
 from neurodraw.cli.numbers import number
 from neurodraw.cli.task_options import add_table_options, table_task_from
-from neurodraw.core.exchange.answers_csv import write_answers
-from neurodraw.core.files import replacing, require_outputs
+from neurodraw.core.exchange.answer_files import answer_table, save_answers, write_csv
+from neurodraw.core.files import require_outputs
 from neurodraw.core.messages import InputError
 from neurodraw.core.pipeline.calibration import UncalibratedError, caveat
 from neurodraw.core.pipeline.extrapolation import sentences
@@ -19,7 +19,9 @@ from neurodraw.core.project import load, table_file
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("network", metavar="NET", help="a trained network's file")
     parser.add_argument("--data", required=True, metavar="FILE", help="a table with the rows to answer for")
-    parser.add_argument("-o", "--output", metavar="CSV", help="write to this file and not to standard output")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="write to this .csv or .xlsx, not to standard output"
+    )
     parser.add_argument("--probabilities", action="store_true", help="add each class's probability")
     parser.add_argument(
         "--interval",
@@ -53,11 +55,11 @@ def run(arguments: argparse.Namespace) -> int:
         remarks.append(assumption)
     for remark in remarks:
         print(remark, file=sys.stderr)
+    result = answer_table(predictor.encoding, answers, arguments.probabilities, margins)
     if arguments.output:
-        with replacing(arguments.output) as file:
-            write_answers(file, predictor.encoding, answers, arguments.probabilities, margins)
+        save_answers(result, arguments.output)
     else:
-        write_answers(sys.stdout.buffer, predictor.encoding, answers, arguments.probabilities, margins)
+        write_csv(result, sys.stdout.buffer)
         sys.stdout.buffer.flush()
     if unanswered := int(np.isnan(answers).any(axis=1).sum()):
         print(f"rows left empty because of gaps: {unanswered:,} of {len(answers):,}", file=sys.stderr)

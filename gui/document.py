@@ -16,7 +16,7 @@ from neurodraw.core.network.check import Report, check
 from neurodraw.core.network.layout import placed
 from neurodraw.core.network.model import Network
 from neurodraw.core.pipeline.preparation import Imprint
-from neurodraw.core.project import Project, save
+from neurodraw.core.project import Project, save, table_file
 from neurodraw.core.tasks.model import FormulaTask
 from neurodraw.gui.preferences import last_folder
 
@@ -101,6 +101,12 @@ class Document(QObject):
     def folder(self) -> Path:
         """Where a file dialog starts."""
         return self.path.parent if self.path else last_folder()
+
+    @property
+    def stem(self) -> str:
+        """For the name that a file dialog suggests."""
+        source = self.path or table_file(self.committed.task)
+        return Path(source).stem if source else "network"
 
     @property
     def live(self) -> bool:

@@ -89,7 +89,7 @@ class DocumentFiles(QObject):
 
     def save_as(self) -> bool:
         kinds = {tr("Networks (*.json)"): "json", f"{tr('All files')} (*)": "json"}
-        suggestion = self._document.path or self._document.folder / "network.json"
+        suggestion = self._document.path or self._document.folder / f"{self._document.stem}.json"
         path = choose_output(self._window, tr("Save the network"), suggestion, kinds, is_network=True)
         return path is not None and self.save_to(path)
 

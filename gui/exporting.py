@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from neurodraw.core.exchange.export import export
 from neurodraw.core.exchange.replay import MOST_VALUES, Replay, leads_to, replay_of
-from neurodraw.core.files import Inputs, replacing
 from neurodraw.core.messages import InputError, tr, tr_later
 from neurodraw.core.pipeline.extrapolation import sentences
 from neurodraw.core.pipeline.prediction import Predictor
@@ -92,7 +91,7 @@ class Exporter(QObject):
         try:
             if kind in NEED_WEIGHTS:
                 Predictor(project)  # Before the user has chosen a name in vain.
-            path = self._choose((self._document.path or Path("network")).stem, kind)
+            path = self._choose(self._document.stem, kind)
             if path and path.suffix.lower() in LONGEST_SIDES:
                 self._write(partial(save_drawing, project), path)
             elif path and path.suffix.lower() == ".gif":
@@ -134,7 +133,11 @@ class Exporter(QObject):
             warn(self._window, str(error))
             return
         table = choose_table_file(self._window)
-        if table and (path := self._choose(f"{table.stem}-predictions", "csv", [table])):
+        if not table:
+            return
+        suggestion = self._document.folder / f"{table.stem}-predictions.xlsx"
+        kinds = {"*.xlsx": "xlsx", "*.csv": "csv"}
+        if path := choose_output(self._window, tr("Export"), suggestion, kinds, [table]):
             self._write(partial(_write_predictions, predictor, table), path)
 
     def _write(self, writer: Callable[[Path], str | None], path: Path) -> None:
@@ -143,9 +146,9 @@ class Exporter(QObject):
         if remark is not None:
             self.written.emit(f"{tr('Saved to {path}.').format(path=path)} {remark}".rstrip())
 
-    def _choose(self, stem: str, suffix: str, inputs: Inputs = ()) -> Path | None:
+    def _choose(self, stem: str, suffix: str) -> Path | None:
         suggestion = self._document.folder / f"{stem}.{suffix}"
-        return choose_output(self._window, tr("Export"), suggestion, {f"*.{suffix}": suffix}, inputs)
+        return choose_output(self._window, tr("Export"), suggestion, {f"*.{suffix}": suffix})
 
 
 def _replay(project: Project, history: History | None) -> Replay:
@@ -164,9 +167,8 @@ def _write_export(project: Project, history: History | None, path: Path) -> str 
 
 
 def _write_predictions(predictor: Predictor, table: Path, path: Path) -> str:
-    from neurodraw.core.exchange.answers_csv import write_answers  # Polars is slow to import.
+    from neurodraw.core.exchange.answer_files import answer_table, save_answers  # Polars is slow to import.
 
     features = predictor.features(task := TableTask(str(table)))
-    with replacing(path) as file:
-        write_answers(file, predictor.encoding, predictor.answers(features), probabilities=True)
+    save_answers(answer_table(predictor.encoding, predictor.answers(features), probabilities=True), path)
     return " ".join(sentences(predictor.outside(features), predictor.table(task).lines))

@@ -2110,6 +2110,10 @@
         <translation>мало свободной памяти</translation>
     </message>
     <message>
+        <source>These answers do not fit in one sheet. Save them as .csv.</source>
+        <translation>Эти ответы не помещаются на один лист. Сохраните их как .csv.</translation>
+    </message>
+    <message>
         <source>This is another kind of file, not a network. A network is saved as a .json file.</source>
         <translation>Это файл другого вида, а не сеть. Сеть сохраняется в файле .json.</translation>
     </message>

@@ -99,7 +99,7 @@ def test_ctrl_c_never_reaches_a_helper():
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="elsewhere Polars has another allocator")
-@pytest.mark.parametrize("module", ["tasks.tables.reading", "exchange.answers_csv"])
+@pytest.mark.parametrize("module", ["tasks.tables.reading", "exchange.answer_files"])
 def test_polars_outlives_the_thread_that_first_needs_it(module):
     words = [sys.executable, "-c", TABLES_ON_PASSING_THREADS.format(module=module)]
     done = subprocess.run(words, capture_output=True, text=True)
