@@ -24,7 +24,9 @@ def test_a_workbook_holds_the_csvs_answers_as_numbers_and_text(command, predicti
     written = list(csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
     with (tmp_path / "out.XLSX").open("rb") as file:
         cells = (
-            CalamineWorkbook.from_filelike(file, load_merged_cells=False).get_sheet_by_index(0).to_python()
+            CalamineWorkbook.from_filelike(file)
+            .get_sheet_by_name("Sheet1", load_merged_cells=False)
+            .to_python()
         )
     assert [row[0] for row in cells[1:]] == ["=1+1", "", "b"] and written[1][0] == "'=1+1"
     assert cells[0] == written[0] and cells[3][1:] == pytest.approx([float(cell) for cell in written[3][1:]])
