@@ -37,7 +37,9 @@ def menu(qtbot, document, tmp_path, monkeypatch):
     qtbot.addWidget(parent := QWidget())
     reports = []
     monkeypatch.setattr(
-        exporting.Exporter, "_choose", lambda _, stem, suffix, *inputs: tmp_path / f"out.{suffix}"
+        exporting,
+        "choose_output",
+        lambda _, title, suggestion, kinds, *inputs: tmp_path / f"out.{[*kinds.values()][-1]}",
     )
     monkeypatch.setattr(exporting, "choose_table_file", lambda parent: tmp_path / "rows.csv")
     for module in (exporting, dialogs):
