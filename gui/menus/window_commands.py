@@ -11,7 +11,7 @@ from neurodraw.gui.widgets import Banner
 class WindowCommands(Protocol):
     document: Document
     files: DocumentFiles
-    design: DrawWorkspace
+    draw: DrawWorkspace
     banner: Banner
 
     @property
