@@ -26,7 +26,7 @@ class Menus(QMenuBar):
     def __init__(self, window: WindowCommands) -> None:
         super().__init__()
         self._window = window
-        design, editing, make = window.draw, window.draw.editing, partial(action, self)
+        draw, editing, make = window.draw, window.draw.editing, partial(action, self)
         self.dark = switch(self, tr("Dark theme"), self._set_dark, theme.dark, "Ctrl+Shift+D", icon="moon")
         self.present = switch(
             self, tr("Presentation mode"), window.present, theme.presenting, "F11", icon="present"
@@ -44,9 +44,7 @@ class Menus(QMenuBar):
         self.of_design = [
             self._menu(tr("&Edit"), editing.edit_entries),
             self._menu(tr("&Network"), [*editing.network_entries, None, *finding]),
-            self._menu(
-                tr("&Train"), [*design.training_bar.menu_actions, None, *design.teaching.menu_actions]
-            ),
+            self._menu(tr("&Train"), [*draw.training_bar.menu_actions, None, *draw.teaching.menu_actions]),
         ]
         looks = self.side, self.present, self.dark, self._languages()
         view = self._menu(tr("&View"), [*workspaces, None, *editing.view_entries, None, *looks])
