@@ -1,6 +1,5 @@
 """A population's state on an NVIDIA card, and its loop run there in short launches."""
 
-from dataclasses import asdict
 from time import perf_counter
 from typing import Any
 
@@ -113,9 +112,8 @@ class CudaRunner:
 
     def _launch(self, kernel: Any, numbers: np.ndarray, span: Span) -> np.ndarray:
         layout, records, numbers = self._layout, self._records, numbers.astype(self._precision)
-        places = {name: value for name, value in asdict(layout).items() if name != "team"}
         optional = ("inputs", "targets", "orders", "exchange", "arrivals")
-        places |= {name: getattr(getattr(self, f"_{name}"), "address", 0) for name in optional}
+        places: dict[str, Any] = {name: getattr(getattr(self, f"_{name}"), "address", 0) for name in optional}
         shared_bytes = layout.room * layout.members_in_a_block * records.itemsize
         for start in range(0, len(records), self._capacity):
             part = slice(start, min(start + self._capacity, len(records)))
@@ -137,7 +135,7 @@ class CudaRunner:
                     **places,
                 )
                 blocks = -(-count // layout.members_in_a_block) * layout.blocks
-                argument = launch_argument(job, span)
+                argument = launch_argument(job, layout, span)
                 self._card.launch(kernel, blocks, layout.threads, shared_bytes, argument, layout.blocks > 1)
             self._is_newer_there = True
             self._numbers.read(numbers[part])

@@ -1,6 +1,7 @@
 """A kernel's whole source, and the struct that a launch hands it."""
 
 import struct
+from dataclasses import astuple
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple, NewType
@@ -9,6 +10,7 @@ from neurodraw.core.engine.cuda.language import block
 from neurodraw.core.engine.cuda.passes import passes_source
 from neurodraw.core.engine.losses import Loss
 from neurodraw.core.engine.straight_line import StraightLine
+from neurodraw.core.training.optimisers.cuda.layout import Layout
 from neurodraw.core.training.optimisers.cuda.translation import loop_source, state_source
 from neurodraw.core.training.optimisers.family import Family
 from neurodraw.core.training.optimisers.state import Span
@@ -43,24 +45,14 @@ class Job(NamedTuple):
     first_draw: int
     exchange: Reals
     arrivals: Counts
-    # The rest is as in `Layout`.
-    blocks: int
-    exchanged: int
-    room: int
-    partial_at: int
-    columns_at: int
-    products_at: int
-    lines_at: int
-    stride: int
 
 
-_LAUNCH = struct.Struct(
-    "".join(_TYPES[kind][1] for each in (Job, Span) for kind in each.__annotations__.values())
-)
+_STRUCTS = {"Job": Job.__annotations__ | Layout.__annotations__, "Span": Span.__annotations__}
+_LAUNCH = struct.Struct("".join(_TYPES[kind][1] for fields in _STRUCTS.values() for kind in fields.values()))
 
 
-def launch_argument(job: Job, span: Span) -> bytes:
-    return _LAUNCH.pack(*job, *span._replace(seed=span.seed % 2**63))
+def launch_argument(job: Job, layout: Layout, span: Span) -> bytes:
+    return _LAUNCH.pack(*job, *astuple(layout), *span._replace(seed=span.seed % 2**63))
 
 
 @lru_cache(maxsize=32)
@@ -79,8 +71,8 @@ def kernel_source(
         (engine / "numbers.cuh").read_text("utf-8"),
         *passes_source(passes, loss),
         *((engine / name).read_text("utf-8") for name in ("team.cuh", "sweeps.cuh", "gauss_newton.cuh")),
-        *_struct(Job),
-        *_struct(Span),
+        *_struct("Job"),
+        *_struct("Span"),
         "struct Launch { Job job; Span span; };",
         *state_source(family.state),
         (here / "backend.cuh").read_text("utf-8"),
@@ -90,6 +82,6 @@ def kernel_source(
     return "\n".join(parts)
 
 
-def _struct(kind: Any) -> list[str]:
-    fields = (f"{_TYPES[each][0]} {name};" for name, each in kind.__annotations__.items())
-    return [*block(f"struct {kind.__name__}", fields), ";"]
+def _struct(name: str) -> list[str]:
+    fields = (f"{_TYPES[kind][0]} {field};" for field, kind in _STRUCTS[name].items())
+    return [*block(f"struct {name}", fields), ";"]
